@@ -1,0 +1,815 @@
+// Generated from relay/protocol by `make generate`.
+
+export const MAX_PAYLOAD_BYTES = 2097152;
+export const MAX_DOCUMENT_BYTES = 10485760;
+export const MAX_LOOSE_QUOTE_CHARACTERS = 20000;
+export const MAX_BATCH_EDITS = 100;
+export const MAX_QUEUED_EVENTS = 50;
+export const MAX_WAIT_SECONDS = 50;
+export const CONFIRMATION_TIMEOUT_SECONDS = 60;
+export const CALL_TIMEOUT_SECONDS = 90;
+export const DEFAULT_LOCK_SECONDS = 30;
+export const MAX_LOCK_SECONDS = 120;
+export const CLOSE_SIGNED_OUT = 4401;
+export const CLOSE_SESSION_TAKEN = 4409;
+
+export const TOOL_EFFECTS = {
+  "get_structure": "read",
+  "get_section": "read",
+  "search_document": "read",
+  "read_document": "read",
+  "get_dirty_regions": "read",
+  "replace_text": "write",
+  "replace_section": "write",
+  "insert_after": "write",
+  "append": "write",
+  "move_section": "write",
+  "delete_section": "destructive",
+  "apply_edits": "destructive",
+  "write_document": "destructive",
+  "open_document": "write",
+  "snapshot": "write",
+  "get_revision_history": "read",
+  "restore_snapshot": "destructive",
+  "request_edit_lock": "write",
+  "release_lock": "write",
+  "get_cursor_context": "read",
+  "poll_context": "read",
+  "add_comment": "write",
+  "list_comments": "read"
+} as const;
+
+export type ErrorCode =
+  | "INVALID_REQUEST"
+  | "PAYLOAD_TOO_LARGE"
+  | "RATE_LIMITED"
+  | "AGENT_LIMIT_REACHED"
+  | "NO_EDITOR_CONNECTED"
+  | "AMBIGUOUS_SESSION"
+  | "SESSION_NOT_FOUND"
+  | "RELAY_TIMEOUT"
+  | "CONNECTION_LOST"
+  | "CALL_CANCELLED"
+  | "AGENTS_PAUSED"
+  | "DOCUMENT_SWITCHED"
+  | "SECTION_NOT_FOUND"
+  | "SECTION_AMBIGUOUS"
+  | "SECTION_LOCKED"
+  | "LOCK_NOT_HELD"
+  | "CONTENT_CHANGED"
+  | "FUZZY_MATCH_FAILED"
+  | "FUZZY_MATCH_AMBIGUOUS"
+  | "CONFIRMATION_DENIED"
+  | "CONFIRMATION_TIMEOUT"
+  | "SOURCE_NOT_FOUND"
+  | "SOURCE_READ_FAILED"
+  | "SNAPSHOT_NOT_FOUND"
+  | "COMMENT_NOT_FOUND"
+  | "LIBRARY_NOT_SHARED"
+  | "EXTENSION_NOT_CONNECTED"
+  | "PAGE_NOT_FOUND"
+  | "NO_EMBEDDING"
+  | "STORAGE_FAILED"
+  | "INTERNAL_ERROR";
+
+export type FromTab = Hello | Ping | Reply | Ask | Description | Announce | DisconnectAgent;
+
+export type FromRelay = Welcome | Pong | Call | Cancel | Answer | Describe | Agents | Refusal;
+
+export interface EditorTools {
+  get_structure: { args: GetStructure; result: GetStructureResult };
+  get_section: { args: GetSection; result: GetSectionResult };
+  search_document: { args: SearchDocument; result: SearchDocumentResult };
+  read_document: { args: ReadDocument; result: ReadDocumentResult };
+  get_dirty_regions: { args: GetDirtyRegions; result: GetDirtyRegionsResult };
+  replace_text: { args: ReplaceText; result: ReplaceTextResult };
+  replace_section: { args: ReplaceSection; result: ReplaceSectionResult };
+  insert_after: { args: InsertAfter; result: InsertAfterResult };
+  append: { args: Append; result: AppendResult };
+  move_section: { args: MoveSection; result: MoveSectionResult };
+  delete_section: { args: DeleteSection; result: DeleteSectionResult };
+  apply_edits: { args: ApplyEdits; result: ApplyEditsResult };
+  write_document: { args: WriteDocument; result: WriteDocumentResult };
+  open_document: { args: OpenDocument; result: OpenDocumentResult };
+  snapshot: { args: Snapshot; result: SnapshotResult };
+  get_revision_history: { args: GetRevisionHistory; result: GetRevisionHistoryResult };
+  restore_snapshot: { args: RestoreSnapshot; result: RestoreSnapshotResult };
+  request_edit_lock: { args: RequestEditLock; result: RequestEditLockResult };
+  release_lock: { args: ReleaseLock; result: ReleaseLockResult };
+  get_cursor_context: { args: GetCursorContext; result: GetCursorContextResult };
+  poll_context: { args: PollContext; result: PollContextResult };
+  add_comment: { args: AddComment; result: AddCommentResult };
+  list_comments: { args: ListComments; result: ListCommentsResult };
+}
+
+export interface LibraryTools {
+}
+
+export interface Events {
+  cursor_moved: CursorMoved;
+  section_deleted: SectionDeleted;
+  section_renamed: SectionRenamed;
+  document_changed: DocumentChanged;
+  user_selection: UserSelection;
+  comment_added: CommentAdded;
+  change_reverted: ChangeReverted;
+}
+
+export interface Questions {
+  near_names: { question: NearNames; answer: NearNamesAnswer };
+}
+
+export interface NearNames {
+  wanted: string;
+  names: Array<string>;
+}
+
+export interface NearNamesAnswer {
+  /** Nearest first */
+  indexes: Array<number>;
+}
+
+export interface Hello {
+  type: "hello";
+  /** Chosen by the tab, which keeps it across reconnections and reloads */
+  session_id: string;
+  kind: "editor" | "extension";
+  /** The extension has no cookie, so it signs in here */
+  key?: string | null;
+  /** Whose storage the page has open. The relay refuses it if the cookie is someone else's */
+  account_id?: string | null;
+}
+
+export interface Ping {
+  type: "ping";
+}
+
+export interface Reply {
+  type: "reply";
+  id: string;
+  ok: boolean;
+}
+
+export interface Ask {
+  type: "ask";
+  id: string;
+  question: string;
+}
+
+export interface Description {
+  type: "description";
+  id: string;
+  document_name: string;
+  focused: boolean;
+}
+
+export interface Announce {
+  type: "announce";
+  event: string;
+  event_id: string;
+  timestamp: string;
+  data: Record<string, unknown>;
+}
+
+export interface DisconnectAgent {
+  type: "disconnect_agent";
+  agent_id: string;
+}
+
+export interface Welcome {
+  type: "welcome";
+  /** The server's clock in epoch milliseconds, against which deadlines are read */
+  now: number;
+}
+
+export interface Pong {
+  type: "pong";
+  now: number;
+}
+
+export interface Call {
+  type: "call";
+  id: string;
+  tool: string;
+  /** Validated, with every default filled in */
+  arguments: Record<string, unknown>;
+  caller: Caller;
+  deadline: number;
+}
+
+export interface Caller {
+  /** The agent: a credential and a client's name. It holds a slot of the plan */
+  id: string;
+  /** Keys the locks, queue and reads in the tab. Equal to `id` where the protocol has no session */
+  session: string;
+  name: string;
+}
+
+export interface Cancel {
+  type: "cancel";
+  id: string;
+}
+
+export interface Answer {
+  type: "answer";
+  id: string;
+  ok: boolean;
+  /** The question's answer or, when not `ok`, `{"error": ...}` */
+  body: Record<string, unknown>;
+}
+
+export interface Describe {
+  type: "describe";
+  id: string;
+}
+
+export interface Agents {
+  type: "agents";
+  agents: Array<ConnectedAgent>;
+  /** Whether any client has a stream open for `Announce` */
+  listening: boolean;
+}
+
+export interface ConnectedAgent {
+  id: string;
+  name: string;
+  /** The label of its key or grant */
+  credential: string;
+}
+
+export interface Refusal {
+  type: "refusal";
+  message: string;
+}
+
+export interface GetStructure {
+  /** Tab ID or document name, if several are open */
+  editor_session: string | null;
+  /** Leave out deeper headings */
+  max_level: number | null;
+}
+
+export interface GetStructureResult {
+  sections: Array<SectionStatus>;
+  content_hash: string;
+}
+
+export interface SectionStatus {
+  id: string;
+  heading: string | null;
+  line_start: number;
+  line_end: number;
+  level: number;
+  dirty: boolean;
+  locked: boolean;
+  locked_by: string | null;
+}
+
+export interface GetSection {
+  /** Tab ID or document name, if several are open */
+  editor_session: string | null;
+  /** Section ID, heading, or 'Parent > Child' */
+  section: string;
+  include_subsections: boolean;
+}
+
+export interface GetSectionResult {
+  id: string;
+  heading: string | null;
+  line_start: number;
+  line_end: number;
+  level: number;
+  content: string;
+  dirty: boolean;
+  subsections: Array<SectionSummary>;
+  content_hash: string;
+  section_hash: string;
+}
+
+export interface SectionSummary {
+  id: string;
+  heading: string | null;
+  line_start: number;
+  line_end: number;
+  level: number;
+}
+
+export interface SearchDocument {
+  /** Tab ID or document name, if several are open */
+  editor_session: string | null;
+  query: string;
+  section: string | null;
+  case_sensitive: boolean;
+  limit: number;
+}
+
+export interface SearchDocumentResult {
+  matches: Array<SearchMatch>;
+  total: number;
+}
+
+export interface SearchMatch {
+  section_id: string;
+  line: number;
+  text: string;
+  context: string;
+}
+
+export interface ReadDocument {
+  /** Tab ID or document name, if several are open */
+  editor_session: string | null;
+  start_line: number | null;
+  max_lines: number | null;
+}
+
+export interface ReadDocumentResult {
+  content: string;
+  total_lines: number;
+  sections: number;
+  has_unsaved_changes: boolean;
+  content_hash: string;
+  next_line?: number | null;
+}
+
+export interface GetDirtyRegions {
+  /** Tab ID or document name, if several are open */
+  editor_session: string | null;
+}
+
+export interface GetDirtyRegionsResult {
+  dirty_sections: Array<SectionPlace>;
+  clean_sections: number;
+  has_unsaved_changes: boolean;
+}
+
+export interface SectionPlace {
+  id: string;
+  heading: string | null;
+  line_start: number;
+  line_end: number;
+}
+
+export interface ReplaceText {
+  /** Tab ID or document name, if several are open */
+  editor_session: string | null;
+  /** Fail if this content_hash or section_hash is stale */
+  expected_hash: string | null;
+  /** Reason, shown to the writer */
+  note: string | null;
+  search: string;
+  replace: string;
+  options: QuoteOptions;
+}
+
+export interface QuoteOptions {
+  /** Forgive whitespace, typography and small typos */
+  fuzzy: boolean;
+  /** Forgive missing inline markup */
+  markdown_aware: boolean;
+  section: string | null;
+  /** Which of several matches, from 1 */
+  occurrence: number | null;
+  /** Replace every match */
+  all: boolean;
+}
+
+export interface ReplaceTextResult {
+  matched: string;
+  section_id: string;
+  line: number;
+  replacements: number;
+  fuzzy_applied: boolean;
+  markdown_stripped: boolean;
+  content_hash: string;
+}
+
+export interface ReplaceSection {
+  /** Tab ID or document name, if several are open */
+  editor_session: string | null;
+  /** Fail if this content_hash or section_hash is stale */
+  expected_hash: string | null;
+  /** Reason, shown to the writer */
+  note: string | null;
+  /** Section ID, heading, or 'Parent > Child' */
+  section: string;
+  content: string;
+  /** Replace the body alone */
+  keep_heading: boolean;
+}
+
+export interface ReplaceSectionResult {
+  content_hash: string;
+  id: string;
+  heading: string | null;
+  lines_before: number;
+  lines_after: number;
+  new_section_ids: Array<string>;
+  lock_held_ms: number;
+  merged: boolean;
+  section_hash: string;
+}
+
+export interface InsertAfter {
+  /** Tab ID or document name, if several are open */
+  editor_session: string | null;
+  /** Fail if this content_hash or section_hash is stale */
+  expected_hash: string | null;
+  /** Reason, shown to the writer */
+  note: string | null;
+  /** Section ID, heading, or 'Parent > Child' */
+  section: string;
+  text: string;
+}
+
+export interface InsertAfterResult {
+  content_hash: string;
+  inserted_at_line: number;
+  new_section_ids: Array<string>;
+}
+
+export interface Append {
+  /** Tab ID or document name, if several are open */
+  editor_session: string | null;
+  /** Fail if this content_hash or section_hash is stale */
+  expected_hash: string | null;
+  /** Reason, shown to the writer */
+  note: string | null;
+  text: string;
+}
+
+export interface AppendResult {
+  content_hash: string;
+  inserted_at_line: number;
+  new_section_ids: Array<string>;
+}
+
+export interface MoveSection {
+  /** Tab ID or document name, if several are open */
+  editor_session: string | null;
+  /** Fail if this content_hash or section_hash is stale */
+  expected_hash: string | null;
+  /** Reason, shown to the writer */
+  note: string | null;
+  /** Section ID, heading, or 'Parent > Child' */
+  section: string;
+  after: string | null;
+  before: string | null;
+  /** New heading level; subsections shift along */
+  level: number | null;
+}
+
+export interface MoveSectionResult {
+  content_hash: string;
+  moved_section_ids: Array<string>;
+}
+
+export interface DeleteSection {
+  /** Tab ID or document name, if several are open */
+  editor_session: string | null;
+  /** Fail if this content_hash or section_hash is stale */
+  expected_hash: string | null;
+  /** Reason, shown to the writer */
+  note: string | null;
+  /** Section ID, heading, or 'Parent > Child' */
+  section: string;
+  include_subsections: boolean;
+}
+
+export interface DeleteSectionResult {
+  content_hash: string;
+  deleted_section_ids: Array<string>;
+}
+
+export interface ApplyEdits {
+  /** Tab ID or document name, if several are open */
+  editor_session: string | null;
+  /** Fail if this content_hash or section_hash is stale */
+  expected_hash: string | null;
+  /** Reason, shown to the writer */
+  note: string | null;
+  edits: Array<ReplaceTextStep | ReplaceSectionStep | InsertAfterStep | AppendStep | MoveSectionStep | DeleteSectionStep>;
+  /** Report the results and change nothing */
+  dry_run: boolean;
+}
+
+export interface ReplaceTextStep {
+  /** Tab ID or document name, if several are open */
+  editor_session: string | null;
+  /** Fail if this content_hash or section_hash is stale */
+  expected_hash: string | null;
+  /** Reason, shown to the writer */
+  note: string | null;
+  search: string;
+  replace: string;
+  options: QuoteOptions;
+  op: "replace_text";
+}
+
+export interface ReplaceSectionStep {
+  /** Tab ID or document name, if several are open */
+  editor_session: string | null;
+  /** Fail if this content_hash or section_hash is stale */
+  expected_hash: string | null;
+  /** Reason, shown to the writer */
+  note: string | null;
+  /** Section ID, heading, or 'Parent > Child' */
+  section: string;
+  content: string;
+  /** Replace the body alone */
+  keep_heading: boolean;
+  op: "replace_section";
+}
+
+export interface InsertAfterStep {
+  /** Tab ID or document name, if several are open */
+  editor_session: string | null;
+  /** Fail if this content_hash or section_hash is stale */
+  expected_hash: string | null;
+  /** Reason, shown to the writer */
+  note: string | null;
+  /** Section ID, heading, or 'Parent > Child' */
+  section: string;
+  text: string;
+  op: "insert_after";
+}
+
+export interface AppendStep {
+  /** Tab ID or document name, if several are open */
+  editor_session: string | null;
+  /** Fail if this content_hash or section_hash is stale */
+  expected_hash: string | null;
+  /** Reason, shown to the writer */
+  note: string | null;
+  text: string;
+  op: "append";
+}
+
+export interface MoveSectionStep {
+  /** Tab ID or document name, if several are open */
+  editor_session: string | null;
+  /** Fail if this content_hash or section_hash is stale */
+  expected_hash: string | null;
+  /** Reason, shown to the writer */
+  note: string | null;
+  /** Section ID, heading, or 'Parent > Child' */
+  section: string;
+  after: string | null;
+  before: string | null;
+  /** New heading level; subsections shift along */
+  level: number | null;
+  op: "move_section";
+}
+
+export interface DeleteSectionStep {
+  /** Tab ID or document name, if several are open */
+  editor_session: string | null;
+  /** Fail if this content_hash or section_hash is stale */
+  expected_hash: string | null;
+  /** Reason, shown to the writer */
+  note: string | null;
+  /** Section ID, heading, or 'Parent > Child' */
+  section: string;
+  include_subsections: boolean;
+  op: "delete_section";
+}
+
+export interface ApplyEditsResult {
+  content_hash: string;
+  results: Array<Record<string, unknown>>;
+  applied: boolean;
+}
+
+export interface WriteDocument {
+  /** Tab ID or document name, if several are open */
+  editor_session: string | null;
+  /** Fail if this content_hash or section_hash is stale */
+  expected_hash: string | null;
+  /** Reason, shown to the writer */
+  note: string | null;
+  content: string;
+}
+
+export interface WriteDocumentResult {
+  content_hash: string;
+  accepted: boolean;
+  lines_before: number;
+  lines_after: number;
+  diff_summary: string;
+}
+
+export interface OpenDocument {
+  /** Tab ID or document name, if several are open */
+  editor_session: string | null;
+  /** An http(s) or library URL; leave out for a blank document */
+  source: string | null;
+}
+
+export interface OpenDocumentResult {
+  total_lines: number;
+  sections: number;
+  source_type: "blank" | "url" | "library";
+  source_ref: string | null;
+  document_name: string;
+}
+
+export interface Snapshot {
+  /** Tab ID or document name, if several are open */
+  editor_session: string | null;
+  label: string;
+}
+
+export interface SnapshotResult {
+  storage: "local";
+  snapshot_id: string;
+  timestamp: string;
+  lines: number;
+}
+
+export interface GetRevisionHistory {
+  /** Tab ID or document name, if several are open */
+  editor_session: string | null;
+}
+
+export interface GetRevisionHistoryResult {
+  revisions: Array<Revision>;
+}
+
+export interface Revision {
+  id: string;
+  label: string;
+  source: "writer" | "agent" | "automatic";
+  timestamp: string;
+  lines: number;
+}
+
+export interface RestoreSnapshot {
+  /** Tab ID or document name, if several are open */
+  editor_session: string | null;
+  /** Fail if this content_hash or section_hash is stale */
+  expected_hash: string | null;
+  /** Reason, shown to the writer */
+  note: string | null;
+  snapshot_id: string;
+}
+
+export interface RestoreSnapshotResult {
+  accepted: boolean;
+  lines_restored: number;
+  label: string;
+  snapshot_timestamp: string;
+  content_hash: string;
+}
+
+export interface RequestEditLock {
+  /** Tab ID or document name, if several are open */
+  editor_session: string | null;
+  /** Section ID, heading, or 'Parent > Child' */
+  section: string;
+  /** Seconds */
+  ttl: number;
+}
+
+export interface RequestEditLockResult {
+  id: string;
+  heading: string | null;
+  locked: boolean;
+  ttl: number;
+  locked_by: string;
+  user_cursor_in_section: boolean;
+}
+
+export interface ReleaseLock {
+  /** Tab ID or document name, if several are open */
+  editor_session: string | null;
+  /** Section ID, heading, or 'Parent > Child' */
+  section: string;
+}
+
+export interface ReleaseLockResult {
+  released: Array<string>;
+}
+
+export interface GetCursorContext {
+  /** Tab ID or document name, if several are open */
+  editor_session: string | null;
+}
+
+export interface GetCursorContextResult {
+  section_id: string;
+  section_heading: string | null;
+  line: number;
+  column: number;
+  nearby_text: string;
+  selection: string | null;
+  idle_seconds: number;
+}
+
+export interface PollContext {
+  /** Tab ID or document name, if several are open */
+  editor_session: string | null;
+  wait_seconds: number;
+}
+
+export interface PollContextResult {
+  events: Array<QueuedEvent>;
+  events_dropped: number;
+  cursor: CursorSummary;
+  dirty_count: number;
+}
+
+export interface QueuedEvent {
+  event: string;
+  data: Record<string, unknown>;
+  event_id: string;
+  timestamp: string;
+}
+
+export interface CursorSummary {
+  section_id: string;
+  line: number;
+  idle_seconds: number;
+}
+
+export interface AddComment {
+  /** Tab ID or document name, if several are open */
+  editor_session: string | null;
+  text: string;
+  quote: string | null;
+  section: string | null;
+  /** A comment_id */
+  reply_to: string | null;
+  /** Close the thread */
+  resolve: boolean;
+}
+
+export interface AddCommentResult {
+  comment_id: string;
+}
+
+export interface ListComments {
+  /** Tab ID or document name, if several are open */
+  editor_session: string | null;
+  include_resolved: boolean;
+}
+
+export interface ListCommentsResult {
+  threads: Array<CommentThread>;
+}
+
+export interface CommentThread {
+  comment_id: string;
+  quote: string;
+  section_id: string;
+  line: number;
+  status: "open" | "queued" | "seen" | "answered" | "resolved";
+  messages: Array<CommentMessage>;
+}
+
+export interface CommentMessage {
+  author: string;
+  from_writer: boolean;
+  text: string;
+  timestamp: string;
+}
+
+export interface CursorMoved {
+  section_id: string;
+  line: number;
+}
+
+export interface SectionDeleted {
+  section_id: string;
+  heading: string | null;
+}
+
+export interface SectionRenamed {
+  section_id: string;
+  old_heading: string | null;
+  new_heading: string | null;
+}
+
+export interface DocumentChanged {
+  change_type: "user_edit" | "agent_edit" | "document_opened";
+  sections_affected: Array<string>;
+}
+
+export interface UserSelection {
+  section_id: string;
+  line: number;
+  selected_text: string;
+  nearby_text: string;
+  instruction: string;
+  comment_id: string;
+}
+
+export interface CommentAdded {
+  comment_id: string;
+  text: string;
+}
+
+export interface ChangeReverted {
+  section_id: string;
+  rejected_text: string;
+  restored_text: string;
+  agent: string;
+}

@@ -1,0 +1,3 @@
+export default {
+  test: { include: ["test/**/*.test.ts"], testTimeout: 120_000, isolate: false },
+};

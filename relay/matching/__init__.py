@@ -1,0 +1,1 @@
+"""Loose quotes and near names. Pure functions."""

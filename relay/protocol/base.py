@@ -1,0 +1,52 @@
+"""What declarations are made of."""
+
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+from pydantic.alias_generators import to_snake
+
+Effect = Literal["read", "write", "destructive"]
+Target = Literal["server", "editor", "library"]
+
+NonEmpty = Annotated[str, Field(min_length=1)]
+Ordinal = Annotated[int, Field(ge=1)]
+SectionRef = Annotated[str, Field(min_length=1, description="Section ID, heading, or 'Parent > Child'")]
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", use_attribute_docstrings=True, hide_input_in_errors=True, defer_build=True
+    )
+
+
+class Tool(Model):
+    """A tool's arguments. The docstring is its description and the nested `Result` its answer."""
+
+    name: ClassVar[str]
+    effect: ClassVar[Effect] = "read"
+    target: ClassVar[Target] = "server"
+    Result: ClassVar[type[Model]]
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
+        cls.name = to_snake(cls.__name__)
+
+
+class TabTool(Tool):
+    """A tool that a browser tab answers."""
+
+    target: ClassVar[Target] = "editor"
+
+    editor_session: str | None = None
+    """Tab ID or document name, if several are open"""
+
+
+class EditTool(TabTool):
+    """A tool that changes the text."""
+
+    effect: ClassVar[Effect] = "write"
+
+    expected_hash: str | None = None
+    """Fail if this content_hash or section_hash is stale"""
+    note: str | None = None
+    """Reason, shown to the writer"""

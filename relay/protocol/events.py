@@ -1,0 +1,72 @@
+"""What a tab tells agents between calls. Each class is the `data` of the event that it names."""
+
+from typing import Literal
+
+from .base import Model
+
+
+class CursorMoved(Model):
+    """The writer's cursor went into another section."""
+
+    section_id: str
+    line: int
+
+
+class SectionDeleted(Model):
+    """A section is gone."""
+
+    section_id: str
+    heading: str | None
+
+
+class SectionRenamed(Model):
+    """A heading changed."""
+
+    section_id: str
+    old_heading: str | None
+    new_heading: str | None
+
+
+class DocumentChanged(Model):
+    """The text changed, or the tab shows another document."""
+
+    change_type: Literal["user_edit", "agent_edit", "document_opened"]
+    sections_affected: list[str]
+
+
+class UserSelection(Model):
+    """The writer sent a passage with Send to AI. Answer with `add_comment` and `reply_to`."""
+
+    section_id: str
+    line: int
+    selected_text: str
+    nearby_text: str
+    instruction: str
+    comment_id: str
+
+
+class CommentAdded(Model):
+    """The writer added to a comment thread."""
+
+    comment_id: str
+    text: str
+
+
+class ChangeReverted(Model):
+    """The writer rejected an agent's change."""
+
+    section_id: str
+    rejected_text: str
+    restored_text: str
+    agent: str
+
+
+EVENTS: dict[str, type[Model]] = {
+    "cursor_moved": CursorMoved,
+    "section_deleted": SectionDeleted,
+    "section_renamed": SectionRenamed,
+    "document_changed": DocumentChanged,
+    "user_selection": UserSelection,
+    "comment_added": CommentAdded,
+    "change_reverted": ChangeReverted,
+}

@@ -1,0 +1,1 @@
+"""Derives the client's types and the tool reference from the declarations."""

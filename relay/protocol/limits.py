@@ -1,0 +1,14 @@
+"""The stated limits. Each constant here is also generated into the client."""
+
+MAX_PAYLOAD_BYTES = 2_097_152
+MAX_DOCUMENT_BYTES = 10 * 1024 * 1024
+MAX_LOOSE_QUOTE_CHARACTERS = 20_000
+MAX_BATCH_EDITS = 100
+MAX_QUEUED_EVENTS = 50
+MAX_WAIT_SECONDS = 50
+
+CONFIRMATION_TIMEOUT_SECONDS = 60
+# Outlasts the confirmation dialog, so a slow "Accept" still reaches the agent.
+CALL_TIMEOUT_SECONDS = CONFIRMATION_TIMEOUT_SECONDS + 30
+DEFAULT_LOCK_SECONDS = 30
+MAX_LOCK_SECONDS = 120

@@ -1,0 +1,67 @@
+from typing import ClassVar, Literal
+
+from ..base import EditTool, Effect, Model, NonEmpty, TabTool, Tool
+
+
+class OpenDocument(TabTool):
+    """Switch the tab to a blank document, a web address or a library page. The previous document stays in
+    the writer's browser."""
+
+    effect: ClassVar[Effect] = "write"
+
+    source: str | None = None
+    """An http(s) or library URL; leave out for a blank document"""
+
+    class Result(Model):
+        total_lines: int
+        sections: int
+        source_type: Literal["blank", "url", "library"]
+        source_ref: str | None
+        document_name: str
+
+
+class Snapshot(TabTool):
+    """Save a labelled copy of the document in the writer's browser, before a large change."""
+
+    effect: ClassVar[Effect] = "write"
+
+    label: NonEmpty
+
+    class Result(Model):
+        storage: Literal["local"]
+        snapshot_id: str
+        timestamp: str
+        lines: int
+
+
+class Revision(Model):
+    id: str
+    label: str
+    source: Literal["writer", "agent", "automatic"]
+    timestamp: str
+    lines: int
+
+
+class GetRevisionHistory(TabTool):
+    """This document's snapshots, newest first."""
+
+    class Result(Model):
+        revisions: list[Revision]
+
+
+class RestoreSnapshot(EditTool):
+    """Return the document to a snapshot, once the writer accepts a diff."""
+
+    effect: ClassVar[Effect] = "destructive"
+
+    snapshot_id: NonEmpty
+
+    class Result(Model):
+        accepted: bool
+        lines_restored: int
+        label: str
+        snapshot_timestamp: str
+        content_hash: str
+
+
+TOOLS: list[type[Tool]] = [OpenDocument, Snapshot, GetRevisionHistory, RestoreSnapshot]

@@ -1,0 +1,158 @@
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import Field, model_validator
+
+from ..base import EditTool, Effect, Model, NonEmpty, SectionRef, Tool
+from ..limits import MAX_BATCH_EDITS
+from .quotes import ReplaceText
+
+
+class Edited(Model):
+    content_hash: str
+
+
+class Inserted(Edited):
+    inserted_at_line: int
+    new_section_ids: list[str]
+
+
+class ReplaceSection(EditTool):
+    """Rewrite one section; its subsections stay. What the writer typed there since you read it is merged
+    in, and a clash is refused with the current text."""
+
+    section: SectionRef
+    content: str
+    keep_heading: bool = False
+    """Replace the body alone"""
+
+    class Result(Edited):
+        id: str
+        heading: str | None
+        lines_before: int
+        lines_after: int
+        new_section_ids: list[str]
+        lock_held_ms: int
+        merged: bool
+        section_hash: str
+
+
+class InsertAfter(EditTool):
+    """Add text at the end of a section. Text that opens with a heading of the same or a higher rank goes
+    after the subsections."""
+
+    section: SectionRef
+    text: NonEmpty
+
+    class Result(Inserted):
+        pass
+
+
+class Append(EditTool):
+    """Add text at the end of the document."""
+
+    text: NonEmpty
+
+    class Result(Inserted):
+        pass
+
+
+class MoveSection(EditTool):
+    """Move a section with its subsections, keeping their IDs. Give either after or before."""
+
+    section: SectionRef
+    after: SectionRef | None = None
+    before: SectionRef | None = None
+    level: int | None = Field(None, ge=1, le=6)
+    """New heading level; subsections shift along"""
+
+    @model_validator(mode="after")
+    def _has_one_destination(self) -> Self:
+        if (self.after is None) == (self.before is None):
+            raise ValueError("give exactly one of after and before")
+        return self
+
+    class Result(Edited):
+        moved_section_ids: list[str]
+
+
+class DeleteSection(EditTool):
+    """Delete a section. One with subsections needs include_subsections."""
+
+    effect: ClassVar[Effect] = "destructive"
+
+    section: SectionRef
+    include_subsections: bool = False
+
+    class Result(Edited):
+        deleted_section_ids: list[str]
+
+
+class ReplaceTextStep(ReplaceText):
+    op: Literal["replace_text"]
+
+
+class ReplaceSectionStep(ReplaceSection):
+    op: Literal["replace_section"]
+
+
+class InsertAfterStep(InsertAfter):
+    op: Literal["insert_after"]
+
+
+class AppendStep(Append):
+    op: Literal["append"]
+
+
+class MoveSectionStep(MoveSection):
+    op: Literal["move_section"]
+
+
+class DeleteSectionStep(DeleteSection):
+    op: Literal["delete_section"]
+
+
+Step = Annotated[
+    ReplaceTextStep | ReplaceSectionStep | InsertAfterStep | AppendStep | MoveSectionStep | DeleteSectionStep,
+    Field(discriminator="op"),
+]
+
+
+class ApplyEdits(EditTool):
+    """Several edits in order, all or none, as one undo step. Each is {op, ...that tool's arguments}."""
+
+    effect: ClassVar[Effect] = "destructive"
+
+    edits: list[Step] = Field(min_length=1, max_length=MAX_BATCH_EDITS)
+    dry_run: bool = False
+    """Report the results and change nothing"""
+
+    class Result(Edited):
+        results: list[dict[str, Any]]
+        applied: bool
+
+
+class WriteDocument(EditTool):
+    """Replace the whole document, once the writer accepts a diff. Prefer the smaller edits, which need no
+    confirmation."""
+
+    effect: ClassVar[Effect] = "destructive"
+
+    content: str
+
+    class Result(Edited):
+        accepted: bool
+        lines_before: int
+        lines_after: int
+        diff_summary: str
+
+
+TOOLS: list[type[Tool]] = [
+    ReplaceText,
+    ReplaceSection,
+    InsertAfter,
+    Append,
+    MoveSection,
+    DeleteSection,
+    ApplyEdits,
+    WriteDocument,
+]

@@ -1,0 +1,3 @@
+from ..base import Tool
+
+TOOLS: list[type[Tool]] = []

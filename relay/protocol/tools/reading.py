@@ -1,0 +1,94 @@
+from pydantic import Field
+
+from ..base import Model, NonEmpty, Ordinal, SectionRef, TabTool, Tool
+
+
+class SectionPlace(Model):
+    id: str
+    heading: str | None
+    line_start: int
+    line_end: int
+
+
+class SectionSummary(SectionPlace):
+    level: int
+
+
+class SectionStatus(SectionSummary):
+    dirty: bool
+    locked: bool
+    locked_by: str | None
+
+
+class GetStructure(TabTool):
+    """The outline: each section's stable ID, heading and lines, and whether it changed since you read it
+    (dirty). Start here on a long document, then read only the sections you need."""
+
+    max_level: int | None = Field(None, ge=0, le=6)
+    """Leave out deeper headings"""
+
+    class Result(Model):
+        sections: list[SectionStatus]
+        content_hash: str
+
+
+class GetSection(TabTool):
+    """Read one section: its heading and the text up to the next heading."""
+
+    section: SectionRef
+    include_subsections: bool = False
+
+    class Result(SectionSummary):
+        content: str
+        dirty: bool
+        subsections: list[SectionSummary]
+        content_hash: str
+        section_hash: str
+
+
+class SearchMatch(Model):
+    section_id: str
+    line: int
+    text: str
+    context: str
+
+
+class SearchDocument(TabTool):
+    """Find plain text in the document. Far cheaper than reading it all."""
+
+    query: NonEmpty
+    section: SectionRef | None = None
+    case_sensitive: bool = False
+    limit: int = Field(20, ge=1, le=1000)
+
+    class Result(Model):
+        matches: list[SearchMatch]
+        total: int
+
+
+class ReadDocument(TabTool):
+    """Read the whole document, or a page of its lines. On a long one prefer get_structure, get_section and
+    search_document."""
+
+    start_line: Ordinal | None = None
+    max_lines: Ordinal | None = None
+
+    class Result(Model):
+        content: str
+        total_lines: int
+        sections: int
+        has_unsaved_changes: bool
+        content_hash: str
+        next_line: int | None = None
+
+
+class GetDirtyRegions(TabTool):
+    """The sections that someone else changed since you last read them. Read only those again."""
+
+    class Result(Model):
+        dirty_sections: list[SectionPlace]
+        clean_sections: int
+        has_unsaved_changes: bool
+
+
+TOOLS: list[type[Tool]] = [GetStructure, GetSection, SearchDocument, ReadDocument, GetDirtyRegions]

@@ -1,0 +1,133 @@
+from typing import Any, ClassVar, Literal, Self
+
+from pydantic import Field, model_validator
+
+from ..base import Effect, Model, NonEmpty, SectionRef, TabTool, Tool
+from ..limits import DEFAULT_LOCK_SECONDS, MAX_LOCK_SECONDS, MAX_WAIT_SECONDS
+
+
+class RequestEditLock(TabTool):
+    """Keep other agents out of a section while you work on it. Never stops the writer."""
+
+    effect: ClassVar[Effect] = "write"
+
+    section: SectionRef
+    ttl: float = Field(DEFAULT_LOCK_SECONDS, gt=0, le=MAX_LOCK_SECONDS)
+    """Seconds"""
+
+    class Result(Model):
+        id: str
+        heading: str | None
+        locked: bool
+        ttl: float
+        locked_by: str
+        user_cursor_in_section: bool
+
+
+class ReleaseLock(TabTool):
+    """Release your lock on a section, or every lock of yours with "all"."""
+
+    effect: ClassVar[Effect] = "write"
+
+    section: SectionRef
+
+    class Result(Model):
+        released: list[str]
+
+
+class GetCursorContext(TabTool):
+    """Where the writer's cursor is, the text around it, and what is selected."""
+
+    class Result(Model):
+        section_id: str
+        section_heading: str | None
+        line: int
+        column: int
+        nearby_text: str
+        selection: str | None
+        idle_seconds: float
+
+
+class QueuedEvent(Model):
+    event: str
+    data: dict[str, Any]
+    event_id: str
+    timestamp: str
+
+
+class CursorSummary(Model):
+    section_id: str
+    line: int
+    idle_seconds: float
+
+
+class PollContext(TabTool):
+    """Take what happened since your last poll, the writer's requests (user_selection) included. With
+    wait_seconds it returns as soon as the writer asks or answers something."""
+
+    wait_seconds: float = Field(0, ge=0, le=MAX_WAIT_SECONDS)
+
+    class Result(Model):
+        events: list[QueuedEvent]
+        events_dropped: int
+        cursor: CursorSummary
+        dirty_count: int
+
+
+class AddComment(TabTool):
+    """Comment beside the text without changing it. Give one of quote, section and reply_to. Answer each of
+    the writer's requests with reply_to."""
+
+    effect: ClassVar[Effect] = "write"
+
+    text: NonEmpty
+    quote: NonEmpty | None = None
+    section: SectionRef | None = None
+    reply_to: NonEmpty | None = None
+    """A comment_id"""
+    resolve: bool = False
+    """Close the thread"""
+
+    @model_validator(mode="after")
+    def _has_one_anchor(self) -> Self:
+        if [self.quote, self.section, self.reply_to].count(None) != 2:
+            raise ValueError("give exactly one of quote, section and reply_to")
+        return self
+
+    class Result(Model):
+        comment_id: str
+
+
+class CommentMessage(Model):
+    author: str
+    from_writer: bool
+    text: str
+    timestamp: str
+
+
+class CommentThread(Model):
+    comment_id: str
+    quote: str
+    section_id: str
+    line: int
+    status: Literal["open", "queued", "seen", "answered", "resolved"]
+    messages: list[CommentMessage]
+
+
+class ListComments(TabTool):
+    """The comment threads, each with its passage, place, messages and status."""
+
+    include_resolved: bool = False
+
+    class Result(Model):
+        threads: list[CommentThread]
+
+
+TOOLS: list[type[Tool]] = [
+    RequestEditLock,
+    ReleaseLock,
+    GetCursorContext,
+    PollContext,
+    AddComment,
+    ListComments,
+]

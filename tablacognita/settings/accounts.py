@@ -1,0 +1,4 @@
+"""Sign-in, keys and OAuth."""
+
+ACCOUNT_APPS = ["accounts"]
+ACCOUNT_MIDDLEWARE: list[str] = []

@@ -1,0 +1,4 @@
+"""Plans and Stripe."""
+
+BILLING_APPS = ["billing"]
+BILLING_MIDDLEWARE: list[str] = []

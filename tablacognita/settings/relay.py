@@ -1,0 +1,1 @@
+"""The channel layer, limits and logs."""
