@@ -36,7 +36,6 @@ INSTALLED_APPS = [
     "relay",
     *BILLING_APPS,
     *ACCOUNT_APPS,
-    "daphne",
     "servestatic",
     "django.contrib.admin",
     "django.contrib.auth",
