@@ -1,0 +1,12 @@
+from uuid import UUID
+
+from django.db import transaction
+from django.dispatch import Signal
+
+# Sent with `account_id` when what an account may do could have changed.
+access_changed = Signal()
+
+
+def announce_access_change(account_id: UUID | str) -> None:
+    """Sends `access_changed` once the change is committed, so that whoever checks again sees it."""
+    transaction.on_commit(lambda: access_changed.send(None, account_id=str(account_id)), robust=True)
