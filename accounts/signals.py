@@ -10,3 +10,7 @@ access_changed = Signal()
 def announce_access_change(account_id: UUID | str) -> None:
     """Sends `access_changed` once the change is committed, so that whoever checks again sees it."""
     transaction.on_commit(lambda: access_changed.send(None, account_id=str(account_id)), robust=True)
+
+
+class DeletionRefused(Exception):
+    """Raised by a `pre_delete` receiver to keep an account. The message is shown to its owner."""
