@@ -1,0 +1,22 @@
+from typing import Any
+
+from django.conf import settings
+from django.db.models.signals import post_save
+from django.dispatch import receiver
+
+from accounts.models import User
+from accounts.signals import announce_access_change
+
+from .models import Membership
+from .plans import grant_pro
+
+
+@receiver(post_save, sender=User)
+def give_default_plan(instance: User, created: bool, raw: bool, **_: Any) -> None:
+    if created and not raw and settings.DEFAULT_PLAN == "pro":
+        grant_pro(instance)
+
+
+@receiver(post_save, sender=Membership)
+def announce_plan(instance: Membership, **_: Any) -> None:
+    announce_access_change(instance.pk)
