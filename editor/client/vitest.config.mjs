@@ -1,3 +1,8 @@
 export default {
-  test: { include: ["test/**/*.test.ts"], testTimeout: 120_000, isolate: false },
+  test: {
+    include: ["test/**/*.test.ts"],
+    testTimeout: 120_000,
+    isolate: false,
+    setupFiles: "test/support/browser-globals.ts",
+  },
 };

@@ -1,1 +1,58 @@
-import "./ui/theme.css";
+import { createTabConnection } from "./connection/tab-connection";
+import { answerLibraryCalls } from "./library";
+import { openDatabase } from "./storage/database";
+import { Preferences } from "./storage/preferences";
+import { answerCalls } from "./tools/dispatch";
+import { createServices } from "./tools/services";
+import * as account from "./ui/account";
+import type { App, PageConfig } from "./ui/app";
+import * as cloud from "./ui/cloud";
+import * as comments from "./ui/comments";
+import { createDialogs, createWriter } from "./ui/dialogs";
+import * as frame from "./ui/frame";
+import * as library from "./ui/library";
+import * as preview from "./ui/preview";
+import * as review from "./ui/review";
+import { Shell } from "./ui/shell";
+import { createEditorView } from "./view/editor";
+import { Workspace } from "./workspace/workspace";
+
+const CLOSED = "the browser's storage was erased or upgraded. Save your text, then reload";
+
+async function start(config: PageConfig, root: HTMLElement): Promise<void> {
+  if (!isSecureContext) throw new Error("Browsers keep documents only for an https or localhost address.");
+  const preferences = new Preferences(config.accountId);
+  const database = await openDatabase(config.accountId, () => {
+    workspace.storageFailure.value = CLOSED;
+  });
+  const workspace = new Workspace(database, preferences.ofTab("document-id", null));
+  const view = createEditorView(workspace);
+  const dialogs = createDialogs(view);
+  const services = createServices(workspace, preferences, createWriter(view, dialogs));
+  const answer = answerCalls(services, answerLibraryCalls(services));
+  const connection = await createTabConnection(config.accountId, services, answer);
+  services.events.emitted.add((event) => connection.announce(event));
+
+  const shell = new Shell();
+  const app: App = {
+    ...services,
+    config,
+    view,
+    connection,
+    shell,
+    dialogs,
+    savers: new Map(),
+    beforeSignOut: [],
+  };
+  for (const feature of [frame, review, comments, preview, library, cloud, account]) feature.install(app);
+  await workspace.start();
+  frame.draw(app, root);
+  connection.connect();
+}
+
+const root = document.getElementById("app") as HTMLElement;
+start(JSON.parse(document.getElementById("config")?.textContent ?? ""), root).catch((error: Error) => {
+  root.role = "alert";
+  root.textContent = `TablaCognita could not start. ${error.message}`;
+  reportError(error);
+});

@@ -75,10 +75,14 @@ def _tools(name: str, target: Target, types: Interfaces) -> str:
     )
 
 
+def _defaults(tool: type[Model]) -> dict[str, Any]:
+    return tool.model_construct().model_dump(mode="json")
+
+
 def render() -> str:
     types = Interfaces()
     constants = {key: value for key, value in (vars(limits) | vars(frames)).items() if key.isupper()}
-    effects = {tool.name: tool.effect for tool in TOOLS.values() if tool.target != "server"}
+    defaults = {tool.name: _defaults(tool) for tool in TOOLS.values() if tool.target != "server"}
     questions = [
         f"{name}: {{ question: {types.name(question)}; answer: {types.name(question.Answer)} }};"
         for name, question in QUESTIONS.items()
@@ -86,7 +90,10 @@ def render() -> str:
     parts = [
         "// Generated from relay/protocol by `make generate`.\n",
         "".join(f"export const {key} = {json.dumps(value)};\n" for key, value in constants.items()),
-        f"export const TOOL_EFFECTS = {json.dumps(effects, indent=2)} as const;\n",
+        "/** Every tool that a tab answers, with what the relay fills in for arguments left out. */\n"
+        "export const ARGUMENT_DEFAULTS = {\n"
+        + "".join(f"  {name}: {json.dumps(values)},\n" for name, values in defaults.items())
+        + "};\n",
         "export type ErrorCode =" + "".join(f'\n  | "{code.name}"' for code in ErrorCode) + ";\n",
         f"export type FromTab = {types.name(frames.FromTab)};\n",
         f"export type FromRelay = {types.name(frames.FromRelay)};\n",

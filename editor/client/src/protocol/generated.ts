@@ -13,31 +13,32 @@ export const MAX_LOCK_SECONDS = 120;
 export const CLOSE_SIGNED_OUT = 4401;
 export const CLOSE_SESSION_TAKEN = 4409;
 
-export const TOOL_EFFECTS = {
-  "get_structure": "read",
-  "get_section": "read",
-  "search_document": "read",
-  "read_document": "read",
-  "get_dirty_regions": "read",
-  "replace_text": "write",
-  "replace_section": "write",
-  "insert_after": "write",
-  "append": "write",
-  "move_section": "write",
-  "delete_section": "destructive",
-  "apply_edits": "destructive",
-  "write_document": "destructive",
-  "open_document": "write",
-  "snapshot": "write",
-  "get_revision_history": "read",
-  "restore_snapshot": "destructive",
-  "request_edit_lock": "write",
-  "release_lock": "write",
-  "get_cursor_context": "read",
-  "poll_context": "read",
-  "add_comment": "write",
-  "list_comments": "read"
-} as const;
+/** Every tool that a tab answers, with what the relay fills in for arguments left out. */
+export const ARGUMENT_DEFAULTS = {
+  get_structure: {"editor_session": null, "max_level": null},
+  get_section: {"editor_session": null, "include_subsections": false},
+  search_document: {"editor_session": null, "section": null, "case_sensitive": false, "limit": 20},
+  read_document: {"editor_session": null, "start_line": null, "max_lines": null},
+  get_dirty_regions: {"editor_session": null},
+  replace_text: {"editor_session": null, "expected_hash": null, "note": null, "options": {"fuzzy": true, "markdown_aware": true, "section": null, "occurrence": null, "all": false}},
+  replace_section: {"editor_session": null, "expected_hash": null, "note": null, "keep_heading": false},
+  insert_after: {"editor_session": null, "expected_hash": null, "note": null},
+  append: {"editor_session": null, "expected_hash": null, "note": null},
+  move_section: {"editor_session": null, "expected_hash": null, "note": null, "after": null, "before": null, "level": null},
+  delete_section: {"editor_session": null, "expected_hash": null, "note": null, "include_subsections": false},
+  apply_edits: {"editor_session": null, "expected_hash": null, "note": null, "dry_run": false},
+  write_document: {"editor_session": null, "expected_hash": null, "note": null},
+  open_document: {"editor_session": null, "source": null},
+  snapshot: {"editor_session": null},
+  get_revision_history: {"editor_session": null},
+  restore_snapshot: {"editor_session": null, "expected_hash": null, "note": null},
+  request_edit_lock: {"editor_session": null, "ttl": 30.0},
+  release_lock: {"editor_session": null},
+  get_cursor_context: {"editor_session": null},
+  poll_context: {"editor_session": null, "wait_seconds": 0.0},
+  add_comment: {"editor_session": null, "quote": null, "section": null, "reply_to": null, "resolve": false},
+  list_comments: {"editor_session": null, "include_resolved": false},
+};
 
 export type ErrorCode =
   | "INVALID_REQUEST"

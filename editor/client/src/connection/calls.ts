@@ -1,0 +1,124 @@
+import type { AnswerCall } from "../protocol/calls";
+import { ToolError } from "../protocol/errors";
+import { type Answer, type Call, type ErrorCode, MAX_PAYLOAD_BYTES } from "../protocol/generated";
+import { exceedsBytes } from "../text/encoding";
+import type { RelaySocket } from "./socket";
+
+/** Leaves time to store an edit and report it before the relay gives up. */
+const DEADLINE_MARGIN_MS = 1000;
+const REMEMBERED_DELIVERIES = 100;
+
+interface Delivery {
+  session: string;
+  redeliver(): void;
+  /** The agent has called again since, so only its own cancellation can still mean that it got nothing. */
+  followed: boolean;
+}
+
+const ended = () => new ToolError("CALL_CANCELLED", "The call ended before it took effect. Nothing changed.");
+
+function serialized(result: object): string {
+  const body = JSON.stringify(result);
+  if (!exceedsBytes(body, MAX_PAYLOAD_BYTES)) return body;
+  throw new ToolError(
+    "PAYLOAD_TOO_LARGE",
+    `The result is over ${MAX_PAYLOAD_BYTES} bytes. Ask for less: read_document pages with start_line and ` +
+      "max_lines, and get_structure takes max_level.",
+  );
+}
+
+function asToolError(error: unknown): ToolError {
+  if (error instanceof ToolError) return error;
+  reportError(error);
+  return new ToolError(
+    "INTERNAL_ERROR",
+    "The tab met a fault of its own. Read the text again before you retry.",
+  );
+}
+
+/** Runs the calls that arrive on a socket, each at most once and never after it has ended. */
+export class Calls {
+  private readonly running = new Map<string, AbortController>();
+  private readonly deliveries = new Map<string, Delivery>();
+  private readonly questions = new Map<string, (answer: Answer) => void>();
+  private asked = 0;
+
+  constructor(
+    private readonly socket: RelaySocket,
+    private readonly answer: AnswerCall,
+  ) {}
+
+  async run(call: Call): Promise<void> {
+    const { id, caller } = call;
+    const controller = new AbortController();
+    const { signal } = controller;
+    const timeLeft = () => call.deadline - DEADLINE_MARGIN_MS - this.socket.clock.now();
+    const expiry = setTimeout(() => controller.abort(ended()), timeLeft());
+    const checkAlive = () => {
+      if (signal.aborted || timeLeft() <= 0) throw ended();
+    };
+    this.running.set(id, controller);
+    for (const delivery of this.deliveries.values())
+      delivery.followed ||= delivery.session === caller.session;
+    try {
+      checkAlive();
+      const result = await this.answer({
+        tool: call.tool,
+        args: call.arguments,
+        caller,
+        signal,
+        checkAlive,
+        ask: (name, question) => this.ask(name, question, signal),
+        ifUndelivered: (redeliver) =>
+          this.remember(id, { session: caller.session, redeliver, followed: false }),
+      });
+      this.socket.send({ type: "reply", id, ok: true }, serialized(result));
+    } catch (error) {
+      this.socket.send({ type: "reply", id, ok: false }, JSON.stringify(asToolError(error)));
+      this.redeliver(id);
+    } finally {
+      clearTimeout(expiry);
+      this.running.delete(id);
+    }
+  }
+
+  cancel(id: string): void {
+    this.running.get(id)?.abort(ended());
+    this.redeliver(id);
+  }
+
+  /** The connection dropped. */
+  cancelAll(): void {
+    for (const controller of this.running.values()) controller.abort(ended());
+    for (const { followed, redeliver } of this.deliveries.values()) if (!followed) redeliver();
+    this.deliveries.clear();
+  }
+
+  answered(answer: Answer): void {
+    this.questions.get(answer.id)?.(answer);
+  }
+
+  private remember(id: string, delivery: Delivery): void {
+    this.deliveries.set(id, delivery);
+    for (const old of [...this.deliveries.keys()].slice(0, -REMEMBERED_DELIVERIES))
+      this.deliveries.delete(old);
+  }
+
+  private redeliver(id: string): void {
+    this.deliveries.get(id)?.redeliver();
+    this.deliveries.delete(id);
+  }
+
+  private async ask(name: string, question: object, signal: AbortSignal): Promise<never> {
+    signal.throwIfAborted();
+    const id = String(++this.asked);
+    const { ok, body } = await new Promise<Answer>((resolve, reject) => {
+      this.questions.set(id, resolve);
+      signal.addEventListener("abort", () => reject(signal.reason));
+      this.socket.send({ type: "ask", id, question: name }, serialized(question));
+    }).finally(() => this.questions.delete(id));
+    if (ok) return body as never;
+    const { code, message, ...details } = body.error as { code: ErrorCode; message: string };
+    throw new ToolError(code, message, details);
+  }
+}

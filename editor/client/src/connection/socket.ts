@@ -1,0 +1,104 @@
+import { signal } from "@preact/signals-core";
+import {
+  CLOSE_SESSION_TAKEN,
+  CLOSE_SIGNED_OUT,
+  type FromRelay,
+  type FromTab,
+  type Hello,
+} from "../protocol/generated";
+import { ServerClock } from "./clock";
+
+export type ConnectionStatus = "connecting" | "online" | "offline" | "signed-out" | "replaced";
+
+export interface SocketOptions {
+  url: string;
+  hello: Omit<Hello, "type">;
+  onFrame(frame: FromRelay): void;
+  onDrop(): void;
+}
+
+/** Also keeps an extension's service worker awake, which takes a frame every 30 s. */
+const PING_MS = 20_000;
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 5000;
+const FINAL_STATUS: Record<number, ConnectionStatus> = {
+  [CLOSE_SIGNED_OUT]: "signed-out",
+  [CLOSE_SESSION_TAKEN]: "replaced",
+};
+
+/** A WebSocket to the relay that comes back by itself. */
+export class RelaySocket {
+  readonly status = signal<ConnectionStatus>("connecting");
+  readonly clock = new ServerClock();
+  private socket: WebSocket | null = null;
+  private timer?: ReturnType<typeof setTimeout>;
+  private failures = 0;
+  private heard = false;
+
+  constructor(private readonly options: SocketOptions) {}
+
+  /** Connects now, unless already connected or connecting. */
+  connect(): void {
+    if (this.socket) return;
+    const socket = new WebSocket(this.options.url);
+    this.socket = socket;
+    this.heard = false;
+    this.clock.reset();
+    socket.onopen = () => this.sendForTime({ type: "hello", ...this.options.hello });
+    socket.onmessage = ({ data }) => this.receive(JSON.parse(data));
+    socket.onclose = ({ code }) => this.drop(FINAL_STATUS[code]);
+    this.after(PING_MS, () => this.checkPulse());
+  }
+
+  close(): void {
+    this.drop("offline");
+  }
+
+  send(frame: FromTab, body?: string): void {
+    if (this.socket?.readyState !== WebSocket.OPEN) return;
+    this.socket.send(body === undefined ? JSON.stringify(frame) : `${JSON.stringify(frame)}\n${body}`);
+  }
+
+  private sendForTime(frame: FromTab): void {
+    this.clock.asked();
+    this.send(frame);
+  }
+
+  private receive(frame: FromRelay): void {
+    this.heard = true;
+    if (frame.type === "welcome" || frame.type === "pong") this.clock.answered(frame.now);
+    if (frame.type === "welcome") {
+      this.failures = 0;
+      this.status.value = "online";
+    }
+    this.options.onFrame(frame);
+  }
+
+  /** A cut cable closes nothing: only the silence shows it. */
+  private checkPulse(): void {
+    if (this.heard) {
+      this.heard = false;
+      this.sendForTime({ type: "ping" });
+      this.after(PING_MS, () => this.checkPulse());
+    } else {
+      this.drop();
+    }
+  }
+
+  private drop(final?: ConnectionStatus): void {
+    clearTimeout(this.timer);
+    if (this.socket) Object.assign(this.socket, { onopen: null, onmessage: null, onclose: null }).close();
+    this.socket = null;
+    this.status.value = final ?? "offline";
+    this.options.onDrop();
+    if (final) return;
+    // Jitter spreads out the tabs of a restarted server.
+    const delay = Math.min(FIRST_RETRY_MS * 2 ** this.failures++, LONGEST_RETRY_MS) * (0.5 + Math.random());
+    this.after(delay, () => this.connect());
+  }
+
+  private after(delay: number, action: () => void): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(action, delay);
+  }
+}

@@ -1,0 +1,36 @@
+import type { AnswerCall } from "../protocol/calls";
+import { RELOAD_PATIENCE_MS, takeLock } from "../storage/locks";
+import type { Preferences } from "../storage/preferences";
+import { randomId } from "../text/random-id";
+import type { Workspace } from "../workspace/workspace";
+import { Connection } from "./connection";
+
+/** The same across reloads. A duplicated tab inherits the ID, finds it locked, and takes another. */
+async function claimSessionId(preferences: Preferences): Promise<string> {
+  const id = preferences.ofTab<string | null>("session-id", null);
+  if (id.value && (await takeLock(id.value, RELOAD_PATIENCE_MS))) return id.value;
+  id.value = randomId("tab");
+  await takeLock(id.value);
+  return id.value;
+}
+
+export async function createTabConnection(
+  accountId: string,
+  { workspace, preferences }: { workspace: Workspace; preferences: Preferences },
+  answer: AnswerCall,
+): Promise<Connection> {
+  const connection = new Connection({
+    address: location.origin,
+    hello: { kind: "editor", session_id: await claimSessionId(preferences), account_id: accountId },
+    answer,
+    describe: () => ({ document_name: workspace.document.peek().name, focused: document.hasFocus() }),
+  });
+  // Timers crawl in a hidden tab, so these are reasons not to wait for the next retry.
+  const retry = () => ["offline", "signed-out"].includes(connection.status.peek()) && connection.connect();
+  addEventListener("online", retry);
+  document.addEventListener("visibilitychange", retry);
+  connection.status.subscribe((status) => {
+    document.documentElement.dataset.connection = status;
+  });
+  return connection;
+}

@@ -1,0 +1,82 @@
+import type { Text } from "@codemirror/state";
+import { hashText } from "../text/hash";
+import { Listeners } from "../text/listeners";
+import { randomId } from "../text/random-id";
+import { type Database, keysOf, type SnapshotRecord } from "./database";
+
+export type SnapshotReason = Pick<SnapshotRecord, "label" | "source"> & {
+  author?: string;
+  /** When the text was current, if not now. */
+  time?: number;
+};
+
+const HOUR = 3_600_000;
+const RECENT_AUTOMATIC = 10;
+
+/** The automatic snapshots to drop: beyond the latest few, one stays for each hour, then day, then week. */
+export function thinnedOut(newestFirst: SnapshotRecord[], now: number): SnapshotRecord[] {
+  const periods = new Set<string>();
+  const older = newestFirst.filter(({ source }) => source === "automatic").slice(RECENT_AUTOMATIC);
+  return older.filter(({ timestamp }) => {
+    const time = Date.parse(timestamp);
+    const hours = now - time < 24 * HOUR ? 1 : now - time < 14 * 24 * HOUR ? 24 : 7 * 24;
+    const period = `${hours}:${Math.floor(time / (hours * HOUR))}`;
+    return periods.has(period) || !periods.add(period);
+  });
+}
+
+export class SnapshotStore {
+  readonly changed = new Listeners();
+  private lastTime = 0;
+
+  constructor(private readonly database: Database) {}
+
+  /** Newest first. */
+  async list(documentId: string): Promise<SnapshotRecord[]> {
+    const records = await this.database.getAll("snapshots", keysOf(documentId));
+    return records.sort((a, b) => b.timestamp.localeCompare(a.timestamp));
+  }
+
+  text(documentId: string, id: string): Promise<string | undefined> {
+    return this.database.get("snapshotTexts", [documentId, id]);
+  }
+
+  /** An automatic snapshot of the same text as the newest one is that one. */
+  async take(documentId: string, doc: Text, reason: SnapshotReason): Promise<SnapshotRecord> {
+    // Timestamps order the history, so no two may be equal.
+    this.lastTime = Math.max(Date.now(), this.lastTime + 1);
+    const { label, source, author, time = this.lastTime } = reason;
+    const earlier = await this.list(documentId);
+    const hash = hashText(doc);
+    if (source === "automatic" && earlier[0]?.hash === hash) return earlier[0];
+    const id = randomId("snap");
+    const timestamp = new Date(time).toISOString();
+    const record = {
+      id,
+      documentId,
+      label,
+      source,
+      author: author ?? null,
+      timestamp,
+      lines: doc.lines,
+      hash,
+    };
+    const transaction = this.database.transaction(["snapshots", "snapshotTexts"], "readwrite");
+    await Promise.all([
+      transaction.objectStore("snapshots").add(record, [documentId, id]),
+      transaction.objectStore("snapshotTexts").add(doc.toString(), [documentId, id]),
+      transaction.done,
+    ]);
+    await this.remove(thinnedOut([record, ...earlier], this.lastTime));
+    return record;
+  }
+
+  async remove(records: SnapshotRecord[]): Promise<void> {
+    const transaction = this.database.transaction(["snapshots", "snapshotTexts"], "readwrite");
+    const deletions = records.flatMap(({ documentId, id }) =>
+      [...transaction.objectStoreNames].map((name) => transaction.objectStore(name).delete([documentId, id])),
+    );
+    await Promise.all([...deletions, transaction.done]);
+    this.changed.notify();
+  }
+}

@@ -1,0 +1,21 @@
+import type { Text } from "@codemirror/state";
+import { MAX_DOCUMENT_BYTES } from "../protocol/generated";
+
+const sizes = new WeakMap<Text, number>();
+const encoder = new TextEncoder();
+
+function byteSize(node: Text): number {
+  let size = sizes.get(node);
+  size ??=
+    node.children?.reduce((sum, child) => sum + byteSize(child) + 1, -1) ??
+    encoder.encode(node.toString()).length;
+  sizes.set(node, size);
+  return size;
+}
+
+export const DOCUMENT_LIMIT = `${MAX_DOCUMENT_BYTES / 2 ** 20} MB`;
+
+/** Whether the document is past the limit as UTF-8. */
+export function isTooLarge(doc: Text): boolean {
+  return doc.length * 3 > MAX_DOCUMENT_BYTES && byteSize(doc) > MAX_DOCUMENT_BYTES;
+}

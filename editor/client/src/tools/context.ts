@@ -1,0 +1,55 @@
+import type { Text, Transaction, TransactionSpec } from "@codemirror/state";
+import type { IncomingCall } from "../protocol/calls";
+import type { Caller, EditorTools } from "../protocol/generated";
+import type { Preferences } from "../storage/preferences";
+import type { WriterActivity } from "../workspace/activity";
+import type { Workspace } from "../workspace/workspace";
+import type { EventQueues } from "./events/queues";
+
+export interface Confirmation {
+  caller: Caller;
+  title: string;
+  /** Plain text. */
+  detail: string | null;
+  /** Shown as a diff. */
+  change?: { before: Text; after: Text };
+  /** Closes the dialog, or withdraws it while it waits its turn. The promise then rejects with the reason. */
+  signal: AbortSignal;
+}
+
+/** The person at the keyboard, as tools see them. */
+export interface Writer {
+  /** True for Accept. */
+  confirm(question: Confirmation): Promise<boolean>;
+  /** While an input method is composing text at the cursor: resolves when it ends. Otherwise null. */
+  composition(): Promise<void> | null;
+}
+
+/** What lasts as long as the tab. */
+export interface Services {
+  workspace: Workspace;
+  preferences: Preferences;
+  activity: WriterActivity;
+  events: EventQueues;
+  writer: Writer;
+}
+
+export interface ToolContext extends Services, Omit<IncomingCall, "tool" | "args"> {
+  /**
+   * Applies `spec` to `workspace.state` at once, as this agent's edit and one undo step, and resolves when it
+   * is stored. Throws, with nothing changed, if the call has ended, agents are paused, the tab shows another
+   * document, the document would be too large, or storing fails.
+   */
+  commit(spec: TransactionSpec, note: string | null): Promise<Transaction>;
+  /** Asks the writer. Throws unless they accept in time. */
+  confirm(question: Omit<Confirmation, "caller" | "signal">): Promise<void>;
+}
+
+export type ToolName = keyof EditorTools;
+export type Args<Name extends ToolName> = EditorTools[Name]["args"];
+export type Result<Name extends ToolName> = EditorTools[Name]["result"];
+
+/** Text in `args` has "\n" for every line break. */
+export type Handlers<Names extends ToolName = ToolName> = {
+  [Name in Names]: (args: Args<Name>, context: ToolContext) => Result<Name> | Promise<Result<Name>>;
+};

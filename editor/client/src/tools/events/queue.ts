@@ -1,0 +1,66 @@
+import { type Events, MAX_QUEUED_EVENTS } from "../../protocol/generated";
+
+export type TabEvent = { [Name in keyof Events]: { event: Name; data: Events[Name] } }[keyof Events];
+export type StampedEvent = TabEvent & { event_id: string; timestamp: string };
+
+/** The writer is waiting for an answer to these, so they are never dropped. */
+export function isRequest({ event }: TabEvent): boolean {
+  return event === "user_selection" || event === "comment_added";
+}
+
+/** `next` with `earlier` folded in, if the two are part of one run. */
+function coalesced(earlier: StampedEvent, next: StampedEvent): StampedEvent | null {
+  if (earlier.event === "cursor_moved" && next.event === "cursor_moved") return next;
+  if (earlier.event === "section_renamed" && next.event === "section_renamed") {
+    if (earlier.data.section_id !== next.data.section_id) return null;
+    return { ...next, data: { ...next.data, old_heading: earlier.data.old_heading } };
+  }
+  if (earlier.event === "document_changed" && next.event === "document_changed") {
+    if (earlier.data.change_type !== next.data.change_type) return null;
+    const affected = new Set([...earlier.data.sections_affected, ...next.data.sections_affected]);
+    return { ...next, data: { ...next.data, sections_affected: [...affected] } };
+  }
+  return null;
+}
+
+/** What one agent has yet to hear. */
+export class EventQueue {
+  events: StampedEvent[] = [];
+  private dropped = 0;
+
+  push(event: StampedEvent): void {
+    let latest = event;
+    this.events = this.events.filter((earlier) => {
+      const both = coalesced(earlier, latest);
+      latest = both ?? latest;
+      return !both;
+    });
+    const renamedBack =
+      latest.event === "section_renamed" && latest.data.old_heading === latest.data.new_heading;
+    if (!renamedBack) this.events.push(latest);
+    this.trim();
+  }
+
+  take(): { events: StampedEvent[]; dropped: number } {
+    const taken = { events: this.events, dropped: this.dropped };
+    this.events = [];
+    this.dropped = 0;
+    return taken;
+  }
+
+  /** For events whose delivery was cut off. */
+  putBack(events: StampedEvent[]): void {
+    const queued = new Set(this.events.map(({ event_id }) => event_id));
+    this.events = [...events.filter(({ event_id }) => !queued.has(event_id)), ...this.events];
+    this.trim();
+  }
+
+  private trim(): void {
+    while (this.events.length > MAX_QUEUED_EVENTS) {
+      const oldest = this.events.findIndex((event) => !isRequest(event));
+      if (oldest < 0) return;
+      this.events.splice(oldest, 1);
+      this.dropped++;
+    }
+  }
+}

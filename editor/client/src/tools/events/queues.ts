@@ -1,0 +1,46 @@
+import { signal } from "@preact/signals-core";
+import type { Caller } from "../../protocol/generated";
+import { Listeners } from "../../text/listeners";
+import { randomId } from "../../text/random-id";
+import { EventQueue, isRequest, type StampedEvent, type TabEvent } from "./queue";
+
+const MAX_QUEUES = 50;
+
+/** Every agent's queue of events. An agent has one from its first call on. */
+export class EventQueues {
+  readonly emitted = new Listeners<[StampedEvent]>();
+  /** The agents that are inside a waiting `poll_context` now. */
+  readonly waiting = signal<Caller[]>([]);
+  /** The writer's requests that no agent has seen, which a newcomer's queue starts with. */
+  unseenRequests: () => StampedEvent[] = () => [];
+  /** Least recently used first. */
+  private readonly queues = new Map<string, EventQueue>();
+
+  join({ session }: Caller): EventQueue {
+    let queue = this.queues.get(session);
+    if (!queue) {
+      queue = new EventQueue();
+      queue.putBack(this.unseenRequests());
+    }
+    this.queues.delete(session);
+    this.queues.set(session, queue);
+    for (const stale of [...this.queues.keys()].slice(0, -MAX_QUEUES)) this.queues.delete(stale);
+    return queue;
+  }
+
+  /** `author`, the agent that caused the event, needs no word of it. */
+  emit(event: TabEvent | StampedEvent, author?: Caller): void {
+    const stamped = { event_id: randomId("evt"), timestamp: new Date().toISOString(), ...event };
+    for (const [session, queue] of this.queues) if (session !== author?.session) queue.push(stamped);
+    this.emitted.notify(stamped);
+  }
+
+  /** Takes back what is no longer true. */
+  withdraw(isStale: (event: StampedEvent) => boolean): void {
+    for (const queue of this.queues.values()) queue.events = queue.events.filter((event) => !isStale(event));
+  }
+
+  pendingRequests({ session }: Caller): number {
+    return this.queues.get(session)?.events.filter(isRequest).length ?? 0;
+  }
+}

@@ -1,0 +1,5 @@
+import type { Handlers } from "./context";
+import { quoteHandlers } from "./quotes";
+import { sectionHandlers } from "./sections";
+
+export const handlers = { ...sectionHandlers, ...quoteHandlers } as Handlers;

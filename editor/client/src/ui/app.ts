@@ -1,0 +1,26 @@
+import type { EditorView } from "@codemirror/view";
+import type { Connection } from "../connection/connection";
+import type { Services } from "../tools/context";
+import type { Dialogs } from "./dialogs";
+import type { Shell } from "./shell";
+
+/** What the server says about this page. Each feature reads further keys of its own. */
+export interface PageConfig {
+  accountId: string;
+  standalone: boolean;
+  /** The server's public address. */
+  address: string;
+}
+
+/** What a feature's `install` is given. It runs before the first document opens and the frame is drawn. */
+export interface App extends Services {
+  config: PageConfig;
+  view: EditorView;
+  connection: Connection;
+  shell: Shell;
+  dialogs: Dialogs;
+  /** How Save writes the open document, by the `kind` of its home. */
+  savers: Map<string, () => Promise<void>>;
+  /** Each forgets something that must not outlast the sign-in. */
+  beforeSignOut: Array<() => unknown>;
+}

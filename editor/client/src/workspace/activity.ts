@@ -1,0 +1,24 @@
+import { agentEdit } from "../state/authorship";
+import type { LiveState } from "./live-state";
+
+/** When the writer last did something in the text. */
+export class WriterActivity {
+  private lastActive = Date.now();
+  private lastTyped = 0;
+
+  constructor(editor: LiveState) {
+    editor.changed.add((transaction) => {
+      if (transaction.annotation(agentEdit) || !(transaction.docChanged || transaction.selection)) return;
+      this.lastActive = Date.now();
+      if (transaction.docChanged) this.lastTyped = this.lastActive;
+    });
+  }
+
+  get idleSeconds(): number {
+    return Math.round((Date.now() - this.lastActive) / 100) / 10;
+  }
+
+  get secondsSinceTyping(): number {
+    return (Date.now() - this.lastTyped) / 1000;
+  }
+}

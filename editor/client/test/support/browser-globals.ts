@@ -1,0 +1,32 @@
+// What the tools need of a browser and Node lacks. tests/e2e runs the same code on the real things.
+import "fake-indexeddb/auto";
+import fc from "fast-check";
+
+fc.configureGlobal({ seed: Number(process.env.SEED ?? 20270102) });
+
+export class MemoryStorage extends Map {
+  getItem = (key) => this.get(key) ?? null;
+  setItem = (key, value) => this.set(key, value);
+}
+
+export const heldLocks = new Set();
+
+async function request(name, _options, hold) {
+  if (heldLocks.has(name)) return hold(null);
+  heldLocks.add(name);
+  await hold({ name });
+  heldLocks.delete(name);
+}
+
+Object.defineProperty(globalThis, "navigator", { value: { locks: { request } }, configurable: true });
+Object.assign(globalThis, {
+  localStorage: new MemoryStorage(),
+  sessionStorage: new MemoryStorage(),
+  addEventListener() {},
+  BroadcastChannel: class {
+    postMessage() {}
+  },
+  reportError(error) {
+    throw error;
+  },
+});

@@ -1,0 +1,96 @@
+import { redo, undo } from "@codemirror/commands";
+import { ToolError } from "../../src/protocol/errors";
+import { ARGUMENT_DEFAULTS } from "../../src/protocol/generated";
+import { openDatabase } from "../../src/storage/database";
+import { Preferences } from "../../src/storage/preferences";
+import { answerCalls } from "../../src/tools/dispatch";
+import { createServices } from "../../src/tools/services";
+import { Workspace } from "../../src/workspace/workspace";
+import { heldLocks } from "./browser-globals";
+
+/** The arguments as the relay would send them. */
+function completed(tool, args) {
+  const defaults = ARGUMENT_DEFAULTS[tool];
+  const all = { ...defaults, ...args };
+  if (args.options) all.options = { ...defaults.options, ...args.options };
+  if (args.edits) all.edits = args.edits.map((edit) => completed(edit.op, edit));
+  return all;
+}
+
+/** The shipped workspace and tools, without a page. */
+export class TestTab {
+  accountId = crypto.randomUUID();
+  /** Replace these to play the writer or the relay. */
+  writer = { confirm: async (_question) => true, composition: () => null };
+  ask = async (name, _question) => {
+    throw new Error(`Set tab.ask to answer ${name}`);
+  };
+
+  async start() {
+    this.preferences = new Preferences(this.accountId);
+    this.database = await openDatabase(this.accountId, () => {});
+    this.workspace = new Workspace(this.database, this.preferences.ofTab("document-id", null));
+    this.services = createServices(this.workspace, this.preferences, this.writer);
+    this.answer = answerCalls(this.services, null);
+    await this.workspace.start();
+    return this;
+  }
+
+  async reload() {
+    await this.workspace.stored();
+    for (const name of heldLocks) if (name.includes(this.accountId)) heldLocks.delete(name);
+    this.database.close();
+    await this.start();
+  }
+
+  get state() {
+    return this.workspace.state;
+  }
+
+  get text() {
+    return this.state.doc.toString();
+  }
+
+  /** The text with "‸" at the cursor. */
+  shown() {
+    const { head } = this.state.selection.main;
+    return `${this.text.slice(0, head)}‸${this.text.slice(head)}`;
+  }
+
+  /** The writer replaces a range, by default at the cursor. */
+  type(insert, from = this.state.selection.main.head, to = from) {
+    const selection = { anchor: from + insert.length };
+    this.workspace.dispatch({ changes: { from, to, insert }, selection, userEvent: "input.type" });
+  }
+
+  undo = () => undo({ state: this.state, dispatch: (transaction) => this.workspace.apply(transaction) });
+  redo = () => redo({ state: this.state, dispatch: (transaction) => this.workspace.apply(transaction) });
+
+  /** The tool's result, or `{ error }`. */
+  async call(tool, args = {}, agent = "drafter", signal = new AbortController().signal) {
+    try {
+      return await this.answer({
+        tool,
+        args: completed(tool, args),
+        caller: { id: agent, session: agent, name: agent },
+        signal,
+        checkAlive: () => signal.throwIfAborted(),
+        ask: (name, question) => this.ask(name, question),
+        ifUndelivered: (redeliver) => {
+          this.cutOffLastDelivery = redeliver;
+        },
+      });
+    } catch (error) {
+      if (error instanceof ToolError) return error.toJSON();
+      throw error;
+    }
+  }
+}
+
+/** A tab with this text open. "‸" marks the cursor. */
+export async function tabWith(marked) {
+  const tab = await new TestTab().start();
+  await tab.workspace.create({ text: marked.replace("‸", "") });
+  if (marked.includes("‸")) tab.workspace.dispatch({ selection: { anchor: marked.indexOf("‸") } });
+  return tab;
+}

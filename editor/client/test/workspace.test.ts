@@ -1,0 +1,94 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { thinnedOut } from "../src/storage/snapshots";
+import { decode, encode } from "../src/text/encoding";
+import { hashText } from "../src/text/hash";
+import { tabWith } from "./support/tab";
+
+const fileOf = (tab) => new TextDecoder().decode(tab.workspace.file().bytes);
+const piece = fc.constantFrom("a", "bc", " ", "é", "😀", "# T", "\n", "\r\n", "\r");
+const fileText = fc.array(piece, { maxLength: 30 }).map((pieces) => pieces.join(""));
+
+test("a file is saved as the bytes it was opened from, through edits undone and a reload", async () => {
+  await fc.assert(
+    fc.asyncProperty(fileText, fc.array(fc.tuple(fc.nat(), fc.nat(5))), async (text, edits) => {
+      const tab = await tabWith(text);
+      for (const [place, length] of edits) {
+        const from = place % (tab.text.length + 1);
+        tab.type("x\n", from, Math.min(from + length, tab.text.length));
+      }
+      while (tab.undo());
+      expect(fileOf(tab)).toBe(text);
+      await tab.reload();
+      expect(fileOf(tab)).toBe(text);
+    }),
+  );
+});
+
+test("new lines get the file's usual ending and the odd ones stay", async () => {
+  const tab = await tabWith("a\r\nb\nc\r\n");
+  tab.type("!\nnew", 3);
+  expect(fileOf(tab)).toBe("a\r\nb!\r\nnew\nc\r\n");
+});
+
+test.each(["utf-8", "utf-8-bom", "utf-16le", "utf-16be"])("%s is read as it was written", (encoding) => {
+  expect(decode(encode({ text: "é😀\r\n", encoding }))).toEqual({ text: "é😀\r\n", encoding });
+});
+
+test("bytes that are not Unicode text are not decoded", () => {
+  expect(decode(new Uint8Array([0x63, 0x61, 0x66, 0xe9]))).toBeNull();
+  expect(decode(new Uint8Array([0x61, 0, 0x62, 0]))).toBeNull();
+});
+
+test("a hash depends on the text alone, in a whole document or a range", async () => {
+  const lines = Array.from({ length: 3000 }, (_, index) => `line ${index}`);
+  const { state } = await tabWith(lines.join("\n"));
+  fc.assert(
+    fc.property(fc.nat(state.doc.length), fc.nat(state.doc.length), (a, b) => {
+      const [from, to] = [Math.min(a, b), Math.max(a, b)];
+      expect(hashText(state.doc, from, to)).toBe(hashText(state.toText(state.sliceDoc(from, to))));
+      const edited = state.doc.replace(from, from, state.toText("x"));
+      expect(hashText(edited)).not.toBe(hashText(state.doc));
+    }),
+  );
+});
+
+test("typing survives a reload, before and after a checkpoint", async () => {
+  const tab = await tabWith("");
+  for (const count of [5, 1200, 5]) {
+    for (let index = 0; index < count; index++) tab.type(`${index} `);
+    const before = tab.shown();
+    await tab.reload();
+    expect(tab.shown()).toBe(before);
+  }
+  expect(await tab.database.count("journal")).toBeLessThan(1000);
+});
+
+test("opening another document keeps the previous one, unless it was never written in", async () => {
+  const tab = await tabWith("first");
+  const { id } = tab.workspace.document.value;
+  tab.type("my ");
+  await tab.workspace.create({ text: "second" });
+  await expect.poll(async () => (await tab.workspace.documents.list()).length).toBe(2);
+  await expect.poll(() => tab.workspace.open(id).then(() => tab.text)).toBe("my first");
+});
+
+test("a document past the limit is refused and the open one stays", async () => {
+  const tab = await tabWith("mine");
+  await expect(tab.workspace.create({ text: "é".repeat(5.5 * 2 ** 20) })).rejects.toThrow("10 MB");
+  expect(tab.text).toBe("mine");
+});
+
+test("automatic snapshots thin out with age, and others never do", () => {
+  const now = Date.UTC(2027, 0, 1);
+  const records = Array.from({ length: 6 * 24 * 60 }, (_, index) => ({
+    source: index % 1000 ? "automatic" : "writer",
+    timestamp: new Date(now - index * 600_000).toISOString(),
+  }));
+  const dropped = new Set(thinnedOut(records, now));
+  const kept = records.filter((record) => !dropped.has(record));
+  expect(kept.slice(0, 11)).toEqual(records.slice(0, 11));
+  expect(kept.filter(({ source }) => source === "writer")).toHaveLength(9);
+  expect(kept.length).toBeGreaterThan(45);
+  expect(kept.length).toBeLessThan(75);
+});
