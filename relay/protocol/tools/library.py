@@ -1,3 +1,120 @@
-from ..base import Tool
+from typing import Annotated, ClassVar, Literal
 
-TOOLS: list[type[Tool]] = []
+from pydantic import Field
+
+from ..base import Model, NonEmpty, Ordinal, TabTool, Target, Tool
+
+# Chromium derives this from the public key in the extension's manifest.
+EXTENSION_ID = "cnhfnkmkkhppjbjhopaalcjadmjblkag"
+
+Limit = Annotated[int, Field(ge=1, le=1000)]
+
+
+class LibraryTool(TabTool):
+    """A tool that reads the library, in an editor tab or in the companion extension."""
+
+    target: ClassVar[Target] = "library"
+
+    source: Literal["documents", "tabs"] | None = None
+
+
+class Page(Model):
+    url: str
+    originalUrl: str
+    title: str
+    visible: Literal["open", "closed"]
+    humanTags: list[str]
+    autoTags: list[str]
+    lastActiveAt: int
+    """Epoch milliseconds"""
+    embeddingStatus: Literal["embedded", "pending", "off"]
+
+
+class FoundPage(Page):
+    excerpt: str | None
+    """The text around the best match in a document"""
+    line: int | None
+
+
+class SimilarPage(Page):
+    similarity: float
+
+
+class TagCount(Model):
+    tag: str
+    count: int
+
+
+class SearchPages(LibraryTool):
+    """Search the writer's library by title, URL, tags and text. In every library tool, source is
+    "documents" (stored in their browser) or "tabs" (web pages they visited)."""
+
+    query: Annotated[str, Field(min_length=1, max_length=1000)]
+    limit: Limit = 20
+
+    class Result(Model):
+        pages: list[FoundPage]
+        total: int
+
+
+class GetPage(LibraryTool):
+    """One library page, with a document's text. Continue from next_line."""
+
+    url: NonEmpty
+    start_line: Ordinal = 1
+    max_lines: Ordinal = 500
+
+    class Result(Page):
+        content: str | None = None
+        total_lines: int | None = None
+        next_line: int | None = None
+
+
+class ListTags(LibraryTool):
+    """The library's tags with page counts, most used first."""
+
+    class Result(Model):
+        tags: list[TagCount]
+
+
+class GetPagesByTag(LibraryTool):
+    """Library pages that have a tag."""
+
+    tag: NonEmpty
+    limit: Limit = 100
+
+    class Result(Model):
+        pages: list[Page]
+        total: int
+
+
+class FindSimilar(LibraryTool):
+    """Library pages nearest in meaning to one page."""
+
+    url: NonEmpty
+    limit: Limit = 10
+
+    class Result(Model):
+        pages: list[SimilarPage]
+
+
+class RecentPages(LibraryTool):
+    """Library pages, last active first."""
+
+    limit: Limit = 20
+
+    class Result(Model):
+        pages: list[Page]
+        total: int
+
+
+class GetStats(LibraryTool):
+    """Counts of the library's pages, tags and embedded pages."""
+
+    class Result(Model):
+        pageCount: int
+        tagCount: int
+        embeddedCount: int
+
+
+TOOLS: list[type[Tool]] = [SearchPages, GetPage, ListTags, GetPagesByTag, FindSimilar, RecentPages, GetStats]

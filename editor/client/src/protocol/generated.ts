@@ -38,6 +38,13 @@ export const ARGUMENT_DEFAULTS = {
   poll_context: {"editor_session": null, "wait_seconds": 0.0},
   add_comment: {"editor_session": null, "quote": null, "section": null, "reply_to": null, "resolve": false},
   list_comments: {"editor_session": null, "include_resolved": false},
+  search_pages: {"editor_session": null, "source": null, "limit": 20},
+  get_page: {"editor_session": null, "source": null, "start_line": 1, "max_lines": 500},
+  list_tags: {"editor_session": null, "source": null},
+  get_pages_by_tag: {"editor_session": null, "source": null, "limit": 100},
+  find_similar: {"editor_session": null, "source": null, "limit": 10},
+  recent_pages: {"editor_session": null, "source": null, "limit": 20},
+  get_stats: {"editor_session": null, "source": null},
 };
 
 export type ErrorCode =
@@ -104,6 +111,13 @@ export interface EditorTools {
 }
 
 export interface LibraryTools {
+  search_pages: { args: SearchPages; result: SearchPagesResult };
+  get_page: { args: GetPage; result: GetPageResult };
+  list_tags: { args: ListTags; result: ListTagsResult };
+  get_pages_by_tag: { args: GetPagesByTag; result: GetPagesByTagResult };
+  find_similar: { args: FindSimilar; result: FindSimilarResult };
+  recent_pages: { args: RecentPages; result: RecentPagesResult };
+  get_stats: { args: GetStats; result: GetStatsResult };
 }
 
 export interface Events {
@@ -771,6 +785,147 @@ export interface CommentMessage {
   from_writer: boolean;
   text: string;
   timestamp: string;
+}
+
+export interface SearchPages {
+  /** Tab ID or document name, if several are open */
+  editor_session: string | null;
+  source: "documents" | "tabs" | null;
+  query: string;
+  limit: number;
+}
+
+export interface SearchPagesResult {
+  pages: Array<FoundPage>;
+  total: number;
+}
+
+export interface FoundPage {
+  url: string;
+  originalUrl: string;
+  title: string;
+  visible: "open" | "closed";
+  humanTags: Array<string>;
+  autoTags: Array<string>;
+  /** Epoch milliseconds */
+  lastActiveAt: number;
+  embeddingStatus: "embedded" | "pending" | "off";
+  /** The text around the best match in a document */
+  excerpt: string | null;
+  line: number | null;
+}
+
+export interface GetPage {
+  /** Tab ID or document name, if several are open */
+  editor_session: string | null;
+  source: "documents" | "tabs" | null;
+  url: string;
+  start_line: number;
+  max_lines: number;
+}
+
+export interface GetPageResult {
+  url: string;
+  originalUrl: string;
+  title: string;
+  visible: "open" | "closed";
+  humanTags: Array<string>;
+  autoTags: Array<string>;
+  /** Epoch milliseconds */
+  lastActiveAt: number;
+  embeddingStatus: "embedded" | "pending" | "off";
+  content?: string | null;
+  total_lines?: number | null;
+  next_line?: number | null;
+}
+
+export interface ListTags {
+  /** Tab ID or document name, if several are open */
+  editor_session: string | null;
+  source: "documents" | "tabs" | null;
+}
+
+export interface ListTagsResult {
+  tags: Array<TagCount>;
+}
+
+export interface TagCount {
+  tag: string;
+  count: number;
+}
+
+export interface GetPagesByTag {
+  /** Tab ID or document name, if several are open */
+  editor_session: string | null;
+  source: "documents" | "tabs" | null;
+  tag: string;
+  limit: number;
+}
+
+export interface GetPagesByTagResult {
+  pages: Array<Page>;
+  total: number;
+}
+
+export interface Page {
+  url: string;
+  originalUrl: string;
+  title: string;
+  visible: "open" | "closed";
+  humanTags: Array<string>;
+  autoTags: Array<string>;
+  /** Epoch milliseconds */
+  lastActiveAt: number;
+  embeddingStatus: "embedded" | "pending" | "off";
+}
+
+export interface FindSimilar {
+  /** Tab ID or document name, if several are open */
+  editor_session: string | null;
+  source: "documents" | "tabs" | null;
+  url: string;
+  limit: number;
+}
+
+export interface FindSimilarResult {
+  pages: Array<SimilarPage>;
+}
+
+export interface SimilarPage {
+  url: string;
+  originalUrl: string;
+  title: string;
+  visible: "open" | "closed";
+  humanTags: Array<string>;
+  autoTags: Array<string>;
+  /** Epoch milliseconds */
+  lastActiveAt: number;
+  embeddingStatus: "embedded" | "pending" | "off";
+  similarity: number;
+}
+
+export interface RecentPages {
+  /** Tab ID or document name, if several are open */
+  editor_session: string | null;
+  source: "documents" | "tabs" | null;
+  limit: number;
+}
+
+export interface RecentPagesResult {
+  pages: Array<Page>;
+  total: number;
+}
+
+export interface GetStats {
+  /** Tab ID or document name, if several are open */
+  editor_session: string | null;
+  source: "documents" | "tabs" | null;
+}
+
+export interface GetStatsResult {
+  pageCount: number;
+  tagCount: number;
+  embeddedCount: number;
 }
 
 export interface CursorMoved {
