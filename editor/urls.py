@@ -1,5 +1,9 @@
-from django.urls import path
+from django.urls import include, path
 
 from . import views
+from .features import feature_modules
 
-urlpatterns = [path("", views.page, name="editor")]
+urlpatterns = [
+    path("", views.page, name="editor"),
+    *(path("", include(urls)) for urls in feature_modules("urls")),
+]

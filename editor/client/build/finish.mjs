@@ -1,0 +1,31 @@
+import { existsSync } from "node:fs";
+import { readdir, readFile, rm, writeFile } from "node:fs/promises";
+import path from "node:path";
+import { promisify } from "node:util";
+import { brotliCompress, constants } from "node:zlib";
+import { DIST, made } from "./bundle.mjs";
+
+/** A name with a hash in it always has the same content. */
+export const isHashed = (file) => /^[^/]+-[0-9A-Z]{8}\.\w+$/.test(file);
+
+/** Compresses each hashed file once, however many builds make it again. */
+export async function compress() {
+  const files = [...made].filter((file) => isHashed(file) && /\.(m?js|css|wasm|svg)$/.test(file));
+  await Promise.all(files.map((file) => compressFile(path.join(DIST, file))));
+  for (const file of files) made.add(`${file}.br`);
+}
+
+async function compressFile(file) {
+  if (existsSync(`${file}.br`)) return;
+  const bytes = await readFile(file);
+  // The top levels take many times as long, to save a tenth.
+  const params = { [constants.BROTLI_PARAM_QUALITY]: bytes.length > 2e6 ? 5 : 9 };
+  await writeFile(`${file}.br`, await promisify(brotliCompress)(bytes, { params }));
+}
+
+export async function removeLeftovers() {
+  for (const entry of await readdir(DIST, { recursive: true, withFileTypes: true })) {
+    const file = path.join(entry.parentPath, entry.name);
+    if (entry.isFile() && !made.has(path.relative(DIST, file))) await rm(file);
+  }
+}

@@ -1,0 +1,32 @@
+import { readdirSync } from "node:fs";
+import path from "node:path";
+import { bundle } from "./bundle.mjs";
+
+/** Bundles what the templates load with `{% bundle "NAME" %}`, and says which tags each needs. */
+export async function buildPages() {
+  const entryPoints = { main: "src/main.ts", site: "src/ui/site.css" };
+  for (const file of readdirSync("src", { recursive: true })) {
+    if (file.endsWith(".page.ts"))
+      entryPoints[path.basename(file, ".page.ts")] = path.posix.join("src", file);
+  }
+  const pages = Object.entries(entryPoints).map(async ([name, source]) => {
+    const outputs = await bundle({ entryPoints: { [name]: source }, splitting: true });
+    return [name, tagsOf(source, outputs)];
+  });
+  return Object.fromEntries(await Promise.all(pages));
+}
+
+function tagsOf(source, outputs) {
+  const [file, { cssBundle }] = Object.entries(outputs).find(([, about]) => about.entryPoint === source);
+  if (file.endsWith(".css")) return { styles: [file], preloads: [], scripts: [] };
+  const styles = cssBundle ? [path.basename(cssBundle)] : [];
+  return { styles, preloads: [...staticImports(file, outputs)], scripts: [file] };
+}
+
+function staticImports(file, outputs, found = new Set()) {
+  for (const { path: imported, kind } of outputs[file].imports) {
+    const name = path.basename(imported);
+    if (kind === "import-statement" && !found.has(name)) staticImports(name, outputs, found.add(name));
+  }
+  return found;
+}
