@@ -2,6 +2,8 @@ import secrets
 import uuid
 from typing import Any, ClassVar
 
+from allauth.account.models import EmailAddress
+from allauth.idp.oidc.models import Token, TokenQuerySet
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
 from django.db import models, transaction
@@ -17,16 +19,14 @@ class UserManager(BaseUserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.get(email__iexact=username)
 
-    @transaction.atomic
     def create_user(self, email: str, password: str | None = None, **fields: Any) -> "User":
         """An account whose address counts as verified. Raises ValidationError for a bad or taken one."""
-        from allauth.account.models import EmailAddress
-
         user = self.model(email=email.strip().lower(), **fields)
         user.set_password(password)
         user.full_clean()
-        user.save()
-        EmailAddress.objects.create(user=user, email=user.email, primary=True, verified=True)
+        with transaction.atomic():
+            user.save()
+            EmailAddress.objects.create(user=user, email=user.email, primary=True, verified=True)
         return user
 
     def create_superuser(self, email: str, password: str | None = None) -> "User":
@@ -83,3 +83,32 @@ class Key(models.Model):
     def regenerate(self) -> None:
         self.handle, self.last_used_at = new_handle(), None
         self.save()
+
+
+class Grant(models.Model):
+    """A writer's consent to one OAuth client. It outlasts the tokens, and deleting it revokes them."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    user = models.ForeignKey(User, on_delete=models.CASCADE, related_name="grants")
+    client_id = models.CharField(max_length=100, editable=False)
+    name = models.CharField(max_length=100)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    last_used_at = models.DateTimeField(null=True, editable=False)
+
+    class Meta:
+        ordering = ["created_at"]
+        constraints = [
+            models.UniqueConstraint(fields=["user", "client_id"], name="one_grant_for_each_client")
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def tokens(self) -> TokenQuerySet:
+        return Token.objects.filter(user_id=self.user_id, client_id=self.client_id)
+
+    def is_live(self) -> bool:
+        """False once the client has signed out, its tokens have expired or the password has changed."""
+        issued = self.tokens.valid().exclude(type=Token.Type.AUTHORIZATION_CODE)
+        return any(token.is_valid() for token in issued.select_related("user"))

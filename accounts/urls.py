@@ -1,3 +1,69 @@
-from django.urls import include, path
+"""Lists allauth's views one by one, so that no page is served which the product does not use."""
 
-urlpatterns = [path("accounts/", include("allauth.urls"))]
+from allauth.account import views as allauth
+from django.conf import settings
+from django.urls import URLPattern, URLResolver, include, path, re_path
+from django.views.decorators.csrf import csrf_exempt
+from django.views.generic import RedirectView
+
+from . import clients, google, panel, views
+from .http import View, lazy_view
+from .oauth import RESOURCE_METADATA_PATH
+
+sign_in = [
+    path("login/", allauth.login, name="account_login"),
+    path("logout/", allauth.logout, name="account_logout"),
+    path("signup/", allauth.signup, name="account_signup"),
+    path("inactive/", allauth.account_inactive, name="account_inactive"),
+    path("confirm-email/", allauth.email_verification_sent, name="account_email_verification_sent"),
+    re_path(r"^confirm-email/(?P<key>[-:\w]+)/$", allauth.confirm_email, name="account_confirm_email"),
+    path("password/change/", allauth.password_change, name="account_change_password"),
+    path("password/set/", allauth.password_set, name="account_set_password"),
+    path("password/reset/", views.reset_password, name="account_reset_password"),
+    path("password/reset/done/", allauth.password_reset_done, name="account_reset_password_done"),
+    re_path(
+        r"^password/reset/key/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>.+)/$",
+        allauth.password_reset_from_key,
+        name="account_reset_password_from_key",
+    ),
+    path("google/login/", google.login, name="google_login"),
+    path("google/login/callback/", google.callback, name="google_callback"),
+    path(
+        "google/cancelled/",
+        RedirectView.as_view(pattern_name="account_login"),
+        name="socialaccount_login_cancelled",
+    ),
+]
+
+account_panel = [
+    path("", panel.overview, name="panel_overview"),
+    path("keys/", panel.create_key, name="panel_create_key"),
+    path("keys/<uuid:pk>/regenerate/", panel.regenerate_key, name="panel_regenerate_key"),
+    path("keys/<uuid:pk>/revoke/", panel.revoke_key, name="panel_revoke_key"),
+    path("grants/<uuid:pk>/revoke/", panel.revoke_grant, name="panel_revoke_grant"),
+    path("delete/", panel.delete_account, name="panel_delete_account"),
+]
+
+
+def _oauth(name: str) -> View:
+    # The consent page checks its own CSRF token, and the others read no cookie.
+    return csrf_exempt(lazy_view(f"accounts.oauth.{name}"))
+
+
+oauth = [
+    path(RESOURCE_METADATA_PATH, _oauth("endpoints.resource_metadata")),
+    path(f"{RESOURCE_METADATA_PATH}/mcp", _oauth("endpoints.resource_metadata")),
+    path(".well-known/oauth-authorization-server", _oauth("endpoints.server_metadata")),
+    path("oauth/authorize", _oauth("consent.authorize"), name="oauth_authorize"),
+    path("oauth/register", _oauth("endpoints.register"), name="oauth_register"),
+    path("oauth/token", _oauth("endpoints.token"), name="oauth_token"),
+    path("oauth/revoke", _oauth("endpoints.revoke"), name="oauth_revoke"),
+]
+
+urlpatterns: list[URLPattern | URLResolver] = [path("clients/", clients.setup, name="client_setup")]
+if not settings.STANDALONE:
+    urlpatterns += [
+        path("accounts/", include(sign_in)),
+        path("accounts/panel/", include(account_panel)),
+        *oauth,
+    ]

@@ -1,0 +1,85 @@
+"""Ready-to-paste set-up for each MCP client. The page puts the writer's key in the place of KEY."""
+
+import json
+import sys
+from dataclasses import asdict, dataclass
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.http import HttpRequest, JsonResponse
+from django.views.decorators.http import require_GET
+
+from .http import public_origin
+
+NAME = "tablacognita"
+KEY = "YOUR_KEY"
+
+
+@dataclass
+class Recipe:
+    steps: str
+    """Backticks mark file names and commands."""
+    code: str
+
+
+@require_GET
+def setup(request: HttpRequest) -> JsonResponse:
+    by_client = recipes(public_origin(request), settings.STANDALONE)
+    clients = [{"name": name, "recipes": [*map(asdict, ways)]} for name, ways in by_client.items()]
+    return JsonResponse({"placeholder": KEY, "clients": clients})
+
+
+def recipes(origin: str, standalone: bool) -> dict[str, list[Recipe]]:
+    url = f"{origin}/mcp"
+    flag = "" if standalone else f' --header "Authorization: Bearer {KEY}"'
+    headers = {} if standalone else {"headers": {"Authorization": f"Bearer {KEY}"}}
+    add = f"mcp add --transport http --scope user {NAME} {url}{flag}"
+    return {
+        "Claude Code": [Recipe("Run this in a terminal, then start Claude Code.", f"claude {add}")],
+        "Claude Desktop": _claude_desktop(origin, standalone),
+        "Cursor": [Recipe("Add this to `~/.cursor/mcp.json`.", _config({"url": url, **headers}))],
+        "Windsurf": [
+            Recipe(
+                "Add this to `~/.codeium/windsurf/mcp_config.json`.", _config({"serverUrl": url, **headers})
+            )
+        ],
+        "VS Code": [
+            Recipe(
+                "Run `MCP: Open User Configuration` from the Command Palette, and add this.",
+                _config({"type": "http", "url": url, **headers}, under="servers"),
+            )
+        ],
+        "Gemini CLI": [Recipe("Run this in a terminal, then start Gemini CLI.", f"gemini {add}")],
+        "Other": [_any_client(url, standalone)],
+    }
+
+
+def _claude_desktop(origin: str, standalone: bool) -> list[Recipe]:
+    edit = (
+        "open Settings, Developer, Edit Config, add this to `claude_desktop_config.json` and restart Claude."
+    )
+    if standalone:
+        # Claude Desktop does not see the shell's PATH, so the command is a full path.
+        arguments = ["-m", NAME, "stdio", "--port", str(urlsplit(origin).port or 80)]
+        return [Recipe(f"In Claude, {edit}", _config({"command": sys.executable, "args": arguments}))]
+    forwarder = {"command": NAME, "args": ["stdio", "--url", origin], "env": {"TABLACOGNITA_KEY": KEY}}
+    by_stdio = Recipe(
+        f"Through the `{NAME}` command, if it is installed on your computer: {edit}", _config(forwarder)
+    )
+    connector = "open Settings, Connectors, Add custom connector, and paste this. Press Connect, then Allow."
+    if origin.startswith("https:"):
+        return [Recipe(f"By address, with no key: {connector}", f"{origin}/mcp"), by_stdio]
+    # Connectors call from Anthropic's servers, which cannot reach this one.
+    unreachable = f"By address, with no key, once this server has a public https address: {connector}"
+    return [by_stdio, Recipe(unreachable, f"{origin}/mcp")]
+
+
+def _any_client(url: str, standalone: bool) -> Recipe:
+    steps = "Any client that speaks MCP over Streamable HTTP connects to this address."
+    sign_in = " It signs in with OAuth, or sends a key in the header `Authorization: Bearer …`."
+    return Recipe(steps if standalone else steps + sign_in, url)
+
+
+def _config(server: dict[str, Any], under: str = "mcpServers") -> str:
+    return json.dumps({under: {NAME: server}}, indent=2)

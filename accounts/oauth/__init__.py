@@ -1,0 +1,10 @@
+"""OAuth 2.1 for MCP clients: allauth's identity provider, narrowed to the code flow with PKCE."""
+
+SCOPE = "editor"
+GRANT_TYPES = ["authorization_code", "refresh_token"]
+RESOURCE_METADATA_PATH = ".well-known/oauth-protected-resource"
+
+
+def names_this_server(resource: str, origin: str) -> bool:
+    """Clients name a server by its endpoint or by its origin, with or without a final slash."""
+    return resource.removesuffix("/") in (origin, f"{origin}/mcp")
