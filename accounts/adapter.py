@@ -24,6 +24,11 @@ class AccountAdapter(DefaultAccountAdapter):
         "too_many_login_attempts": "Too many wrong passwords. Try again in five minutes.",
     }
 
+    def clean_email(self, email: str) -> str:
+        # The form allows longer addresses than the column does.
+        User._meta.get_field("email").run_validators(email)
+        return email
+
     def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
         super().save_user(request, user, form, commit=False)
         try:

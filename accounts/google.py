@@ -37,7 +37,7 @@ class GoogleAdapter(DefaultSocialAccountAdapter):
 @require_POST
 def login(request: HttpRequest) -> HttpResponse:
     address = _provider_view("oauth2_login")(request)["Location"]
-    # A redirect would be held to the sign-in page's form-action, and Google may lead on to any identity provider.
+    # A redirect would be held to the sign-in page's form-action, and Google may lead on to any host.
     response = render(request, "accounts/to_google.html", {"address": address})
     response["Refresh"] = f"0; url={address}"
     return response

@@ -41,7 +41,7 @@ class OAuthAdapter(DefaultOIDCAdapter):
         uris = client.get_redirect_uris()
         if not all(map(is_safe_redirect, uris)):
             raise ValidationError(
-                "Each redirect URI must use https, http on loopback or an app's own scheme, and have no fragment."
+                "A redirect URI must use https, http on loopback or an app's own scheme, with no fragment."
             )
         # A desktop app listens on whichever port is free. allauth allows that where none was registered.
         portless = [re.sub(r"^(http://localhost):\d+", r"\1", uri) for uri in uris]

@@ -73,7 +73,7 @@ def server_metadata(request: HttpRequest) -> HttpResponse:
 
 class Registration(oidc.ClientRegistrationView):
     def _get_client_metadata(self) -> dict[str, Any] | None:
-        """Every client gets the one flow and the scopes there are, whatever it asked for (RFC 7591, 3.2.1)."""
+        """Whatever it asked for, a client gets the one flow and the scopes there are (RFC 7591, 3.2.1)."""
         asked = super()._get_client_metadata()
         return asked and asked | {"grant_types": GRANT_TYPES, "response_types": ["code"], "scope": ""}
 

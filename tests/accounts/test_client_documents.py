@@ -1,0 +1,74 @@
+"""Client ID metadata documents, fetched over real TLS from a stand-in on loopback."""
+
+import ipaddress
+import json
+import ssl
+from datetime import UTC, datetime, timedelta
+from http.server import BaseHTTPRequestHandler
+
+import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+
+from accounts.credentials import authenticate
+
+from .connector import CALLBACK, ORIGIN, Connector
+from .stand_ins import serving
+
+
+def write_certificate(path):
+    key = ec.generate_private_key(ec.SECP256R1())
+    name = x509.Name.from_rfc4514_string("CN=stand-in")
+    now, day = datetime.now(UTC), timedelta(days=1)
+    loopback = x509.SubjectAlternativeName([x509.IPAddress(ipaddress.ip_address("127.0.0.1"))])
+    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
+    certificate = builder.add_extension(loopback, critical=False).sign(key, hashes.SHA256())
+    pem = serialization.Encoding.PEM
+    secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    path.write_bytes(secret + certificate.public_bytes(pem))
+
+
+class Publisher(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.fetches += 1
+        document = {
+            "client_id": self.server.client_id,
+            "client_name": "Published app",
+            "redirect_uris": [CALLBACK],
+            "grant_types": [
+                "authorization_code",
+                "refresh_token",
+                "urn:ietf:params:oauth:grant-type:device_code",
+            ],
+        }
+        self.send_response(200)
+        self.end_headers()
+        self.wfile.write(json.dumps(document).encode())
+
+
+@pytest.fixture
+def publisher(tmp_path, monkeypatch):
+    write_certificate(certificate := tmp_path / "stand-in.pem")
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(certificate))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr("allauth.idp.oidc.internal.cimd.FETCH_TIMEOUT", 60)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate)
+    with serving(Publisher, tls) as server:
+        server.client_id, server.fetches = f"https://127.0.0.1:{server.server_port}/client.json", 0
+        yield server
+
+
+def test_a_client_from_a_listed_host_needs_no_registration(publisher, owner, signed_in, settings):
+    settings.IDP_OIDC_CIMD_ALLOWED_HOSTS = ["127.0.0.1"]
+    connector = Connector(signed_in(owner), publisher.client_id)
+    assert "Published by <strong>127.0.0.1</strong>" in connector.ask().text
+    tokens = connector.refresh(connector.connect()).json()
+    assert authenticate(tokens["access_token"], ORIGIN).label == "Published app"
+    assert publisher.fetches == 1
+
+
+def test_a_host_that_is_not_listed_is_never_asked(publisher, owner, signed_in):
+    assert "could not connect" in Connector(signed_in(owner), publisher.client_id).ask().text
+    assert publisher.fetches == 0
