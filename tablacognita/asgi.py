@@ -4,4 +4,8 @@ from django.core.asgi import get_asgi_application
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tablacognita.settings")
 
-application = get_asgi_application()
+pages = get_asgi_application()
+
+from relay.asgi import Relay  # noqa: E402 (needs the apps loaded)
+
+application = Relay(pages)

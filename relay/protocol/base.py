@@ -15,7 +15,11 @@ SectionRef = Annotated[str, Field(min_length=1, description="Section ID, heading
 
 class Model(BaseModel):
     model_config = ConfigDict(
-        extra="forbid", use_attribute_docstrings=True, hide_input_in_errors=True, defer_build=True
+        extra="forbid",
+        allow_inf_nan=False,
+        use_attribute_docstrings=True,
+        hide_input_in_errors=True,
+        defer_build=True,
     )
 
 

@@ -3,6 +3,8 @@
 from enum import Enum
 from typing import Any
 
+import orjson
+
 
 class ErrorCode(Enum):
     """A member's name is what agents receive; its value is what the reference says of it."""
@@ -18,6 +20,7 @@ class ErrorCode(Enum):
     CONNECTION_LOST = (
         "The tab's connection dropped in mid-call. The outcome is unknown: read before retrying."
     )
+    RELAY_UNAVAILABLE = "The server cannot reach its database or Redis just now. Nothing changed."
     CALL_CANCELLED = "The call was cancelled or expired before it was applied. Nothing changed."
     AGENTS_PAUSED = "The writer has paused agents on this tab."
     DOCUMENT_SWITCHED = "The tab shows another document than the one this agent worked on."
@@ -52,3 +55,6 @@ class ToolError(Exception):
 
     def as_result(self) -> dict[str, Any]:
         return {"error": {"code": self.code.name, "message": self.message, **self.details}}
+
+    def as_json(self) -> str:
+        return orjson.dumps(self.as_result()).decode()

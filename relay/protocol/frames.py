@@ -6,6 +6,8 @@ so that the relay can pass a result on without parsing it.
 
 from typing import Any, Literal
 
+from pydantic import Field
+
 from .base import Model
 
 
@@ -31,7 +33,7 @@ class Hello(Model):
     """The first frame."""
 
     type: Literal["hello"]
-    session_id: str
+    session_id: str = Field(min_length=1, max_length=64)
     """Chosen by the tab, which keeps it across reconnections and reloads"""
     kind: Literal["editor", "extension"]
     key: str | None = None
@@ -151,6 +153,10 @@ class Refusal(Model):
 FromTab = Hello | Ping | Reply | Ask | Description | Announce | DisconnectAgent
 FromRelay = Welcome | Pong | Call | Cancel | Answer | Describe | Agents | Refusal
 
+# The socket's sign-in ended. The browser may hold a newer one, so the tab reconnects to find out.
+CLOSE_SIGN_IN_CHANGED = 4001
+# The tab sent no `Hello`, or stopped reading.
+CLOSE_UNRESPONSIVE = 4408
 # Close codes after which a tab must not simply reconnect.
 CLOSE_SIGNED_OUT = 4401
 CLOSE_SESSION_TAKEN = 4409

@@ -1,1 +1,53 @@
 """The channel layer, limits and logs."""
+
+from typing import Any, Literal
+
+from pydantic import NonNegativeFloat
+
+from .environment import Variables, env
+
+
+class RelayVariables(Variables):
+    rate_limit: NonNegativeFloat = 50
+    log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
+
+
+_variables = RelayVariables()
+
+RATE_LIMIT = _variables.rate_limit
+REDIS_URL = env.redis_url
+
+# Pub/sub stores nothing. The other Redis layer queues messages under keys, which Redis writes to disk.
+_REDIS_LAYER = {
+    "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+    "CONFIG": {
+        "prefix": "tablacognita",
+        "hosts": [{"address": REDIS_URL, "health_check_interval": 5, "socket_keepalive": True}],
+    },
+}
+_MEMORY_LAYER = {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"capacity": 10_000}}
+CHANNEL_LAYERS: dict[str, Any] = {"default": _REDIS_LAYER if REDIS_URL else _MEMORY_LAYER}
+
+# Far above a call's own limit, so that an oversized one gets an error and its connection stays up.
+MAX_FRAME_BYTES = MAX_REQUEST_BYTES = 16 * 1024 * 1024
+DAPHNE_WEBSOCKET_MAX_MESSAGE_SIZE = DAPHNE_WEBSOCKET_MAX_FRAME_SIZE = MAX_FRAME_BYTES
+
+LOGGING: dict[str, Any] = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {
+        "line": {
+            "class": "logging.Formatter" if env.debug else "relay.logs.DiscreetFormatter",
+            "format": "%(asctime)s %(levelname)s %(name)s %(message)s",
+        }
+    },
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        # Replaces Django's own handlers, which include error mail.
+        "django": {"handlers": [], "level": "WARNING"},
+        # Daphne's access log prints query strings, which carry OAuth codes.
+        "django.channels.server": {"handlers": [], "level": "INFO" if env.debug else "CRITICAL"},
+        **{app: {"level": _variables.log_level} for app in ("relay", "billing", "accounts")},
+    },
+}

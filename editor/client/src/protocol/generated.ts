@@ -10,6 +10,8 @@ export const CONFIRMATION_TIMEOUT_SECONDS = 60;
 export const CALL_TIMEOUT_SECONDS = 90;
 export const DEFAULT_LOCK_SECONDS = 30;
 export const MAX_LOCK_SECONDS = 120;
+export const CLOSE_SIGN_IN_CHANGED = 4001;
+export const CLOSE_UNRESPONSIVE = 4408;
 export const CLOSE_SIGNED_OUT = 4401;
 export const CLOSE_SESSION_TAKEN = 4409;
 
@@ -57,6 +59,7 @@ export type ErrorCode =
   | "SESSION_NOT_FOUND"
   | "RELAY_TIMEOUT"
   | "CONNECTION_LOST"
+  | "RELAY_UNAVAILABLE"
   | "CALL_CANCELLED"
   | "AGENTS_PAUSED"
   | "DOCUMENT_SWITCHED"

@@ -1,0 +1,104 @@
+"""Who a token or a cookie stands for. Tokens are remembered, so that a warm call costs no query."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from importlib import import_module
+from typing import NamedTuple, TypeVar
+
+from django.conf import settings
+from django.contrib.auth import get_user
+from django.http import HttpRequest, parse_cookie
+
+from accounts.credentials import Credential, authenticate
+
+from .background import query, spawn
+
+T = TypeVar("T")
+
+STANDALONE = Credential(id="standalone", account_id="standalone", label="This computer")
+# A token in use is looked up again in the background, which also records its last use.
+RENEW_AFTER_SECONDS = 60
+FORGET_AFTER_SECONDS = 300
+
+
+class Bearer(NamedTuple):
+    token: str
+    origin: str
+
+
+class Remembered(NamedTuple):
+    credential: Credential
+    at: float
+
+
+class Access:
+    def __init__(self) -> None:
+        self._remembered: dict[Bearer, Remembered] = {}
+        self._lookups: dict[Bearer, asyncio.Task[Credential | None]] = {}
+        self._changes = 0
+
+    async def credential(self, bearer: Bearer) -> Credential | None:
+        if settings.STANDALONE:
+            return STANDALONE
+        if known := self._remembered.get(bearer):
+            if time.monotonic() - known.at > RENEW_AFTER_SECONDS:
+                self._lookup(bearer)
+            credential: Credential | None = known.credential
+        else:
+            credential = await asyncio.shield(self._lookup(bearer))
+        if credential and credential.expires_at and credential.expires_at <= time.time():
+            return None
+        return credential
+
+    async def account_of_token(self, bearer: Bearer) -> str | None:
+        credential = await self.credential(bearer)
+        return credential.account_id if credential else None
+
+    async def account_of_cookie(self, cookie: str) -> str | None:
+        if settings.STANDALONE:
+            return STANDALONE.account_id
+        return await self._settled(lambda: _signed_in_account(cookie))
+
+    def forget(self, account_id: str | None) -> None:
+        """Forgets one account's tokens, or everyone's."""
+        self._changes += 1
+        self._keep(lambda known: account_id not in (None, known.credential.account_id))
+
+    def forget_unused(self) -> None:
+        oldest = time.monotonic() - FORGET_AFTER_SECONDS
+        self._keep(lambda known: known.at > oldest)
+
+    def _keep(self, wanted: Callable[[Remembered], bool]) -> None:
+        self._remembered = {bearer: known for bearer, known in self._remembered.items() if wanted(known)}
+
+    def _lookup(self, bearer: Bearer) -> asyncio.Task[Credential | None]:
+        if bearer not in self._lookups:
+            self._lookups[bearer] = spawn(self._remember(bearer))
+        return self._lookups[bearer]
+
+    async def _remember(self, bearer: Bearer) -> Credential | None:
+        try:
+            credential = await self._settled(lambda: authenticate(*bearer))
+        finally:
+            del self._lookups[bearer]
+        self._remembered.pop(bearer, None)
+        if credential:
+            self._remembered[bearer] = Remembered(credential, time.monotonic())
+        return credential
+
+    async def _settled(self, read: Callable[[], T]) -> T:
+        """What `read` finds. One that overlaps a revocation may have seen the old state, and is repeated."""
+        while True:
+            changes = self._changes
+            found = await query(read)
+            if changes == self._changes:
+                return found
+
+
+def _signed_in_account(cookie: str) -> str | None:
+    request = HttpRequest()
+    session_key = parse_cookie(cookie).get(settings.SESSION_COOKIE_NAME)
+    request.session = import_module(settings.SESSION_ENGINE).SessionStore(session_key)
+    user = get_user(request)
+    return str(user.pk) if user.is_authenticated else None

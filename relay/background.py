@@ -1,0 +1,45 @@
+"""Work that happens beside the caller: tasks, and queries on the database's thread."""
+
+import asyncio
+import contextvars
+import logging
+from collections.abc import Callable, Coroutine
+from typing import Any, ParamSpec, TypeVar
+
+from channels.db import database_sync_to_async
+from django.db import InterfaceError, OperationalError
+
+from .protocol.errors import ErrorCode, ToolError
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+logger = logging.getLogger(__name__)
+_running: set[asyncio.Task[Any]] = set()
+
+
+def spawn(work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+    """A task that outlives the request that began it, and so shares none of its context."""
+    task = asyncio.create_task(work, context=contextvars.Context())
+    _running.add(task)
+    task.add_done_callback(_finished)
+    return task
+
+
+def _finished(task: asyncio.Task[Any]) -> None:
+    _running.discard(task)
+    if not task.cancelled() and (error := task.exception()) and not isinstance(error, ToolError):
+        logger.error("a background task failed", exc_info=error)
+
+
+async def query(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    try:
+        return await database_sync_to_async(function)(*args, **kwargs)
+    except (OperationalError, InterfaceError) as error:
+        logger.warning("the database is unreachable: %s", type(error).__name__)
+        raise unavailable("its database") from None
+
+
+def unavailable(service: str) -> ToolError:
+    message = f"The server cannot reach {service} just now. Nothing changed: try again in a few seconds."
+    return ToolError(ErrorCode.RELAY_UNAVAILABLE, message)

@@ -1,0 +1,76 @@
+"""Reads arguments as real clients send them, and says all that is wrong with those it cannot use."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import orjson
+from pydantic import ValidationError
+
+from ..protocol.base import Tool
+from ..protocol.errors import ErrorCode, ToolError
+from ..protocol.limits import MAX_PAYLOAD_BYTES
+from .schemas import Schema, input_schema
+from .sizes import arguments_too_large
+
+MAX_FAULTS = 20
+MAX_NAME_CHARACTERS = 100
+WORDING = {"missing": "is required", "extra_forbidden": "is not an argument"}
+
+
+def read_arguments(tool: type[Tool], arguments: dict[str, Any]) -> Tool:
+    try:
+        size = len(orjson.dumps(arguments))
+    except orjson.JSONEncodeError:
+        raise _invalid(tool, _unencodable(arguments)) from None
+    if size > MAX_PAYLOAD_BYTES:
+        raise arguments_too_large()
+    try:
+        return tool.model_validate(_as_meant(arguments, input_schema(tool)))
+    except ValidationError as error:
+        faults = error.errors(include_url=False, include_input=False)
+        raise _invalid(tool, ((it["loc"], WORDING.get(it["type"], it["msg"])) for it in faults)) from None
+
+
+def _as_meant(value: Any, schema: Schema) -> Any:
+    """Parses objects and arrays sent as strings, and drops nulls. Pydantic reads numbers and booleans."""
+    if isinstance(value, str) and schema.get("type") in ("object", "array"):
+        try:
+            value = orjson.loads(value)
+        except orjson.JSONDecodeError:
+            return value
+    if isinstance(value, dict) and "properties" in schema:
+        meant = {name: _as_meant(it, schema["properties"].get(name, {})) for name, it in value.items()}
+        return {name: it for name, it in meant.items() if it is not None}
+    if isinstance(value, list) and "items" in schema:
+        return [_as_meant(item, schema["items"]) for item in value]
+    return value
+
+
+def _unencodable(arguments: dict[str, Any]) -> Iterator[tuple[tuple[str], str]]:
+    for name, value in arguments.items():
+        try:
+            orjson.dumps({name: value})
+        except orjson.JSONEncodeError as error:
+            is_text = "surrogate" in str(error)
+            yield (name,), "holds half of a character (a lone surrogate)" if is_text else "is too big or deep"
+
+
+def _invalid(tool: type[Tool], faults: Iterable[tuple[Iterable[str | int], str]]) -> ToolError:
+    listed = [(_name(place), fault) for (place, fault), _ in zip(faults, range(MAX_FAULTS), strict=False)]
+    sentences = [_sentence(name, fault) for name, fault in listed]
+    schema = input_schema(tool)
+    takes = [name if name in schema.get("required", ()) else f"{name}?" for name in schema["properties"]]
+    message = f"{'; '.join(sentences)}. {tool.name} takes {', '.join(takes) or 'no arguments'}."
+    return ToolError(ErrorCode.INVALID_REQUEST, message, fields=[name for name, _ in listed if name])
+
+
+def _name(place: Iterable[str | int]) -> str:
+    name = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in place)[1:]
+    return name[:MAX_NAME_CHARACTERS].encode(errors="replace").decode()
+
+
+def _sentence(name: str, fault: str) -> str:
+    fault = fault.removeprefix("Value error, ")[:300]
+    if not name:
+        return fault
+    return f"{name} {fault}" if fault.startswith(("is ", "holds ")) else f"{name}: {fault}"

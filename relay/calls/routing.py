@@ -1,0 +1,107 @@
+"""Which tab a call is for."""
+
+import asyncio
+from datetime import UTC, datetime
+from typing import Any
+
+from ..agents import Visit
+from ..background import unavailable
+from ..broker import new_request_id
+from ..presence import Tab
+from ..protocol.base import Tool
+from ..protocol.errors import ErrorCode, ToolError
+from ..protocol.frames import Describe, Description
+from ..protocol.tools.discovery import Session
+from ..worker import Worker
+
+# A frozen tab is listed without its name, and does not hold up the others for longer than this.
+DESCRIBE_SECONDS = 5
+
+
+class Tabs:
+    """One account's tabs, on any worker."""
+
+    def __init__(self, worker: Worker, visit: Visit) -> None:
+        self._worker, self._origin = worker, visit.bearer.origin
+        self._account_id = visit.agent.credential.account_id
+
+    async def choose(self, call: Tool) -> Tab:
+        if tab := self._obvious(call):
+            return tab
+        # Another worker's news of a tab may be on its way.
+        if not await self._worker.cluster.catch_up():
+            raise unavailable("Redis")
+        return self._obvious(call) or await self._by_name(call)
+
+    def editors(self) -> list[Tab]:
+        return self._worker.presence.tabs(self._account_id, "editor")
+
+    async def describe(self, tabs: list[Tab]) -> list[Session]:
+        return await asyncio.gather(*map(self._describe, tabs))
+
+    def how_to_open(self) -> str:
+        return f"No editor tab is open. Ask the writer to open {self._origin}/ in a browser, then call again."
+
+    def _obvious(self, call: Tool) -> Tab | None:
+        wanted, source = getattr(call, "editor_session", None), _source(call)
+        if source == "tabs":
+            return self._newest(self._extensions())
+        if wanted:
+            tab = self._worker.presence.tab(self._account_id, wanted)
+            return tab if tab and tab.kind == "editor" else None
+        editors = self.editors()
+        if call.target == "library":
+            return self._newest(editors or (self._extensions() if source is None else []))
+        return editors[0] if len(editors) == 1 else None
+
+    async def _by_name(self, call: Tool) -> Tab:
+        if _source(call) == "tabs":
+            message = "The companion extension is not connected. The writer sets it up in the Account panel."
+            raise ToolError(ErrorCode.EXTENSION_NOT_CONNECTED, message)
+        if not (editors := self.editors()):
+            raise ToolError(ErrorCode.NO_EDITOR_CONNECTED, self.how_to_open(), url=f"{self._origin}/")
+        sessions = await self.describe(editors)
+        wanted = getattr(call, "editor_session", None)
+        fitting = _named(sessions, wanted) if wanted else sessions
+        if len(fitting) == 1:
+            return editors[sessions.index(fitting[0])]
+        if fitting:
+            message = "Several tabs fit. Pass the editor_session_id of one as editor_session."
+            raise ToolError(ErrorCode.AMBIGUOUS_SESSION, message, sessions=_plain(fitting))
+        message = "No open tab has that ID or document name. Pass one of these as editor_session."
+        raise ToolError(ErrorCode.SESSION_NOT_FOUND, message, sessions=_plain(sessions))
+
+    def _extensions(self) -> list[Tab]:
+        return self._worker.presence.tabs(self._account_id, "extension")
+
+    @staticmethod
+    def _newest(tabs: list[Tab]) -> Tab | None:
+        return max(tabs, key=lambda tab: tab.connected_at, default=None)
+
+    async def _describe(self, tab: Tab) -> Session:
+        frame = Describe(type="describe", id=new_request_id())
+        try:
+            async with asyncio.timeout(DESCRIBE_SECONDS):
+                ok, text = await self._worker.broker.ask(tab, frame.id, frame.model_dump_json())
+            description = Description.model_validate_json(text) if ok else None
+        except (TimeoutError, ToolError, ValueError):
+            description = None
+        return Session(
+            editor_session_id=tab.session_id,
+            document_name=description.document_name if description else None,
+            connected_at=datetime.fromtimestamp(tab.connected_at, UTC).isoformat(timespec="seconds"),
+            focused=bool(description and description.focused),
+        )
+
+
+def _source(call: Tool) -> str | None:
+    return getattr(call, "source", None) if call.target == "library" else None
+
+
+def _named(sessions: list[Session], name: str) -> list[Session]:
+    exact = [it for it in sessions if it.document_name == name]
+    return exact or [it for it in sessions if (it.document_name or "").casefold() == name.casefold()]
+
+
+def _plain(sessions: list[Session]) -> list[dict[str, Any]]:
+    return [session.model_dump() for session in sessions]

@@ -1,0 +1,82 @@
+"""The path of a call: limit, validate, admit, route, await."""
+
+import asyncio
+import logging
+import re
+import time
+from typing import Any
+
+from ..agents import Visit
+from ..broker import Outcome, new_request_id, outcome_unknown
+from ..protocol.base import Tool
+from ..protocol.errors import ErrorCode, ToolError
+from ..protocol.frames import Call
+from ..protocol.limits import CALL_TIMEOUT_SECONDS
+from ..protocol.tools.discovery import GetCapabilities, ListSessions
+from ..room import Room
+from ..worker import Worker
+from . import discovery
+from .arguments import read_arguments
+from .routing import Tabs
+
+ERROR_CODE = re.compile(r'"code": ?"(\w+)"')
+
+logger = logging.getLogger("relay.calls")
+
+
+async def run_tool(worker: Worker, visit: Visit, tool: type[Tool], arguments: dict[str, Any]) -> Outcome:
+    call_id, began = new_request_id(), time.time()
+    room = worker.room(visit.agent.credential.account_id)
+    timer = asyncio.get_running_loop().call_later(CALL_TIMEOUT_SECONDS, _time_out, visit)
+    try:
+        with room.hosting(visit):
+            room.allowance.spend()
+            call = read_arguments(tool, arguments)
+            await room.admit(visit)
+            outcome = await _answer(worker, room, visit, call, call_id, began + CALL_TIMEOUT_SECONDS)
+    except ToolError as error:
+        outcome = Outcome(False, error.as_json())
+    except Exception:
+        logger.exception("call=%s failed", call_id)
+        outcome = Outcome(False, outcome_unknown("The server failed.", ErrorCode.INTERNAL_ERROR).as_json())
+    finally:
+        timer.cancel()
+    room.roster.note_activity(visit.agent)
+    logger.info(
+        "call=%s tool=%s account=%s agent=%s code=%s ms=%.1f",
+        *(call_id, tool.name, room.account_id, visit.agent.id, _code(outcome), 1000 * (time.time() - began)),
+    )
+    return outcome
+
+
+async def _answer(
+    worker: Worker, room: Room, visit: Visit, call: Tool, call_id: str, deadline: float
+) -> Outcome:
+    tabs = Tabs(worker, visit)
+    if call.name == GetCapabilities.name:
+        return Outcome(True, discovery.get_capabilities(visit.agent, room.roster, tabs).model_dump_json())
+    if call.name == ListSessions.name:
+        return Outcome(True, (await discovery.list_sessions(tabs)).model_dump_json())
+    tab = await tabs.choose(call)
+    frame = Call(
+        type="call",
+        id=call_id,
+        tool=call.name,
+        arguments=call.model_dump(),
+        caller=visit.agent.caller,
+        deadline=deadline * 1000,
+    )
+    return await worker.broker.ask(tab, call_id, frame.model_dump_json())
+
+
+def _time_out(visit: Visit) -> None:
+    cause = f"The tab did not answer in {CALL_TIMEOUT_SECONDS} s. Ask the writer to bring it to the front."
+    visit.end(outcome_unknown(cause, ErrorCode.RELAY_TIMEOUT))
+
+
+def _code(outcome: Outcome) -> str:
+    """A tab wrote the error, so only a code that we know goes into the log."""
+    if outcome.ok:
+        return "OK"
+    found = ERROR_CODE.search(outcome.text, 0, 100)
+    return found[1] if found and found[1] in ErrorCode.__members__ else "UNKNOWN"

@@ -1,0 +1,26 @@
+"""The limit on a call's arguments and on its result."""
+
+from ..broker import Outcome
+from ..protocol.errors import ErrorCode, ToolError
+from ..protocol.limits import MAX_PAYLOAD_BYTES
+
+
+def exceeds_limit(text: str) -> bool:
+    # A character is four bytes at most, so a short text need not be encoded to find out.
+    return 4 * len(text) > MAX_PAYLOAD_BYTES and len(text.encode()) > MAX_PAYLOAD_BYTES
+
+
+def arguments_too_large() -> ToolError:
+    return _too_large(
+        "arguments are", "Send the text in parts, with append, insert_after or replace_section."
+    )
+
+
+def result_too_large() -> Outcome:
+    advice = "Read in parts: read_document with start_line and max_lines, or get_section."
+    return Outcome(False, _too_large("result is", advice).as_json())
+
+
+def _too_large(subject: str, advice: str) -> ToolError:
+    message = f"The {subject} over {MAX_PAYLOAD_BYTES:,} bytes. {advice}"
+    return ToolError(ErrorCode.PAYLOAD_TOO_LARGE, message, max_payload_bytes=MAX_PAYLOAD_BYTES)

@@ -1,0 +1,39 @@
+"""How a process that serves nothing, such as `manage.py`, tells the servers that an account changed."""
+
+import logging
+from collections.abc import Callable
+from pathlib import Path
+
+from asgiref.sync import async_to_sync
+from channels.layers import get_channel_layer
+from django.conf import settings
+
+from .cluster import EVERYONE, envelope
+
+logger = logging.getLogger(__name__)
+
+
+def tell_servers(method: Callable[..., None], account_id: str) -> None:
+    if not settings.REDIS_URL:
+        # The in-memory layer reaches no other process, but the one server shares this data folder.
+        _notes().mkdir(exist_ok=True)
+        (_notes() / account_id).touch()
+        return
+    try:
+        layer = get_channel_layer()
+        async_to_sync(layer.group_send)(EVERYONE, envelope([(method.__qualname__, (account_id,))]))
+    except Exception as error:
+        # Workers check every account again when Redis comes back.
+        logger.warning("the channel layer is unreachable: %s", type(error).__name__)
+
+
+def collect_notes() -> list[str]:
+    """The accounts that changed since the last look."""
+    notes = list(_notes().glob("*"))
+    for note in notes:
+        note.unlink(missing_ok=True)
+    return [note.name for note in notes]
+
+
+def _notes() -> Path:
+    return Path(settings.DATA_DIR, "changed-accounts")

@@ -1,0 +1,47 @@
+"""`/health`: whether this worker can do its job."""
+
+import asyncio
+
+from django.conf import settings
+from django.db import connection
+
+from .access import STANDALONE
+from .background import query
+from .http import Scope, Send, addressed_origin, comes_from_own_page, headers_of, send_json
+from .protocol.errors import ToolError
+from .worker import Worker
+
+DATABASE_PATIENCE_SECONDS = 3
+
+
+async def serve_health(worker: Worker, scope: Scope, send: Send) -> None:
+    # A load balancer asks by IP address, so only standalone, whose answer says more, checks who is asking.
+    if settings.STANDALONE and not _is_local(scope):
+        return await send_json(send, 403, {"error": "This server answers only its own pages and programs."})
+    database, layer = await asyncio.gather(_database_answers(), worker.cluster.catch_up())
+    report = {"ok": database and layer, "database": database}
+    if settings.REDIS_URL:
+        report["redis"] = layer
+    if settings.STANDALONE:
+        report["editorConnected"] = bool(worker.presence.tabs(STANDALONE.account_id, "editor"))
+        report["extensionConnected"] = bool(worker.presence.tabs(STANDALONE.account_id, "extension"))
+    await send_json(send, 200 if report["ok"] else 503, report)
+
+
+def _is_local(scope: Scope) -> bool:
+    headers = headers_of(scope)
+    addressed = addressed_origin(scope, headers)
+    return addressed is not None and comes_from_own_page(headers, addressed)
+
+
+async def _database_answers() -> bool:
+    try:
+        await asyncio.wait_for(query(_select_one), DATABASE_PATIENCE_SECONDS)
+    except (ToolError, TimeoutError):
+        return False
+    return True
+
+
+def _select_one() -> None:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1")

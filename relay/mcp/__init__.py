@@ -1,0 +1,1 @@
+"""The MCP endpoint: the official SDK's server, behind a transport that holds no session."""

@@ -1,0 +1,140 @@
+"""`/mcp`: Streamable HTTP for every revision of the protocol.
+
+The SDK validates, dispatches and shapes each request. Its own transport is not used: without sessions it can
+neither cancel a call nor stream to an older client, and it costs more than all the rest of a call.
+"""
+
+import asyncio
+from collections.abc import Awaitable
+from dataclasses import dataclass
+from typing import Any, TypeVar, cast
+
+import mcp_types as types
+from mcp.server.connection import Connection
+from mcp.server.runner import ServerRunner, modern_error_data
+from mcp.shared.message import ServerMessageMetadata
+
+from accounts.credentials import Credential, challenge
+
+from ..access import Bearer
+from ..agents import Agent, Visit, identify
+from ..broker import outcome_unknown
+from ..http import Receive, Scope, Send, addressed_origin, comes_from_own_page, public_origin
+from ..protocol.errors import ToolError
+from ..worker import Worker
+from .exchange import Exchange
+from .messages import Message, Rejection, RequestId, read_message, version_of
+from .push import push_events
+from .server import Request, build_server
+from .sessions import UNNAMED, client_name, mint_session, name_in_session
+
+T = TypeVar("T")
+
+# Sent by `tablacognita stdio`, so that each of its processes has its own locks and events.
+WINDOW_HEADER = "tablacognita-session"
+
+
+@dataclass
+class Dispatch:
+    """What the SDK's runner needs to know of a transport that cannot ask the client anything."""
+
+    request_id: RequestId | None
+    message_metadata: ServerMessageMetadata
+    can_send_request: bool = False
+
+
+class Endpoint:
+    def __init__(self, worker: Worker) -> None:
+        self.worker, self.server = worker, build_server()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        exchange = Exchange(scope, receive, send)
+        try:
+            bearer = _bearer(exchange)
+            credential = await self._authenticate(exchange, bearer)
+            if scope["method"] == "POST":
+                await self._post(exchange, bearer)
+            elif (
+                scope["method"] == "GET"
+                and version_of(exchange) not in types.version.MODERN_PROTOCOL_VERSIONS
+            ):
+                await self._get(exchange, Visit(_agent(exchange, credential), bearer, None))
+            else:
+                exchange.response_headers.append((b"allow", b"GET, POST"))
+                raise Rejection(405, "Send MCP messages with POST.")
+        except Rejection as rejection:
+            await exchange.respond(rejection.status, rejection.reply)
+
+    async def _authenticate(self, exchange: Exchange, bearer: Bearer) -> Credential:
+        try:
+            if credential := await self.worker.access.credential(bearer):
+                return credential
+        except ToolError as error:
+            exchange.response_headers.append((b"retry-after", b"2"))
+            raise Rejection(503, error.message, types.INTERNAL_ERROR, error.as_result()["error"]) from None
+        exchange.response_headers.append((b"www-authenticate", challenge(bearer.origin).encode()))
+        advice = (
+            f"Send the key from the Account panel at {bearer.origin}/ as Authorization: Bearer, or use OAuth."
+        )
+        raise Rejection(401, f"The key is missing, wrong or revoked. {advice}")
+
+    async def _get(self, exchange: Exchange, visit: Visit) -> None:
+        if not exchange.accepts("text/event-stream"):
+            raise Rejection(406, "Accept must include text/event-stream.")
+        await _watched(exchange, visit, push_events(self.worker, visit, exchange, exchange.keep_alive, {}))
+        await exchange.respond(200)
+
+    async def _post(self, exchange: Exchange, bearer: Bearer) -> None:
+        message = await read_message(exchange)
+        # Again, as the key may have been revoked while the body arrived.
+        agent = _agent(exchange, await self._authenticate(exchange, bearer), message)
+        if message.id is None:
+            if message.method == "notifications/cancelled" and message.params:
+                self.worker.cancel(agent, str(message.params.get("requestId")))
+            return await exchange.respond(202)
+        visit = Visit(agent, bearer, message.id)
+        result = await _watched(
+            exchange, visit, self._dispatch(message, Request(self.worker, visit, exchange))
+        )
+        if message.method == "initialize":
+            exchange.response_headers.append((b"mcp-session-id", mint_session(agent.name).encode()))
+        await exchange.respond(200, {"jsonrpc": "2.0", "id": message.id, "result": result})
+
+    async def _dispatch(self, message: Message, request: Request) -> dict[str, Any]:
+        runner = ServerRunner(self.server, Connection.from_envelope(message.version, None, None), None)
+        dispatch = Dispatch(message.id, ServerMessageMetadata(request_context=request))
+        try:
+            return await runner.on_request(cast(Any, dispatch), message.method, message.params)
+        except Exception as failure:
+            error = modern_error_data(failure)
+            status = 404 if message.is_modern and error.code == types.METHOD_NOT_FOUND else 200
+            raise Rejection(status, error.message, error.code, error.data, message.id) from None
+
+
+def _bearer(exchange: Exchange) -> Bearer:
+    if not (addressed := addressed_origin(exchange.scope, exchange.headers)):
+        raise Rejection(
+            421, "This server does not answer to that Host. Its operator sets TABLACOGNITA_PUBLIC_URL."
+        )
+    if not comes_from_own_page(exchange.headers, addressed):
+        raise Rejection(403, "Pages of another Origin may not call this server.")
+    scheme, _, token = exchange.headers.get("authorization", "").partition(" ")
+    return Bearer(token.strip() if scheme.lower() == "bearer" else "", public_origin(addressed))
+
+
+def _agent(exchange: Exchange, credential: Credential, message: Message | None = None) -> Agent:
+    session = exchange.headers.get("mcp-session-id", "")
+    name: str | None
+    if message and (message.is_modern or message.method == "initialize"):
+        name, session = client_name(message.client_info()), ""
+    elif not (name := name_in_session(session) if session else UNNAMED):
+        raise Rejection(404, "This session is unknown. Initialize again.", request_id=message and message.id)
+    return identify(credential, name, exchange.headers.get(WINDOW_HEADER) or session)
+
+
+async def _watched(exchange: Exchange, visit: Visit, work: Awaitable[T]) -> T:
+    watcher = asyncio.create_task(exchange.watch(lambda: visit.end(outcome_unknown("The client left."))))
+    try:
+        return await work
+    finally:
+        watcher.cancel()

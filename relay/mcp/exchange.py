@@ -1,0 +1,72 @@
+"""One HTTP request and its response: JSON if the answer comes soon, else an event stream."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import orjson
+from django.conf import settings
+
+from ..http import Receive, Scope, Send, headers_of, send_json
+
+# Proxies close a response that stays silent, typically after 30 or 60 s.
+KEEPALIVE_SECONDS = 15
+STREAM_HEADERS = [
+    (b"content-type", b"text/event-stream"),
+    (b"cache-control", b"no-store, no-transform"),
+    (b"x-accel-buffering", b"no"),
+]
+
+
+class Exchange:
+    def __init__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        self.scope, self._receive, self._send = scope, receive, send
+        self.headers = headers_of(scope)
+        self.response_headers: list[tuple[bytes, bytes]] = []
+        self._streaming = False
+
+    def accepts(self, kind: str) -> bool:
+        accept = self.headers.get("accept", "*/*").lower()
+        return kind in accept or "*/*" in accept
+
+    async def body(self) -> bytes | None:
+        """None if it is over the limit. A client that leaves has sent a body that does not parse."""
+        chunks, size, more = [], 0, True
+        while more and size <= settings.MAX_REQUEST_BYTES:
+            message = await self._receive()
+            chunks.append(message.get("body", b""))
+            size, more = size + len(chunks[-1]), message.get("more_body", False)
+        return b"".join(chunks) if size <= settings.MAX_REQUEST_BYTES else None
+
+    async def watch(self, on_disconnect: Callable[[], None]) -> None:
+        """Keeps the response alive until the client leaves, or this is cancelled."""
+        while True:
+            try:
+                async with asyncio.timeout(KEEPALIVE_SECONDS):
+                    if (await self._receive())["type"] == "http.disconnect":
+                        return on_disconnect()
+            except TimeoutError:
+                if "text/event-stream" in self.headers.get("accept", ""):
+                    await self.keep_alive()
+
+    async def keep_alive(self) -> None:
+        await self._stream(b": waiting\n\n")
+
+    async def notify(self, method: str, params: Mapping[str, Any] | None, opts: object = None) -> None:
+        await self._stream(_event({"jsonrpc": "2.0", "method": method, "params": params or {}}))
+
+    async def respond(self, status: int, message: object = None) -> None:
+        if self._streaming:
+            await self._send({"type": "http.response.body", "body": _event(message) if message else b""})
+        else:
+            await send_json(self._send, status, message, self.response_headers)
+
+    async def _stream(self, chunk: bytes) -> None:
+        if not self._streaming:
+            self._streaming = True
+            await self._send({"type": "http.response.start", "status": 200, "headers": STREAM_HEADERS})
+        await self._send({"type": "http.response.body", "body": chunk, "more_body": True})
+
+
+def _event(message: object) -> bytes:
+    return b"event: message\ndata: %b\n\n" % orjson.dumps(message)

@@ -1,0 +1,113 @@
+"""Reads a posted JSON-RPC message, and tells which revision of the protocol it speaks."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+import mcp_types as types
+import orjson
+from mcp.shared.inbound import (
+    ERROR_CODE_HTTP_STATUS,
+    InboundLadderRejection,
+    classify_inbound_request,
+    find_duplicated_routing_header,
+    unsupported_protocol_version_rejection,
+)
+from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS
+
+from ..calls.sizes import arguments_too_large
+from .exchange import Exchange
+
+RequestId = str | int
+
+
+class Rejection(Exception):
+    """A request that is answered with an HTTP status and a JSON-RPC error."""
+
+    def __init__(
+        self,
+        status: int,
+        message: str,
+        code: int = types.INVALID_REQUEST,
+        data: Any = None,
+        request_id: RequestId | None = None,
+    ) -> None:
+        super().__init__(status)
+        error = {"code": code, "message": message} | ({} if data is None else {"data": data})
+        self.status, self.reply = status, {"jsonrpc": "2.0", "id": request_id, "error": error}
+
+
+@dataclass
+class Message:
+    id: RequestId | None
+    method: str
+    params: dict[str, Any] | None
+    version: str
+
+    @property
+    def is_modern(self) -> bool:
+        return self.version not in HANDSHAKE_PROTOCOL_VERSIONS
+
+    def client_info(self) -> Any:
+        params = self.params or {}
+        if self.method == "initialize":
+            return params.get("clientInfo")
+        meta = params.get("_meta")
+        return meta.get(types.CLIENT_INFO_META_KEY) if isinstance(meta, dict) else None
+
+
+def version_of(exchange: Exchange) -> str:
+    return exchange.headers.get("mcp-protocol-version", types.DEFAULT_NEGOTIATED_VERSION)
+
+
+async def read_message(exchange: Exchange) -> Message:
+    if not exchange.headers.get("content-type", "").lower().startswith("application/json"):
+        raise Rejection(415, "Content-Type must be application/json.")
+    if not exchange.accepts("application/json"):
+        raise Rejection(406, "Accept must include application/json.")
+    if (body := await exchange.body()) is None:
+        error = arguments_too_large()
+        raise Rejection(413, error.message, data=error.as_result()["error"])
+    decoded = _decode(body)
+    message = _shape(decoded, version_of(exchange))
+    if message.is_modern and (fault := _envelope_fault(exchange, message, decoded)):
+        status = ERROR_CODE_HTTP_STATUS[fault.code]
+        raise Rejection(status, fault.message, fault.code, fault.data, message.id)
+    return message
+
+
+def _decode(body: bytes) -> Any:
+    try:
+        return orjson.loads(body)
+    except orjson.JSONDecodeError:
+        pass
+    try:
+        # This parser lets a lone surrogate through, so that the error can name the argument that holds it.
+        decoded = json.loads(body)
+        orjson.dumps(decoded | {"params": decoded["params"] | {"arguments": None}})
+    except (ValueError, RecursionError, TypeError, KeyError):
+        raise Rejection(400, "The body is not valid JSON in UTF-8.", types.PARSE_ERROR) from None
+    return decoded
+
+
+def _shape(decoded: Any, version: str) -> Message:
+    match decoded:
+        case {"jsonrpc": "2.0", "method": str(method)}:
+            request_id, params = decoded.get("id"), decoded.get("params")
+            is_notification = request_id is None and (
+                "id" not in decoded or method.startswith("notifications/")
+            )
+            if (is_notification or type(request_id) in (str, int)) and isinstance(params, dict | None):
+                return Message(request_id, method, params, version)
+    raise Rejection(400, "The body must be one JSON-RPC request or notification.")
+
+
+def _envelope_fault(exchange: Exchange, message: Message, decoded: Any) -> InboundLadderRejection | None:
+    if message.id is None:
+        return unsupported_protocol_version_rejection(message.version)
+    if len(exchange.headers) != len(raw := exchange.scope["headers"]):
+        names = ((name.decode("latin-1"), "") for name, _ in raw)
+        if repeated := find_duplicated_routing_header(names):
+            return InboundLadderRejection(code=types.HEADER_MISMATCH, message=f"{repeated} is repeated.")
+    verdict = classify_inbound_request(decoded, headers=exchange.headers)
+    return verdict if isinstance(verdict, InboundLadderRejection) else None

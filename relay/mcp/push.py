@@ -1,0 +1,39 @@
+"""Pushes an account's events to a listening client, as updates of one resource."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+import orjson
+
+from ..agents import Visit
+from ..protocol.errors import ToolError
+from ..worker import Worker
+from .exchange import Exchange
+
+EVENTS_URI = "tablacognita://events"
+EVENT_META_KEY = "tablacognita/event"
+
+
+async def push_events(
+    worker: Worker,
+    visit: Visit,
+    exchange: Exchange,
+    begin: Callable[[], Awaitable[None]],
+    meta: dict[str, Any],
+    wanted: bool = True,
+) -> None:
+    """Returns when the client leaves, or its credential expires or is revoked."""
+    credential = visit.agent.credential
+    room = worker.room(credential.account_id)
+    # A client that listens for other things only would open its stream again if it were closed.
+    source = room.stream() if wanted else contextlib.nullcontext(asyncio.Queue[str]())
+    with contextlib.suppress(ToolError, TimeoutError), room.hosting(visit), source as events:
+        async with asyncio.timeout(credential.expires_at and credential.expires_at - time.time()):
+            await begin()
+            while True:
+                event = {EVENT_META_KEY: orjson.Fragment(await events.get())}
+                update = {"uri": EVENTS_URI, "_meta": meta | event}
+                await exchange.notify("notifications/resources/updated", update)

@@ -1,0 +1,1 @@
+"""The WebSocket of a tab or of the companion extension."""

@@ -1,0 +1,181 @@
+"""One socket, from its handshake to its end."""
+
+import asyncio
+import contextlib
+import logging
+import secrets
+import time
+from typing import Annotated, Any
+
+import orjson
+from channels.generic.websocket import AsyncWebsocketConsumer
+from pydantic import Field, TypeAdapter, ValidationError
+
+from ..access import Bearer
+from ..background import spawn
+from ..broker import Outcome
+from ..calls.sizes import exceeds_limit, result_too_large
+from ..http import addressed_origin, comes_from_own_page, headers_of, public_origin
+from ..presence import Tab
+from ..protocol import frames
+from ..protocol.errors import ToolError
+from ..protocol.events import EVENTS
+from ..protocol.tools.library import EXTENSION_ID
+from ..worker import Worker
+from .answers import Answerer
+from .outbox import Outbox
+
+EXTENSION_ORIGIN = f"chrome-extension://{EXTENSION_ID}"
+HELLO_SECONDS = 30
+CLOSE_NORMAL = 1000
+# Daphne lets an application close with 1000, or from 3000 up.
+CLOSE_TRY_AGAIN = 4503
+
+logger = logging.getLogger(__name__)
+FRAME: TypeAdapter[frames.FromTab] = TypeAdapter(Annotated[frames.FromTab, Field(discriminator="type")])
+
+
+class TabConsumer(AsyncWebsocketConsumer):
+    def __init__(self, worker: Worker) -> None:
+        self.worker = worker
+        self.id = secrets.token_hex(8)
+        self.tab: Tab | None = None
+        self.key: str | None = None
+        self.is_open = True
+        self.outbox = Outbox(lambda: self.hang_up(frames.CLOSE_UNRESPONSIVE))
+        self.answerer = Answerer(self.send_frame)
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        """Replaces Channels' loop, which spends a channel on each socket and a thread hop on each frame."""
+        self.scope, self.base_send = scope, send
+        await receive()
+        if not self._read_handshake():
+            return await self.close()
+        await self.accept()
+        writer = asyncio.create_task(self._write())
+        self._patience = asyncio.get_running_loop().call_later(
+            HELLO_SECONDS, self.hang_up, frames.CLOSE_UNRESPONSIVE
+        )
+        try:
+            while (message := await receive())["type"] == "websocket.receive":
+                if self.is_open:
+                    await self._read(message.get("text") or "")
+                del message  # Or an idle tab would keep its last result in memory.
+        finally:
+            self.hang_up(CLOSE_NORMAL)
+            writer.cancel()
+
+    def send_frame(self, frame: str) -> None:
+        if self.is_open:
+            self.outbox.send(frame)
+
+    def hang_up(self, code: int) -> None:
+        if not self.is_open:
+            return
+        self.is_open = False
+        self._patience.cancel()
+        self.outbox.close(code)
+        self.answerer.stop()
+        if self.tab:
+            del self.worker.room(self.tab.account_id).sockets[self.id]
+            self.worker.presence.disconnect(self.tab)
+            self.worker.broker.detach(self.id)
+            logger.info("closed socket=%s code=%d", self.id, code)
+
+    async def signed_in_account(self) -> str | None:
+        if self.key is not None:
+            return await self.worker.access.account_of_token(Bearer(self.key, self.origin))
+        return await self.worker.access.account_of_cookie(self.cookie)
+
+    def _read_handshake(self) -> bool:
+        headers = headers_of(self.scope)
+        if not (addressed := addressed_origin(self.scope, headers)):
+            return False
+        self.origin, self.cookie = public_origin(addressed), headers.get("cookie", "")
+        self.from_extension = headers.get("origin") == EXTENSION_ORIGIN
+        return self.from_extension or comes_from_own_page(headers, addressed)
+
+    async def _write(self) -> None:
+        # Servers raise these for a socket that has closed, which the reading side is about to learn.
+        with contextlib.suppress(OSError, RuntimeError):
+            while isinstance(item := await self.outbox.queue.get(), str):
+                await self.send(item)
+                del item
+            await self.close(item)
+
+    async def _read(self, text: str) -> None:
+        head, _, body = text.partition("\n")
+        try:
+            frame = FRAME.validate_json(head)
+        except ValidationError as error:
+            return self._refuse(f"Not a valid frame: {_faults(error)}.")
+        if self.tab:
+            self._handle(self.tab, frame, body)
+        elif isinstance(frame, frames.Hello):
+            await self._greet(frame)
+        else:
+            self._refuse("The first frame must be hello.")
+
+    async def _greet(self, hello: frames.Hello) -> None:
+        if hello.kind == "extension":
+            self.key = hello.key or ""
+        elif self.from_extension:
+            return self.hang_up(frames.CLOSE_SIGNED_OUT)
+        try:
+            account_id = await self.signed_in_account()
+        except ToolError:
+            return self.hang_up(CLOSE_TRY_AGAIN)
+        if not account_id or hello.account_id not in (None, account_id):
+            return self.hang_up(frames.CLOSE_SIGNED_OUT)
+        if self.is_open:
+            self._enter(account_id, hello)
+
+    def _enter(self, account_id: str, hello: frames.Hello) -> None:
+        self._patience.cancel()
+        room = self.worker.room(account_id)
+        room.sockets[self.id] = self
+        self.worker.broker.attach(self.id, self.outbox)
+        self.tab = self.worker.presence.connect(account_id, hello.session_id, hello.kind, self.id)
+        self.send_frame(frames.Welcome(type="welcome", now=time.time() * 1000).model_dump_json())
+        self.send_frame(room.agents().model_dump_json())
+        if len(room.sockets) == 1:
+            room.slots_changed()  # A new room has yet to read them.
+        logger.info("opened socket=%s account=%s kind=%s", self.id, account_id, hello.kind)
+
+    def _handle(self, tab: Tab, frame: frames.FromTab, body: str) -> None:
+        match frame:
+            case frames.Reply() if not body:
+                self._refuse("A reply needs a body.")
+            case frames.Reply():
+                self._reply(frame.id, result_too_large() if exceeds_limit(body) else Outcome(frame.ok, body))
+            case frames.Description():
+                self._reply(frame.id, Outcome(True, frame.model_dump_json()))
+            case frames.Ask():
+                self.answerer.take(frame, body)
+            case frames.Ping():
+                self.send_frame(frames.Pong(type="pong", now=time.time() * 1000).model_dump_json())
+            case frames.Announce():
+                self._announce(tab, frame)
+            case frames.DisconnectAgent():
+                spawn(self.worker.disconnect_agent(tab.account_id, frame.agent_id))
+            case frames.Hello():
+                self._refuse("This socket has already said hello.")
+
+    def _reply(self, request_id: str, outcome: Outcome) -> None:
+        self.outbox.answered(request_id)
+        self.worker.broker.reply(self.id, request_id, outcome)
+
+    def _announce(self, tab: Tab, frame: frames.Announce) -> None:
+        event = frame.model_dump(exclude={"type"}) | {"editor_session_id": tab.session_id}
+        text = orjson.dumps(event).decode()
+        if frame.event not in EVENTS or exceeds_limit(text):
+            return self._refuse("The event is unknown or too large.")
+        self.worker.announce(tab.account_id, text)
+
+    def _refuse(self, message: str) -> None:
+        self.send_frame(frames.Refusal(type="refusal", message=message).model_dump_json())
+
+
+def _faults(error: ValidationError) -> str:
+    faults = error.errors()[:5]
+    return "; ".join(f"{'.'.join(map(str, fault['loc']))[:80]} {fault['type']}".strip() for fault in faults)

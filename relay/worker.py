@@ -1,0 +1,139 @@
+"""One server process: its rooms, and what it tells the other workers about them."""
+
+import asyncio
+from typing import ClassVar
+
+from django.conf import settings
+
+from . import changes
+from .access import Access
+from .agents import Agent
+from .background import spawn
+from .broker import Broker, outcome_unknown
+from .cluster import BEAT_SECONDS, Cluster
+from .presence import Presence, Tab
+from .protocol.frames import CLOSE_SESSION_TAKEN
+from .room import Room
+
+TICK_SECONDS = 1
+
+
+class Worker:
+    running: ClassVar["Worker | None"] = None
+
+    def __init__(self) -> None:
+        self.cluster = Cluster()
+        self.access = Access()
+        self.presence = Presence(self.cluster, self._close_replaced, self._show_agents)
+        self.broker = Broker(self.cluster)
+        self.rooms: dict[str, Room] = {}
+        self.loop: asyncio.AbstractEventLoop | None = None
+        self._ready = asyncio.Event()
+        self.cluster.expose(
+            self.recheck, self._reload_slots, self._dismiss, self._cancel, self._push, self._deduct
+        )
+        self.cluster.on_loss.append(self._recover)
+
+    async def start(self) -> None:
+        if not self.loop:
+            Worker.running, self.loop = self, asyncio.get_running_loop()
+            spawn(self._run())
+        await self._ready.wait()
+
+    def room(self, account_id: str) -> Room:
+        """An empty room is dropped, so enter this one before awaiting anything."""
+        if account_id not in self.rooms:
+            self.rooms[account_id] = Room(
+                account_id, self.access, self.presence, lambda: self._slots_changed(account_id)
+            )
+        return self.rooms[account_id]
+
+    def announce(self, account_id: str, event: str) -> None:
+        for worker in self.presence.listening_workers(account_id):
+            self.cluster.call(worker, self._push, account_id, event)
+
+    def cancel(self, agent: Agent, request_id: str | int) -> None:
+        account_id = agent.credential.account_id
+        self.cluster.call_everywhere(self._cancel, account_id, agent.caller.session, str(request_id))
+
+    async def disconnect_agent(self, account_id: str, agent_id: str) -> None:
+        await self.room(account_id).roster.refresh(release=[agent_id])
+        self.cluster.call_everywhere(self._dismiss, account_id, agent_id)
+
+    def recheck(self, account_id: str) -> None:
+        self.access.forget(account_id)
+        if room := self.rooms.get(account_id):
+            room.access_changed()
+
+    async def _run(self) -> None:
+        joined = asyncio.Event()
+        spawn(self.cluster.run(joined))
+        await joined.wait()
+        if settings.REDIS_URL:
+            # Long enough to hear from every other worker, and learn its tabs.
+            await asyncio.sleep(2 * BEAT_SECONDS)
+        self._ready.set()
+        while True:
+            await asyncio.sleep(TICK_SECONDS)
+            self._tick()
+
+    def _tick(self) -> None:
+        for account_id in changes.collect_notes():
+            self.recheck(account_id)
+        self.access.forget_unused()
+        spent = {}
+        for account_id, room in list(self.rooms.items()):
+            if calls := room.allowance.report():
+                spent[account_id] = calls
+            if room.is_empty():
+                del self.rooms[account_id]
+            else:
+                room.tend()
+        if spent:
+            self.cluster.call_elsewhere(self._deduct, spent)
+
+    def _recover(self, worker: str) -> None:
+        """Having missed its own broadcasts, this worker may have missed a revocation."""
+        if worker == self.cluster.address:
+            self.access.forget(None)
+            for room in self.rooms.values():
+                room.access_changed()
+
+    def _close_replaced(self, tab: Tab) -> None:
+        if (room := self.rooms.get(tab.account_id)) and (socket := room.sockets.get(tab.socket_id)):
+            socket.hang_up(CLOSE_SESSION_TAKEN)
+
+    def _show_agents(self, account_id: str) -> None:
+        if room := self.rooms.get(account_id):
+            room.show_agents()
+
+    def _slots_changed(self, account_id: str) -> None:
+        self._show_agents(account_id)
+        self.cluster.call_elsewhere(self._reload_slots, account_id)
+
+    # What other workers call.
+
+    def _reload_slots(self, account_id: str) -> None:
+        if room := self.rooms.get(account_id):
+            room.slots_changed()
+
+    def _dismiss(self, account_id: str, agent_id: str) -> None:
+        if room := self.rooms.get(account_id):
+            reason = outcome_unknown("The writer disconnected this agent: stop until you are asked again.")
+            room.end_visits(reason, lambda visit: visit.agent.id == agent_id)
+
+    def _cancel(self, account_id: str, session: str, request_id: str) -> None:
+        if room := self.rooms.get(account_id):
+            room.end_visits(
+                outcome_unknown("The client cancelled the call."),
+                lambda visit: (visit.agent.caller.session, str(visit.request_id)) == (session, request_id),
+            )
+
+    def _push(self, account_id: str, event: str) -> None:
+        if room := self.rooms.get(account_id):
+            room.push(event)
+
+    def _deduct(self, spent: dict[str, int]) -> None:
+        for account_id, calls in spent.items():
+            if room := self.rooms.get(account_id):
+                room.allowance.deduct(calls)
