@@ -1,13 +1,23 @@
 import { signal } from "@preact/signals";
 import type { ComponentType } from "preact";
 
-/** Something the writer can do. It is listed in its menu and on the help sheet. */
+export type MenuName = "file" | "export" | "edit" | "view" | "agents" | "selection";
+
+/** Something the writer can do. It is listed in its menu, and on the help sheet if it has keys. */
 export interface Command {
   title: string;
   /** In CodeMirror's notation, such as "Mod-Shift-s". Works wherever the focus is, except in a dialog. */
   keys?: string;
+  /** The keys work only in the source pane, and keep their usual meaning in other fields. */
+  inText?: boolean;
   /** "selection" is the context menu of selected text. */
-  menu?: "file" | "export" | "edit" | "view" | "agents" | "selection";
+  menu?: MenuName;
+  /** A rule separates the groups of a menu. Commands of no group come first. */
+  group?: string;
+  /** Makes it a switch. */
+  checked?(): boolean;
+  enabled?(): boolean;
+  /** If it throws or rejects, the writer sees the error's message. */
   run(): unknown;
 }
 
@@ -16,6 +26,8 @@ export interface Panel {
   title: string;
   Icon: ComponentType<{ size?: number }>;
   Body: ComponentType;
+  /** Shows and hides it. */
+  keys?: string;
   /** Read while rendering, so it may read signals. */
   badge?(): number;
 }
@@ -30,7 +42,10 @@ export type Slot = "toolbar" | "corner" | "status" | "banner" | "overlay" | "acc
 export interface Notice {
   text: string;
   tone: "info" | "error";
+  action?: { label: string; run(): unknown };
 }
+
+const SHOWN_NOTICES = 3;
 
 /** The places that features put themselves in. `ui/frame` draws them. */
 export class Shell {
@@ -53,8 +68,24 @@ export class Shell {
   readonly previewShown = signal(true);
   readonly sourceShown = signal(true);
 
-  /** A passing message that takes no focus. */
-  notify(text: string, tone: Notice["tone"] = "info"): void {
-    this.notices.value = [...this.notices.peek(), { text, tone }];
+  /** A message that takes no focus. It passes by itself, unless it is an error or has an action. */
+  notify(text: string, tone: Notice["tone"] = "info", action?: Notice["action"]): void {
+    const others = this.notices.peek().filter((notice) => notice.text !== text);
+    this.notices.value = [...others, { text, tone, action }].slice(-SHOWN_NOTICES);
+  }
+
+  /** Runs something that the writer asked for, and tells them if it fails. Cancelling is no failure. */
+  async attempt(action: () => unknown): Promise<void> {
+    try {
+      await action();
+    } catch (error) {
+      if (error instanceof DOMException && error.name === "AbortError") return;
+      this.notify(error instanceof Error ? error.message : String(error), "error");
+    }
+  }
+
+  /** Brings the source pane into sight, if the layout hides it. */
+  showSource(): void {
+    this.sourceShown.value = true;
   }
 }

@@ -1,8 +1,17 @@
-import { EditorView } from "@codemirror/view";
+import { defaultKeymap, historyKeymap } from "@codemirror/commands";
+import { EditorView, keymap, placeholder } from "@codemirror/view";
 import type { Workspace } from "../workspace/workspace";
+import "./editor.css";
 
 /** A view that follows the workspace, and sends the writer's transactions through it. */
 export function createEditorView(workspace: Workspace): EditorView {
+  workspace.addExtension([
+    EditorView.lineWrapping,
+    EditorView.cspNonce.of(document.querySelector<HTMLElement>("[nonce]")?.nonce ?? ""),
+    EditorView.contentAttributes.of({ "aria-label": "Markdown source" }),
+    placeholder("Start writing, or drop a Markdown file here."),
+    keymap.of([...defaultKeymap, ...historyKeymap]),
+  ]);
   const view = new EditorView({
     state: workspace.state,
     dispatchTransactions: (transactions) => {

@@ -1,0 +1,12 @@
+export const IS_APPLE = /Mac|iP(hone|ad)/.test(navigator.platform);
+
+const ARROWS = { ArrowUp: "↑", ArrowDown: "↓", ArrowLeft: "←", ArrowRight: "→" };
+const NAMES: Record<string, string> = IS_APPLE
+  ? { ...ARROWS, Mod: "⌘", Alt: "⌥", Shift: "⇧", Ctrl: "⌃", Enter: "↩" }
+  : { ...ARROWS, Mod: "Ctrl" };
+
+/** Keys in CodeMirror's notation, as this platform writes them. */
+export function keyLabel(keys: string): string {
+  const parts = keys.split(/-(?!$)/).map((key) => NAMES[key] ?? (key.length === 1 ? key.toUpperCase() : key));
+  return parts.join(IS_APPLE ? "" : "+");
+}

@@ -1,0 +1,57 @@
+import type { EditorView } from "@codemirror/view";
+import type { Confirmation, Writer } from "../../tools/context";
+import { agentColour } from "../../view/agent-colour";
+import { compositionEnd } from "../../view/composition";
+import { keyLabel } from "../common/keys";
+import { Diff } from "../diff";
+import type { Dialogs } from "./dialogs";
+
+export const GO_TO_QUESTION_KEYS = "Mod-Alt-a";
+
+function Question({ question, answer }: { question: Confirmation; answer(accepted: boolean): void }) {
+  const { caller, detail, change } = question;
+  // The second half of a double click would land on the next question.
+  const choose = (accepted: boolean) => (event: MouseEvent) => event.detail < 2 && answer(accepted);
+  return (
+    <>
+      <p class="asker">
+        <span class="dot" style={{ color: agentColour(caller.id) }} />
+        <span>
+          <strong>
+            <bdi>{caller.name}</bdi>
+          </strong>{" "}
+          is waiting for your answer.
+        </span>
+      </p>
+      {detail && <p class="question-detail">{detail}</p>}
+      {change && <Diff {...change} />}
+      <div class="actions">
+        <span class="hint">
+          <kbd>{keyLabel(GO_TO_QUESTION_KEYS)}</kbd> brings the keyboard here
+        </span>
+        <button type="button" class="button" onClick={choose(false)}>
+          Reject
+        </button>
+        <button type="button" class="button primary" onClick={choose(true)}>
+          Accept
+        </button>
+      </div>
+    </>
+  );
+}
+
+export function createWriter(view: EditorView, dialogs: Pick<Dialogs, "show">): Writer {
+  return {
+    async confirm(question) {
+      const accepted = await dialogs.show<boolean>({
+        title: question.title,
+        signal: question.signal,
+        wide: Boolean(question.change),
+        unprompted: true,
+        body: (answer) => <Question question={question} answer={answer} />,
+      });
+      return accepted === true;
+    },
+    composition: () => compositionEnd(view),
+  };
+}

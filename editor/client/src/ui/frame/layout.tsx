@@ -1,0 +1,59 @@
+import { batch, effect, signal } from "@preact/signals";
+import { BookOpen, Columns2, PenLine } from "lucide-preact";
+import type { App } from "../app";
+import { IconButton } from "../common/icon-button";
+
+const narrowScreen = matchMedia("(max-width: 720px)");
+/** A phone has room for one pane, or a panel. */
+export const isNarrow = signal(narrowScreen.matches);
+narrowScreen.onchange = () => {
+  isNarrow.value = narrowScreen.matches;
+};
+
+const LAYOUTS = [
+  { name: "source", title: "Source only", keys: "Mod-Alt-1", Icon: PenLine },
+  { name: "split", title: "Source and preview", keys: "Mod-Alt-2", Icon: Columns2 },
+  { name: "preview", title: "Preview only", keys: "Mod-Alt-3", Icon: BookOpen },
+] as const;
+type Layout = (typeof LAYOUTS)[number]["name"];
+
+export function install({ shell, preferences, view }: App): void {
+  const { sourceShown, previewShown } = shell;
+  const chosen = preferences.shared<Layout>("layout", "split");
+  const current = (): Layout => (!sourceShown.value ? "preview" : previewShown.value ? "split" : "source");
+
+  effect(() => {
+    sourceShown.value = chosen.value !== "preview";
+    previewShown.value = chosen.value === "preview" || (chosen.value === "split" && !isNarrow.value);
+  });
+  // A feature that needs the source shows it by `shell.showSource`.
+  sourceShown.subscribe((shown) => {
+    if (shown && chosen.peek() === "preview") chosen.value = "split";
+  });
+
+  function choose(layout: Layout): void {
+    batch(() => {
+      chosen.value = layout;
+      if (isNarrow.peek()) shell.openPanel.value = null;
+    });
+    if (!isNarrow.peek()) (layout === "preview" ? shell.previewPane : view).focus();
+  }
+
+  for (const { name, title, keys } of LAYOUTS) {
+    shell.commands.push({
+      title,
+      keys,
+      menu: "view",
+      checked: () => current() === name,
+      enabled: () => name !== "split" || !isNarrow.value,
+      run: () => choose(name),
+    });
+  }
+  shell.slots.corner.push(() => (
+    <fieldset class="layout-switch" aria-label="Layout">
+      {LAYOUTS.filter(({ name }) => name !== "split" || !isNarrow.value).map(({ name, title, Icon }) => (
+        <IconButton key={name} Icon={Icon} label={title} aria-pressed={current() === name} onClick={() => choose(name)} />
+      ))}
+    </fieldset>
+  ));
+}

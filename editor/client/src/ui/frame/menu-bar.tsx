@@ -1,0 +1,61 @@
+import { useSignal } from "@preact/signals";
+import { Menu as MenuIcon } from "lucide-preact";
+import { useRef } from "preact/hooks";
+import type { App } from "../app";
+import type { MenuName } from "../shell";
+import { isNarrow } from "./layout";
+import { grouped, Menu } from "./menu";
+
+export const MENU_TITLES: Array<[MenuName, string]> = [
+  ["file", "File"],
+  ["edit", "Edit"],
+  ["view", "View"],
+  ["export", "Export"],
+  ["agents", "Agents"],
+];
+
+export function MenuBar({ app: { shell, view } }: { app: App }) {
+  const bar = useRef<HTMLElement>(null);
+  const open = useSignal<number | null>(null);
+  const separate = MENU_TITLES.map(([name, label]) => ({
+    label,
+    groups: grouped(shell.commands.filter(({ menu }) => menu === name)),
+  })).filter(({ groups }) => groups.length);
+  const menus = isNarrow.value ? [{ label: "Menu", groups: separate.flatMap(({ groups }) => groups) }] : separate;
+  const shown = menus[open.value ?? -1];
+  const button = bar.current?.querySelectorAll<HTMLElement>(":scope > button")[open.value ?? -1];
+  const box = button?.getBoundingClientRect();
+
+  function close(refocus: boolean) {
+    open.value = null;
+    if (refocus) (shell.sourceShown.peek() ? view : button)?.focus();
+  }
+
+  return (
+    <nav ref={bar} class="menu-bar" aria-label="Menus">
+      {menus.map(({ label }, index) => (
+        <button
+          key={label}
+          type="button"
+          aria-label={label}
+          aria-haspopup="menu"
+          aria-expanded={open.value === index}
+          onClick={() => (open.value === index ? close(true) : (open.value = index))}
+          onPointerEnter={() => open.value !== null && (open.value = index)}
+          onKeyDown={({ key }) => key === "ArrowDown" && (open.value = index)}
+        >
+          {isNarrow.value ? <MenuIcon size={18} /> : label}
+        </button>
+      ))}
+      {shown && box && (
+        <Menu
+          {...shown}
+          shell={shell}
+          at={{ x: box.left, y: box.bottom + 4 }}
+          close={close}
+          step={(by) => (open.value = ((open.value ?? 0) + by + menus.length) % menus.length)}
+        />
+      )}
+    </nav>
+  );
+}

@@ -1,0 +1,116 @@
+import { Check } from "lucide-preact";
+import { Fragment } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { keyLabel } from "../common/keys";
+import type { Command, Shell } from "../shell";
+import "./menu.css";
+
+export interface MenuProps {
+  shell: Shell;
+  label: string;
+  groups: Command[][];
+  /** Where its top left corner goes, if there is room. */
+  at: { x: number; y: number };
+  footnote?: string;
+  /** `refocus` is false when the writer has already gone elsewhere. */
+  close(refocus: boolean): void;
+  /** Goes to the menu on the left or right. */
+  step?(by: number): void;
+}
+
+const MARGIN = 8;
+
+export function grouped(commands: Command[]): Command[][] {
+  const names = new Set([undefined, ...commands.map(({ group }) => group)]);
+  return [...names].map((name) => commands.filter(({ group }) => group === name)).filter(({ length }) => length);
+}
+
+function place(menu: HTMLElement, { x, y }: MenuProps["at"]): void {
+  const { width, height } = menu.getBoundingClientRect();
+  menu.style.left = `${Math.max(MARGIN, Math.min(x, innerWidth - width - MARGIN))}px`;
+  menu.style.top = `${Math.max(MARGIN, Math.min(y, innerHeight - height - MARGIN))}px`;
+}
+
+function itemFor(key: string, menu: HTMLElement): HTMLElement | undefined {
+  const items = [...menu.querySelectorAll<HTMLElement>("button:enabled")];
+  const index = items.indexOf(document.activeElement as HTMLElement);
+  const moves: Record<string, number> = { ArrowDown: index + 1, ArrowUp: Math.max(index, 0) - 1, Home: 0, End: -1 };
+  const target = moves[key];
+  if (target !== undefined) return items.at(target % items.length);
+  const following = [...items.slice(index + 1), ...items];
+  return key.length === 1 ? following.find((item) => item.textContent.toLowerCase().startsWith(key)) : undefined;
+}
+
+function Item({ command, choose }: { command: Command; choose(): void }) {
+  const checked = command.checked?.();
+  const role = checked === undefined ? { role: "menuitem" as const } : { role: "menuitemcheckbox" as const, "aria-checked": checked };
+  return (
+    <button
+      type="button"
+      {...role}
+      tabIndex={-1}
+      disabled={command.enabled?.() === false}
+      onClick={choose}
+      onPointerMove={(event) => event.currentTarget.focus({ preventScroll: true })}
+    >
+      {checked && <Check size={14} />}
+      <span>{command.title}</span>
+      {command.keys && <kbd aria-hidden="true">{keyLabel(command.keys)}</kbd>}
+    </button>
+  );
+}
+
+export function Menu({ shell, label, groups, at, footnote, close, step }: MenuProps) {
+  const element = useRef<HTMLDivElement>(null);
+
+  useLayoutEffect(() => {
+    const menu = element.current as HTMLElement;
+    menu.showPopover();
+    place(menu, at);
+    (itemFor("Home", menu) ?? menu).focus();
+    const closeIfOutside = ({ target }: Event) =>
+      (target as Element).closest("[role=menu], [aria-haspopup][aria-expanded=true]") || close(false);
+    addEventListener("pointerdown", closeIfOutside, true);
+    return () => removeEventListener("pointerdown", closeIfOutside, true);
+  }, [label, at.x, at.y]);
+
+  function onKeyDown(event: KeyboardEvent) {
+    const { key } = event;
+    if (key === "Enter" || key === " " || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    if (key === "Escape" || key === "Tab") close(true);
+    else if (key === "ArrowLeft" || key === "ArrowRight") step?.(key === "ArrowLeft" ? -1 : 1);
+    else itemFor(key, element.current as HTMLElement)?.focus();
+  }
+
+  function choose(command: Command) {
+    close(true);
+    void shell.attempt(command.run);
+  }
+
+  return (
+    <div
+      ref={element}
+      class="menu"
+      role="menu"
+      popover="manual"
+      aria-label={label}
+      tabIndex={0}
+      onKeyDown={onKeyDown}
+      onContextMenu={(event) => event.preventDefault()}
+      onFocusOut={({ relatedTarget }) =>
+        relatedTarget instanceof Element && !relatedTarget.closest("[role=menu], [aria-haspopup]") && close(false)
+      }
+    >
+      {groups.map((commands, index) => (
+        <Fragment key={commands[0]?.title}>
+          {index > 0 && <hr />}
+          {commands.map((command) => (
+            <Item key={command.title} command={command} choose={() => choose(command)} />
+          ))}
+        </Fragment>
+      ))}
+      {footnote && <p aria-hidden="true">{footnote}</p>}
+    </div>
+  );
+}

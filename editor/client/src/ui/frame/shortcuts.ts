@@ -1,0 +1,32 @@
+import { Prec } from "@codemirror/state";
+import { type KeyBinding, keymap, runScopeHandlers } from "@codemirror/view";
+import type { App } from "../app";
+
+const PAGE = "page";
+
+/** CodeMirror matches the keys of the whole page, since it copes with other layouts and platforms. */
+export function install({ shell, workspace, view }: App): void {
+  const bindings = (): KeyBinding[] =>
+    shell.commands.map((command) => ({
+      key: command.keys,
+      scope: command.inText ? "editor" : PAGE,
+      run() {
+        if (command.enabled?.() !== false) void shell.attempt(command.run);
+        return true;
+      },
+    }));
+  // Computed as each document opens, when every feature has added its commands.
+  workspace.addExtension(Prec.high(keymap.compute([], bindings)));
+
+  addEventListener(
+    "keydown",
+    (event) => {
+      const plain = !(event.ctrlKey || event.metaKey || event.altKey) && event.key?.length === 1;
+      if (plain || !event.key || event.isComposing || document.querySelector(":modal")) return;
+      if (!runScopeHandlers(view, event, PAGE)) return;
+      event.preventDefault();
+      event.stopPropagation();
+    },
+    { capture: true },
+  );
+}

@@ -1,0 +1,62 @@
+import { X } from "lucide-preact";
+import type { App } from "../app";
+import { IconButton } from "../common/icon-button";
+import { keyLabel } from "../common/keys";
+import type { Panel, Shell } from "../shell";
+
+export function togglePanel(shell: Shell, id: string): void {
+  shell.openPanel.value = shell.openPanel.peek() === id ? null : id;
+}
+
+function PanelButton({ shell, panel: { id, title, Icon, keys, badge } }: { shell: Shell; panel: Panel }) {
+  const count = badge?.() ?? 0;
+  return (
+    <IconButton
+      Icon={Icon}
+      size={18}
+      label={title}
+      title={keys ? `${title} (${keyLabel(keys)})` : title}
+      aria-description={count ? String(count) : undefined}
+      aria-expanded={shell.openPanel.value === id}
+      onClick={() => togglePanel(shell, id)}
+    >
+      {count > 0 && <span class="badge">{count > 99 ? "99+" : count}</span>}
+    </IconButton>
+  );
+}
+
+export function Rail({ shell }: { shell: Shell }) {
+  return (
+    <nav class="rail" aria-label="Panels">
+      {shell.panels.map((panel) => (
+        <PanelButton key={panel.id} shell={shell} panel={panel} />
+      ))}
+    </nav>
+  );
+}
+
+export function SidePanel({ app: { shell, view } }: { app: App }) {
+  const panel = shell.panels.find(({ id }) => id === shell.openPanel.value);
+  if (!panel) return null;
+  function close() {
+    shell.openPanel.value = null;
+    view.focus();
+  }
+  return (
+    <aside
+      key={panel.id}
+      class="panel"
+      aria-label={panel.title}
+      tabIndex={-1}
+      onKeyDown={(event) => event.key === "Escape" && !event.defaultPrevented && !event.isComposing && close()}
+    >
+      <header>
+        <h2>{panel.title}</h2>
+        <IconButton Icon={X} label="Close panel" onClick={close} />
+      </header>
+      <div class="panel-body">
+        <panel.Body />
+      </div>
+    </aside>
+  );
+}
