@@ -5,15 +5,16 @@ import "./editor.css";
 
 /** A view that follows the workspace, and sends the writer's transactions through it. */
 export function createEditorView(workspace: Workspace): EditorView {
+  const nonce = EditorView.cspNonce.of(document.getElementById("style-nonce")?.nonce ?? "");
   workspace.addExtension([
     EditorView.lineWrapping,
-    EditorView.cspNonce.of(document.querySelector<HTMLElement>("[nonce]")?.nonce ?? ""),
+    nonce,
     EditorView.contentAttributes.of({ "aria-label": "Markdown source" }),
     placeholder("Start writing, or drop a Markdown file here."),
     keymap.of([...defaultKeymap, ...historyKeymap]),
   ]);
   const view = new EditorView({
-    state: workspace.state,
+    extensions: nonce,
     dispatchTransactions: (transactions) => {
       for (const transaction of transactions) workspace.apply(transaction);
     },

@@ -8,7 +8,8 @@ export function lazy<Props extends object>(load: () => Promise<ComponentType<Pro
   return (props) => {
     const Loaded = loaded.value;
     if (Loaded) return <Loaded {...props} />;
-    if (failed.value) return <p class="empty">This part could not be loaded. Reload the page to try again.</p>;
+    if (failed.value)
+      return <p class="empty">This part could not be loaded. Reload the page to try again.</p>;
     load().then(
       (component) => (loaded.value = component),
       () => (failed.value = true),

@@ -17,7 +17,11 @@ export function relativeTime(time: number, now = Date.now()): string {
   if (age < MINUTE) return "just now";
   if (age >= 7 * DAY) return new Date(time).toLocaleDateString(undefined, { dateStyle: "medium" });
   const [length, unit] =
-    age < HOUR ? ([MINUTE, "minute"] as const) : age < DAY ? ([HOUR, "hour"] as const) : ([DAY, "day"] as const);
+    age < HOUR
+      ? ([MINUTE, "minute"] as const)
+      : age < DAY
+        ? ([HOUR, "hour"] as const)
+        : ([DAY, "day"] as const);
   return new Intl.RelativeTimeFormat("en").format(-Math.floor(age / length), unit);
 }
 

@@ -53,7 +53,9 @@ export function Dialog({ request, shown, waiting, restoreFocus }: Props) {
       onKeyDown={(event) => unprompted && event.key === "Escape" && restoreFocus()}
     >
       <h2 id={id}>{title}</h2>
-      {waiting > 0 && <p class="dialog-waiting">{counted(waiting, "question")} from agents waiting behind this</p>}
+      {waiting > 0 && (
+        <p class="dialog-waiting">{counted(waiting, "question")} from agents waiting behind this</p>
+      )}
       <div class="dialog-body">
         <Body />
       </div>

@@ -56,7 +56,12 @@ export class Dialogs {
   }
 
   /** Asks before something that the writer began. `action` names the button that goes ahead. */
-  async confirm(question: { title: string; text: string; action: string; danger?: boolean }): Promise<boolean> {
+  async confirm(question: {
+    title: string;
+    text: string;
+    action: string;
+    danger?: boolean;
+  }): Promise<boolean> {
     const body = (answer: (value: boolean) => void) => (
       <>
         <p>{question.text}</p>
@@ -64,7 +69,11 @@ export class Dialogs {
           <button type="button" class="button" autofocus onClick={() => answer(false)}>
             Cancel
           </button>
-          <button type="button" class={`button primary ${question.danger ? "danger" : ""}`} onClick={() => answer(true)}>
+          <button
+            type="button"
+            class={`button primary ${question.danger ? "danger" : ""}`}
+            onClick={() => answer(true)}
+          >
             {question.action}
           </button>
         </div>

@@ -56,7 +56,12 @@ function Picker({ bytes, answer }: { bytes: Uint8Array; answer(text: string): vo
       <p>It is not UTF-8. Pick the encoding that makes it read correctly. Saving will write it as UTF-8.</p>
       <label>
         Encoding
-        <select class="field" value={encoding} autofocus onChange={(event) => setEncoding(event.currentTarget.value)}>
+        <select
+          class="field"
+          value={encoding}
+          autofocus
+          onChange={(event) => setEncoding(event.currentTarget.value)}
+        >
           {Object.entries(ENCODINGS).map(([name, script]) => (
             <option key={name} value={name}>
               {script} ({name})
@@ -69,7 +74,12 @@ function Picker({ bytes, answer }: { bytes: Uint8Array; answer(text: string): vo
         {text === null ? <em>The file is not valid in this encoding.</em> : sample(text)}
       </section>
       <div class="actions">
-        <button type="button" class="button primary" disabled={text === null} onClick={() => text && answer(text)}>
+        <button
+          type="button"
+          class="button primary"
+          disabled={text === null}
+          onClick={() => text && answer(text)}
+        >
           Open
         </button>
       </div>

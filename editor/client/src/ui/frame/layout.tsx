@@ -52,7 +52,13 @@ export function install({ shell, preferences, view }: App): void {
   shell.slots.corner.push(() => (
     <fieldset class="layout-switch" aria-label="Layout">
       {LAYOUTS.filter(({ name }) => name !== "split" || !isNarrow.value).map(({ name, title, Icon }) => (
-        <IconButton key={name} Icon={Icon} label={title} aria-pressed={current() === name} onClick={() => choose(name)} />
+        <IconButton
+          key={name}
+          Icon={Icon}
+          label={title}
+          aria-pressed={current() === name}
+          onClick={() => choose(name)}
+        />
       ))}
     </fieldset>
   ));

@@ -21,7 +21,9 @@ export function MenuBar({ app: { shell, view } }: { app: App }) {
     label,
     groups: grouped(shell.commands.filter(({ menu }) => menu === name)),
   })).filter(({ groups }) => groups.length);
-  const menus = isNarrow.value ? [{ label: "Menu", groups: separate.flatMap(({ groups }) => groups) }] : separate;
+  const menus = isNarrow.value
+    ? [{ label: "Menu", groups: separate.flatMap(({ groups }) => groups) }]
+    : separate;
   const shown = menus[open.value ?? -1];
   const button = bar.current?.querySelectorAll<HTMLElement>(":scope > button")[open.value ?? -1];
   const box = button?.getBoundingClientRect();

@@ -22,7 +22,9 @@ const MARGIN = 8;
 
 export function grouped(commands: Command[]): Command[][] {
   const names = new Set([undefined, ...commands.map(({ group }) => group)]);
-  return [...names].map((name) => commands.filter(({ group }) => group === name)).filter(({ length }) => length);
+  return [...names]
+    .map((name) => commands.filter(({ group }) => group === name))
+    .filter(({ length }) => length);
 }
 
 function place(menu: HTMLElement, { x, y }: MenuProps["at"]): void {
@@ -34,16 +36,26 @@ function place(menu: HTMLElement, { x, y }: MenuProps["at"]): void {
 function itemFor(key: string, menu: HTMLElement): HTMLElement | undefined {
   const items = [...menu.querySelectorAll<HTMLElement>("button:enabled")];
   const index = items.indexOf(document.activeElement as HTMLElement);
-  const moves: Record<string, number> = { ArrowDown: index + 1, ArrowUp: Math.max(index, 0) - 1, Home: 0, End: -1 };
+  const moves: Record<string, number> = {
+    ArrowDown: index + 1,
+    ArrowUp: Math.max(index, 0) - 1,
+    Home: 0,
+    End: -1,
+  };
   const target = moves[key];
   if (target !== undefined) return items.at(target % items.length);
   const following = [...items.slice(index + 1), ...items];
-  return key.length === 1 ? following.find((item) => item.textContent.toLowerCase().startsWith(key)) : undefined;
+  return key.length === 1
+    ? following.find((item) => item.textContent.toLowerCase().startsWith(key))
+    : undefined;
 }
 
 function Item({ command, choose }: { command: Command; choose(): void }) {
   const checked = command.checked?.();
-  const role = checked === undefined ? { role: "menuitem" as const } : { role: "menuitemcheckbox" as const, "aria-checked": checked };
+  const role =
+    checked === undefined
+      ? { role: "menuitem" as const }
+      : { role: "menuitemcheckbox" as const, "aria-checked": checked };
   return (
     <button
       type="button"
@@ -99,7 +111,9 @@ export function Menu({ shell, label, groups, at, footnote, close, step }: MenuPr
       onKeyDown={onKeyDown}
       onContextMenu={(event) => event.preventDefault()}
       onFocusOut={({ relatedTarget }) =>
-        relatedTarget instanceof Element && !relatedTarget.closest("[role=menu], [aria-haspopup]") && close(false)
+        relatedTarget instanceof Element &&
+        !relatedTarget.closest("[role=menu], [aria-haspopup]") &&
+        close(false)
       }
     >
       {groups.map((commands, index) => (

@@ -13,7 +13,13 @@ function Divider({ share }: { share: Signal<number> }) {
     share.value = Math.round(Math.max(NARROWEST, Math.min(100 - NARROWEST, percent)) * 10) / 10;
   };
   function onKeyDown(event: KeyboardEvent) {
-    const targets = { ArrowLeft: share.value - STEP, ArrowRight: share.value + STEP, Home: 0, End: 100, Enter: EVEN };
+    const targets = {
+      ArrowLeft: share.value - STEP,
+      ArrowRight: share.value + STEP,
+      Home: 0,
+      End: 100,
+      Enter: EVEN,
+    };
     if (!(event.key in targets)) return;
     event.preventDefault();
     set(targets[event.key as keyof typeof targets]);

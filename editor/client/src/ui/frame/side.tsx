@@ -48,7 +48,9 @@ export function SidePanel({ app: { shell, view } }: { app: App }) {
       class="panel"
       aria-label={panel.title}
       tabIndex={-1}
-      onKeyDown={(event) => event.key === "Escape" && !event.defaultPrevented && !event.isComposing && close()}
+      onKeyDown={(event) =>
+        event.key === "Escape" && !event.defaultPrevented && !event.isComposing && close()
+      }
     >
       <header>
         <h2>{panel.title}</h2>
