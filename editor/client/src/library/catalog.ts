@@ -1,0 +1,89 @@
+import type { Page, TagCount } from "../protocol/generated";
+import type { Entry, Source } from "./entry";
+import { SearchIndex } from "./search";
+import type { Excerpt } from "./search/excerpt";
+import type { Vectors } from "./similarity/vectors";
+import { cleanTags } from "./tags";
+import { DOCUMENT_URL_PREFIX, normalizeUrl } from "./urls";
+
+/** The first of the pages that fit, and how many fit in all. */
+export interface Selection<Detail = object> {
+  found: Array<{ entry: Entry } & Detail>;
+  total: number;
+}
+
+type Filter = (entry: Entry) => boolean;
+
+export function hasTag(tag: string): Filter {
+  const [wanted = ""] = cleanTags([tag]);
+  return ({ humanTags, autoTags }) => humanTags.includes(wanted) || autoTags.includes(wanted);
+}
+
+/** The questions that agents and the writer ask of a source's pages, as of its last refresh. */
+export class Catalog {
+  similarityOn = false;
+  private readonly index = new SearchIndex();
+
+  constructor(
+    readonly source: Source,
+    readonly vectors: Vectors,
+  ) {}
+
+  /** Each field is named, so that nothing else that an entry holds can reach an agent. */
+  page({ id, url, originalUrl, title, visible, humanTags, autoTags, lastActiveAt }: Entry): Page {
+    const embeddingStatus = !this.similarityOn ? "off" : this.vectors.all.has(id) ? "embedded" : "pending";
+    return { url, originalUrl, title, visible, humanTags, autoTags, lastActiveAt, embeddingStatus };
+  }
+
+  find(address: string): Entry | undefined {
+    const url = normalizeUrl(address);
+    if (url.startsWith(DOCUMENT_URL_PREFIX)) return this.entry(url.slice(DOCUMENT_URL_PREFIX.length));
+    return this.entries().find((entry) => entry.url === url);
+  }
+
+  entry(id: string): Entry | undefined {
+    return this.source.entries.get(id);
+  }
+
+  entries(): Entry[] {
+    return [...this.source.entries.values()];
+  }
+
+  recent(limit: number, filter: Filter = () => true): Selection {
+    const entries = this.entries().filter(filter);
+    entries.sort((a, b) => b.lastActiveAt - a.lastActiveAt);
+    return { found: entries.slice(0, limit).map((entry) => ({ entry })), total: entries.length };
+  }
+
+  search(query: string, limit: number, filter?: Filter): Selection<Excerpt & { terms: string[] }> {
+    // Indexing waits for a search, so that edits cost nothing while nobody is searching.
+    this.index.update(this.source.entries);
+    const all = this.index.search(query);
+    const hits = filter ? all.filter(({ id }) => filter(this.entry(id) as Entry)) : all;
+    const found = hits
+      .slice(0, limit)
+      .map((hit) => ({ entry: this.entry(hit.id) as Entry, terms: hit.terms, ...this.index.excerpt(hit) }));
+    return { found, total: hits.length };
+  }
+
+  /** Null while the page has no embedding. */
+  similar(id: string, limit: number): Selection<{ similarity: number }> | null {
+    const embedding = this.similarityOn && this.vectors.all.get(id);
+    if (!embedding) return null;
+    const others = this.vectors.nearest(embedding).filter((other) => this.entry(other.id));
+    const found = others
+      .slice(0, limit)
+      .map((other) => ({ entry: this.entry(other.id) as Entry, similarity: Number(other.similarity.toFixed(4)) }));
+    return { found, total: others.length };
+  }
+
+  tags(): TagCount[] {
+    const counts = new Map<string, number>();
+    for (const { humanTags, autoTags } of this.source.entries.values()) {
+      for (const tag of new Set([...humanTags, ...autoTags])) counts.set(tag, (counts.get(tag) ?? 0) + 1);
+    }
+    return Array.from(counts, ([tag, count]) => ({ tag, count })).sort(
+      (a, b) => b.count - a.count || a.tag.localeCompare(b.tag),
+    );
+  }
+}

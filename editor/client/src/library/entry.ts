@@ -1,0 +1,18 @@
+import type { Page } from "../protocol/generated";
+
+/** A page as its source describes it. */
+export interface Entry extends Omit<Page, "embeddingStatus"> {
+  /** Lasts as long as the page. */
+  id: string;
+  /** A document's Markdown. A visited page has none. */
+  text: string | null;
+  /** Changes whenever the title or the text does. */
+  version: string;
+}
+
+/** Where pages come from: the stored documents, or the extension's record of visits. */
+export interface Source {
+  readonly entries: ReadonlyMap<string, Entry>;
+  /** Brings `entries` up to date. An entry whose words or tags changed is replaced, never altered. */
+  refresh(): Promise<void>;
+}

@@ -1,0 +1,71 @@
+import { type Signal, signal } from "@preact/signals-core";
+import { storagePrefix } from "../storage/database";
+import type { Preferences } from "../storage/preferences";
+import { Listeners } from "../text/listeners";
+import type { Workspace } from "../workspace/workspace";
+import type { Client } from "./documents/client";
+import type { Progress } from "./similarity/embedder";
+
+export interface LibraryServices {
+  workspace: Workspace;
+  preferences: Preferences;
+}
+
+const loadClient = () => import("./documents/client");
+const libraries = new WeakMap<Workspace, Library>();
+
+/** A tab's side of the library of stored documents. Its worker starts when something first needs it. */
+export class Library {
+  /** Whether agents may read it. */
+  readonly shared: Signal<boolean>;
+  readonly similarity: Signal<boolean>;
+  /** Written by whichever tab is embedding. */
+  readonly progress: Signal<Progress | null>;
+  /** Whether an agent was refused, and the writer has yet to say anything about it. */
+  readonly wanted = signal(false);
+  /** When a listing may be out of date. */
+  readonly changed = new Listeners();
+  private connection: Promise<{ worker: Client }> | null = null;
+
+  static of(services: LibraryServices): Library {
+    if (!libraries.has(services.workspace)) libraries.set(services.workspace, new Library(services));
+    return libraries.get(services.workspace) as Library;
+  }
+
+  private constructor(readonly services: LibraryServices) {
+    this.shared = services.preferences.shared("library-shared", false);
+    this.similarity = services.preferences.shared("library-similarity", false);
+    this.progress = services.preferences.shared("library-progress", null);
+  }
+
+  /** The worker, once all that this tab has edited is there for it to read. */
+  async connected(): Promise<{ worker: Client }> {
+    this.connection ??= loadClient()
+      .then(({ connect }) => connect(this))
+      .catch((error) => {
+        this.connection = null;
+        throw error;
+      });
+    // A failure to store is shown elsewhere, and the rest of the library can still be read.
+    await this.services.workspace.stored().catch(() => {});
+    return this.connection;
+  }
+
+  /** While similarity is on, one tab does the embedding. When it closes, another takes over. */
+  embedWhileOn(): void {
+    const lock = `${storagePrefix(this.services.preferences.accountId)}-embedding`;
+    let running: AbortController | undefined;
+    this.similarity.subscribe((on) => {
+      running?.abort();
+      if (!on) this.progress.value = null;
+      if (!on) return;
+      running = new AbortController();
+      const { signal } = running;
+      navigator.locks
+        .request(lock, { signal }, async () => (await loadClient()).embedUntil(signal, this))
+        .catch((error: Error) => {
+          if (!signal.aborted) this.progress.value = { done: 0, total: 0, failure: error.message };
+        });
+    });
+  }
+}

@@ -1,0 +1,45 @@
+const WORD = /[\p{L}\p{N}\p{M}]+/gu;
+/** Scripts that are written without spaces. */
+const UNSPACED = /([\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]+)/u;
+const ACCENTED = /[\u00c0-\u024f\u0370-\u03ff\u1e00-\u1fffё]/g;
+/** Anything longer is data, such as an inline image. */
+const LONGEST_WORD = 64;
+
+/** Text as search sees it: without case, accents or variant forms. Its lines stay where they are. */
+export function fold(text: string): string {
+  return text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(ACCENTED, (letter) => (letter === "ß" ? "ss" : letter.normalize("NFD").charAt(0)));
+}
+
+export function isUnspaced(word: string): boolean {
+  return UNSPACED.test(word);
+}
+
+/** A run without spaces gives each character with the next, so any part of it is found without a dictionary. */
+function split(folded: string, keepLast: (run: string[]) => boolean): string[] {
+  const pairs = (run: string[]) =>
+    run.map((character, index) => character + (run[index + 1] ?? "")).slice(0, keepLast(run) ? undefined : -1);
+  const parts = (word: string) =>
+    word.split(UNSPACED).flatMap((part, index) => (index % 2 ? pairs([...part]) : part));
+  const words: string[] = folded.match(WORD) ?? [];
+  return (isUnspaced(folded) ? words.flatMap(parts) : words).filter(
+    (word) => word && word.length <= LONGEST_WORD,
+  );
+}
+
+/** The words to index. Every character of an unspaced run starts one. */
+export function wordsOfText(folded: string): string[] {
+  return split(folded, () => true);
+}
+
+export function wordsOfQuery(query: string): string[] {
+  return [...new Set(split(fold(query), (run) => run.length === 1))];
+}
+
+/** Whether a word of the text can start here. */
+export function startsWord(folded: string, position: number): boolean {
+  const around = folded.slice(Math.max(position - 1, 0), position + 1);
+  return position === 0 || !/^[\p{L}\p{N}\p{M}]/u.test(around) || isUnspaced(around);
+}
