@@ -73,7 +73,10 @@ export class Catalog {
     const others = this.vectors.nearest(embedding).filter((other) => this.entry(other.id));
     const found = others
       .slice(0, limit)
-      .map((other) => ({ entry: this.entry(other.id) as Entry, similarity: Number(other.similarity.toFixed(4)) }));
+      .map((other) => ({
+        entry: this.entry(other.id) as Entry,
+        similarity: Number(other.similarity.toFixed(4)),
+      }));
     return { found, total: others.length };
   }
 

@@ -1,5 +1,4 @@
 import { type Signal, signal } from "@preact/signals-core";
-import { storagePrefix } from "../storage/database";
 import type { Preferences } from "../storage/preferences";
 import { Listeners } from "../text/listeners";
 import type { Workspace } from "../workspace/workspace";
@@ -53,7 +52,7 @@ export class Library {
 
   /** While similarity is on, one tab does the embedding. When it closes, another takes over. */
   embedWhileOn(): void {
-    const lock = `${storagePrefix(this.services.preferences.accountId)}-embedding`;
+    const lock = `${this.services.workspace.documents.database.name}-embedding`;
     let running: AbortController | undefined;
     this.similarity.subscribe((on) => {
       running?.abort();

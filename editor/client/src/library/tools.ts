@@ -34,7 +34,11 @@ function linesOf(text: string, start: number, most: number) {
   };
   const shown = lines.slice(start - 1, start - 1 + most).filter(fits);
   const next = start + shown.length;
-  return { content: shown.join("\n"), total_lines: lines.length, ...(next <= lines.length && { next_line: next }) };
+  return {
+    content: shown.join("\n"),
+    total_lines: lines.length,
+    ...(next <= lines.length && { next_line: next }),
+  };
 }
 
 function listed({ found, total }: Selection, catalog: Catalog) {
@@ -44,7 +48,10 @@ function listed({ found, total }: Selection, catalog: Catalog) {
 const handlers: Handlers = {
   search_pages({ query, limit }, catalog) {
     const { found, total } = catalog.search(query, limit);
-    return { pages: found.map(({ entry, excerpt, line }) => ({ ...catalog.page(entry), excerpt, line })), total };
+    return {
+      pages: found.map(({ entry, excerpt, line }) => ({ ...catalog.page(entry), excerpt, line })),
+      total,
+    };
   },
 
   get_page({ url, start_line, max_lines }, catalog) {
@@ -58,7 +65,10 @@ const handlers: Handlers = {
 
   find_similar({ url, limit }, catalog) {
     const similar = catalog.similar(existing(url, catalog).id, limit);
-    if (similar) return { pages: similar.found.map(({ entry, similarity }) => ({ ...catalog.page(entry), similarity })) };
+    if (similar)
+      return {
+        pages: similar.found.map(({ entry, similarity }) => ({ ...catalog.page(entry), similarity })),
+      };
     throw new ToolError(
       "NO_EMBEDDING",
       catalog.similarityOn

@@ -16,7 +16,9 @@ const MOST_HASHTAGS = 100;
 function frontMatterTags(text: string): string[] {
   const { frontMatter } = splitFrontMatter(text);
   if (!frontMatter.includes("tags")) return [];
-  const node = parseDocument(frontMatter, { schema: "failsafe" }).get("tags", true) as { toJSON(): unknown } | null;
+  const node = parseDocument(frontMatter, { schema: "failsafe" }).get("tags", true) as {
+    toJSON(): unknown;
+  } | null;
   const tags = node?.toJSON();
   if (typeof tags === "string") return tags.split(tags.includes(",") ? "," : " ");
   return Array.isArray(tags) ? tags.filter((tag) => typeof tag === "string") : [];
@@ -24,7 +26,10 @@ function frontMatterTags(text: string): string[] {
 
 function hashtags(text: string): string[] {
   if (text.search(HASHTAG) < 0) return [];
-  const found = proseOf(text).replace(/`[^`\n]+`/g, "`").match(HASHTAG) ?? [];
+  const found =
+    proseOf(text)
+      .replace(/`[^`\n]+`/g, "`")
+      .match(HASHTAG) ?? [];
   return cleanTags(found.filter((tag) => !NUMBER_OR_COLOUR.test(tag))).slice(0, MOST_HASHTAGS);
 }
 
@@ -33,7 +38,6 @@ function titleOf(name: string, text: string): string {
   const heading = name === "Untitled.md" && /^#{1,6} +(\S.{0,200})/m.exec(proseOf(text.slice(0, 30_000)));
   return heading ? (heading[1] as string).trim() : name;
 }
-
 
 export function entryOf(record: DocumentRecord, text: string): Entry {
   const source = withoutSecrets(record.sourceUrl ?? "");

@@ -43,7 +43,11 @@ const api = {
   },
 
   startEmbedding(report: (progress: Progress) => void): void {
-    embedder = new Embedder(source, catalog.vectors, { server: { address: origin }, load: loadInWorker, report });
+    embedder = new Embedder(source, catalog.vectors, {
+      server: { address: origin },
+      load: loadInWorker,
+      report,
+    });
   },
 
   async stopEmbeddingAndErase(): Promise<void> {

@@ -31,7 +31,8 @@ export class DocumentSource implements Source {
   }
 
   private async catchUp(): Promise<void> {
-    if (!this.listed) for (const id of await this.documents.database.getAllKeys("documents")) this.stale.add(id);
+    if (!this.listed)
+      for (const id of await this.documents.database.getAllKeys("documents")) this.stale.add(id);
     this.listed = true;
     const open = await this.openDocuments();
     const watched = [...new Set([...this.open, ...open])];
@@ -85,7 +86,8 @@ export class DocumentSource implements Source {
   /** An entry that reads the same stays, and so is not indexed again. */
   private keep(entry: Entry): void {
     const known = this.entries.get(entry.id);
-    const words = ({ version, humanTags, originalUrl }: Entry) => JSON.stringify([version, humanTags, originalUrl]);
+    const words = ({ version, humanTags, originalUrl }: Entry) =>
+      JSON.stringify([version, humanTags, originalUrl]);
     if (known && words(known) === words(entry)) known.lastActiveAt = entry.lastActiveAt;
     else this.entries.set(entry.id, entry);
   }

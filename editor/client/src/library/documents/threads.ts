@@ -5,7 +5,9 @@ export function startWorker<Api>(address: string): Promise<{ api: Remote<Api>; w
   const worker = new Worker(address, { type: "module" });
   return new Promise((resolve, reject) => {
     worker.addEventListener("message", () => resolve({ api: wrap<Api>(worker), worker }), { once: true });
-    worker.addEventListener("error", () => reject(new Error("Part of the editor could not be loaded. Reload it.")));
+    worker.addEventListener("error", () =>
+      reject(new Error("Part of the editor could not be loaded. Reload it.")),
+    );
   });
 }
 

@@ -54,5 +54,11 @@ export function excerptOf(text: string, folded: string, terms: string[]): Excerp
   const before = paragraph.length < LEAD ? paragraph : `…${paragraph.replace(/^\S*\s/, "")}`;
   const rest = text.slice(at, at + LENGTH - LEAD);
   const after = at + rest.length < text.length ? `${rest.replace(/\s\S{0,20}$/, "")}…` : rest;
-  return { excerpt: (before + after).replace(/\s+/g, " ").replace(/\p{Cs}/gu, "").trim(), line };
+  return {
+    excerpt: (before + after)
+      .replace(/\s+/g, " ")
+      .replace(/\p{Cs}/gu, "")
+      .trim(),
+    line,
+  };
 }

@@ -59,7 +59,10 @@ export class Vocabulary extends MiniSearch<Fields> {
   /** The nearest spellings: one slip away or, failing that and in a long word, two. */
   private correctionsOf(word: string): Array<[term: string, weight: number]> {
     if (word.length < 4 || /\d/.test(word) || isUnspaced(word)) return [];
-    const swaps = Array.from(word.slice(1), (next, at) => word.slice(0, at) + next + word[at] + word.slice(at + 2));
+    const swaps = Array.from(
+      word.slice(1),
+      (next, at) => word.slice(0, at) + next + word[at] + word.slice(at + 2),
+    );
     const near = [...swaps.filter((swap) => this._index.has(swap)), ...this._index.fuzzyGet(word, 1).keys()];
     const terms = near.length || word.length < 8 ? near : [...this._index.fuzzyGet(word, 2).keys()];
     return terms.map((term) => [term, 0.5]);

@@ -20,7 +20,9 @@ export function isUnspaced(word: string): boolean {
 /** A run without spaces gives each character with the next, so any part of it is found without a dictionary. */
 function split(folded: string, keepLast: (run: string[]) => boolean): string[] {
   const pairs = (run: string[]) =>
-    run.map((character, index) => character + (run[index + 1] ?? "")).slice(0, keepLast(run) ? undefined : -1);
+    run
+      .map((character, index) => character + (run[index + 1] ?? ""))
+      .slice(0, keepLast(run) ? undefined : -1);
   const parts = (word: string) =>
     word.split(UNSPACED).flatMap((part, index) => (index % 2 ? pairs([...part]) : part));
   const words: string[] = folded.match(WORD) ?? [];

@@ -88,7 +88,9 @@ export class Embedder {
     const outdated = [...source.entries.values()].filter(
       ({ id, version }) => vectors.all.get(id)?.version !== version,
     );
-    const due = outdated.filter((entry) => !this.isResting(entry)).sort((a, b) => b.lastActiveAt - a.lastActiveAt);
+    const due = outdated
+      .filter((entry) => !this.isResting(entry))
+      .sort((a, b) => b.lastActiveAt - a.lastActiveAt);
     for (const entry of due.slice(0, ROUND)) await this.embed(entry, this.modelId);
     if (due.length) this.again = true;
     else if (outdated.length) this.wakeLater();

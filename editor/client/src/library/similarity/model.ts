@@ -18,10 +18,14 @@ function meanDirection(rows: Float32Array[]): Float32Array {
 
 async function embedPassage(passage: string, tokenizer: Tokenizer, session: InferenceSession) {
   // The last token marks the end, so it stays.
-  const ids = tokenizer.encode(passage).ids.filter((_, at, all) => at < MOST_TOKENS - 1 || at === all.length - 1);
+  const ids = tokenizer
+    .encode(passage)
+    .ids.filter((_, at, all) => at < MOST_TOKENS - 1 || at === all.length - 1);
   const inputs: Record<string, number[]> = { input_ids: ids, attention_mask: ids.map(() => 1) };
   const tensor = (name: string) => new Tensor("int64", inputs[name] ?? ids.map(() => 0), [1, ids.length]);
-  const outputs = await session.run(Object.fromEntries(session.inputNames.map((name) => [name, tensor(name)])));
+  const outputs = await session.run(
+    Object.fromEntries(session.inputNames.map((name) => [name, tensor(name)])),
+  );
   const tokens = (outputs[session.outputNames[0] as string] as Tensor).data as Float32Array;
   const width = tokens.length / ids.length;
   return meanDirection(ids.map((_, at) => tokens.subarray(at * width, (at + 1) * width)));
