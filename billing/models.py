@@ -1,12 +1,16 @@
 from django.conf import settings
 from django.db import models
 
+from accounts.models import User
+
 
 class Membership(models.Model):
     """Why an account has Pro, or had it. An account without one is Free."""
 
     # A failed payment keeps Pro for as long as Stripe goes on retrying it.
     PAID_STATUSES = ("active", "trialing", "past_due")
+    # One of these can be mended in the Customer Portal, so a second subscription is not offered.
+    OPEN_STATUSES = (*PAID_STATUSES, "unpaid", "paused")
 
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True)
     granted = models.BooleanField("Pro granted by the operator", default=False)
@@ -18,9 +22,18 @@ class Membership(models.Model):
     def __str__(self) -> str:
         return str(self.user)
 
+    @classmethod
+    def of(cls, user: User) -> "Membership":
+        """The account's own, or an unsaved Free one."""
+        return getattr(user, "membership", None) or cls(user=user)
+
     @property
     def subscribed(self) -> bool:
         return self.status in self.PAID_STATUSES
+
+    @property
+    def has_subscription(self) -> bool:
+        return self.status in self.OPEN_STATUSES
 
     @property
     def is_pro(self) -> bool:

@@ -26,7 +26,7 @@ PRO_PRICE = f"${PRO_CENTS_A_MONTH / 100:.2f} a month"
 def plan_for(account_id: str) -> Plan:
     if settings.STANDALONE:
         return UNLIMITED
-    return plan_of(Membership.objects.filter(pk=account_id).first())
+    return plan_of(Membership.objects.filter(user__pk=account_id).first())
 
 
 def plan_of(membership: Membership | None) -> Plan:

@@ -1,11 +1,11 @@
 from typing import Any
 
 from django.conf import settings
-from django.db.models.signals import post_save
+from django.db.models.signals import post_save, pre_delete
 from django.dispatch import receiver
 
 from accounts.models import User
-from accounts.signals import announce_access_change
+from accounts.signals import DeletionRefused, announce_access_change
 
 from .models import Membership
 from .plans import grant_pro
@@ -20,3 +20,14 @@ def give_default_plan(instance: User, created: bool, raw: bool, **_: Any) -> Non
 @receiver(post_save, sender=Membership)
 def announce_plan(instance: Membership, **_: Any) -> None:
     announce_access_change(instance.pk)
+
+
+@receiver(pre_delete, sender=Membership)
+def end_subscription(instance: Membership, **_: Any) -> None:
+    """Nobody goes on paying for an account that is gone."""
+    if settings.STRIPE_ENABLED and instance.customer_id:
+        from .payments.subscriptions import end
+
+        end(instance.customer_id)
+    elif instance.has_subscription:
+        raise DeletionRefused("The subscription cannot be ended until the operator turns Stripe on again.")

@@ -1,3 +1,8 @@
-from django.urls import URLPattern, URLResolver
+from django.conf import settings
+from django.urls import URLPattern, URLResolver, include, path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from . import views
+
+urlpatterns: list[URLPattern | URLResolver] = [path("billing/plan/", views.plan)]
+if settings.STRIPE_ENABLED:
+    urlpatterns.append(path("", include("billing.payments.urls")))

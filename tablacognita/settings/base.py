@@ -9,22 +9,43 @@ import dj_database_url
 from filelock import FileLock
 
 from .accounts import ACCOUNT_APPS, ACCOUNT_MIDDLEWARE
-from .billing import BILLING_APPS, BILLING_MIDDLEWARE
+from .billing import BILLING_APPS
 from .editor import EDITOR_MIDDLEWARE
 from .environment import env
+
+_OPTIONS: dict[str, dict[str, Any]] = {
+    "django.db.backends.sqlite3": {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 20,
+        "init_command": "PRAGMA journal_mode=WAL",
+    },
+    # Short waits, so that an outage is reported at once and its end is noticed as soon.
+    "django.db.backends.postgresql": {
+        "connect_timeout": 5,
+        "pool": {"min_size": 1, "max_size": 8, "timeout": 5, "reconnect_timeout": 3},
+    },
+}
+
+
+def _database(url: str) -> dict[str, Any]:
+    database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "db.sqlite3"}
+    if url:
+        database = dict(dj_database_url.parse(url, conn_health_checks=True))
+    defaults = _OPTIONS.get(database["ENGINE"], {})
+    return database | {"OPTIONS": defaults | database.get("OPTIONS", {})}
 
 
 def _stored_secret(path: Path) -> str:
     with FileLock(path.with_suffix(".lock")):
-        if not path.exists():
-            path.touch(mode=0o600)
+        path.touch(mode=0o600)
+        if not path.read_text():
             path.write_text(secrets.token_urlsafe(50))
         return path.read_text()
 
 
 DATA_DIR = env.data_dir
 DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
-PUBLIC_URL = env.public_url.rstrip("/")
+PUBLIC_URL = env.public_url
 STANDALONE = env.standalone
 DEBUG = env.debug
 SECRET_KEY = env.secret_key or _stored_secret(DATA_DIR / "secret")
@@ -37,7 +58,8 @@ INSTALLED_APPS = [
     *BILLING_APPS,
     *ACCOUNT_APPS,
     "servestatic",
-    "django.contrib.admin",
+    # Without discovery: the libraries' own admin pages would show tokens and secrets.
+    "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -45,9 +67,9 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
 ]
 MIDDLEWARE = [
+    *(["tablacognita.standalone.guard.own_origin_only"] if STANDALONE else []),
     "django.middleware.security.SecurityMiddleware",
     *EDITOR_MIDDLEWARE,
-    *BILLING_MIDDLEWARE,
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -72,15 +94,17 @@ TEMPLATES = [
     }
 ]
 
-DATABASES: dict[str, Any] = {
-    "default": dj_database_url.parse(env.database_url)
-    if env.database_url
-    else {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_DIR / "db.sqlite3",
-        "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 20},
-    }
-}
+DATABASES = {"default": _database(env.database_url)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TIME_ZONE = "UTC"
 USE_I18N = False
+
+if PUBLIC_URL.startswith("https:"):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+    SECURE_REDIRECT_EXEMPT = ["^health$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    # HSTS for subdomains, and preloading, would bind hosts that are not ours.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []

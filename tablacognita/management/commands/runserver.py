@@ -1,10 +1,20 @@
-from daphne.management.commands.runserver import Command as DaphneCommand
+from typing import Any
 
+from daphne.management.commands.runserver import Command as DaphneCommand
+from django.conf import settings
+from django.core.management.base import CommandError
+
+from tablacognita import standalone
 from tablacognita.database import migrate
 
 
 class Command(DaphneCommand):
     help = "Runs the whole product on Daphne, after bringing its database up to date."
+
+    def run(self, **options: Any) -> None:
+        if settings.STANDALONE and self.addr != standalone.HOST:
+            raise CommandError(f"Standalone has no sign-in, so it listens on {standalone.HOST} only.")
+        super().run(**options)
 
     def check_migrations(self) -> None:
         migrate()

@@ -1,12 +1,13 @@
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import CommandError, CommandParser
 
 from accounts.models import User
 from billing.plans import grant_pro, plan_for
+from tablacognita.management.base import DatabaseCommand
 
 
-class Command(BaseCommand):
+class Command(DatabaseCommand):
     help = "Gives an account the Pro plan without payment."
 
     def add_arguments(self, parser: CommandParser) -> None:

@@ -1,0 +1,9 @@
+from django.urls import path
+
+from . import views, webhooks
+
+urlpatterns = [
+    path("billing/upgrade/", views.upgrade, name="upgrade"),
+    path("billing/manage/", views.manage, name="manage_subscription"),
+    path("stripe/webhook/<uuid:name>/", webhooks.receive, name="stripe_webhook"),
+]
