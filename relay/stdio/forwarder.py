@@ -1,0 +1,105 @@
+"""The client's side: one JSON-RPC message a line."""
+
+import asyncio
+import json
+import os
+import sys
+import threading
+from collections.abc import Coroutine
+from contextlib import suppress
+from typing import Any
+
+from .headers import Message, member
+from .upstream import Undelivered, Upstream
+
+PARSE_ERROR, INVALID_REQUEST, INTERNAL_ERROR = -32700, -32600, -32603
+# After the input ends: time enough for quick calls to finish, too little to keep a client waiting.
+PARTING_SECONDS = 1.5
+
+
+def forward(upstream: Upstream) -> None:
+    """Runs until standard input ends."""
+    with suppress(KeyboardInterrupt):
+        asyncio.run(Forwarder(upstream).run())
+
+
+class Forwarder:
+    def __init__(self, upstream: Upstream) -> None:
+        self._upstream = upstream
+        self._calls: dict[str, asyncio.Task[None]] = {}
+        self._listener: asyncio.Task[None] | None = None
+
+    async def run(self) -> None:
+        lines = _read_lines()
+        while line := await lines.get():
+            if line.strip():
+                await self._accept(line)
+        if self._calls:
+            await asyncio.wait(self._calls.values(), timeout=PARTING_SECONDS)
+
+    async def _accept(self, line: bytes) -> None:
+        try:
+            message = json.loads(line)
+        except (ValueError, RecursionError):
+            return _write_error(None, PARSE_ERROR, "Each line must be one JSON-RPC message in UTF-8.")
+        if not isinstance(message, dict):
+            return _write_error(None, INVALID_REQUEST, "A message must be an object: there are no batches.")
+        method = message.get("method")
+        if method == "notifications/cancelled":
+            if call := self._calls.get(repr(member(message, "params", "requestId"))):
+                call.cancel()
+        elif method == "initialize" or "id" not in message:
+            # Later messages depend on these, so they wait.
+            await self._pass_on(line, message)
+            if method == "notifications/initialized" and not self._listener:
+                self._listener = asyncio.create_task(self._upstream.listen(_write))
+        else:
+            self._begin(repr(message["id"]), self._pass_on(line, message))
+
+    def _begin(self, request_id: str, work: Coroutine[Any, Any, None]) -> None:
+        def forget(task: asyncio.Task[None]) -> None:
+            if self._calls.get(request_id) is task:
+                del self._calls[request_id]
+
+        self._calls[request_id] = asyncio.create_task(work)
+        self._calls[request_id].add_done_callback(forget)
+
+    async def _pass_on(self, line: bytes, message: Message) -> None:
+        try:
+            await self._upstream.exchange(line, message, _write)
+        except Undelivered as failure:
+            print(failure, file=sys.stderr)
+            if "id" in message:
+                _write_error(message["id"], INTERNAL_ERROR, str(failure))
+
+
+def _read_lines() -> asyncio.Queue[bytes]:
+    """Standard input's lines, then an empty one. A thread reads, as event loops cannot on every system."""
+    loop = asyncio.get_running_loop()
+    lines: asyncio.Queue[bytes] = asyncio.Queue()
+
+    def read() -> None:
+        # Not sys.stdin, whose lock a blocked thread would hold against the interpreter's exit.
+        with open(sys.stdin.fileno(), "rb", closefd=False) as stream:
+            for line in stream:
+                loop.call_soon_threadsafe(lines.put_nowait, line)
+        loop.call_soon_threadsafe(lines.put_nowait, b"")
+
+    threading.Thread(target=read, daemon=True).start()
+    return lines
+
+
+def _write(body: bytes) -> None:
+    try:
+        # In JSON a raw line break can only be spacing.
+        sys.stdout.buffer.write(body.translate(None, b"\r\n") + b"\n")
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        # The client is gone. Leaving closes every connection, which cancels its calls.
+        os._exit(0)
+
+
+def _write_error(request_id: object, code: int, text: str) -> None:
+    _write(
+        json.dumps({"jsonrpc": "2.0", "id": request_id, "error": {"code": code, "message": text}}).encode()
+    )

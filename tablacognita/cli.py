@@ -1,0 +1,86 @@
+"""The `tablacognita` command. Each subcommand imports what it needs, so that `stdio` starts quickly."""
+
+import os
+from functools import partial
+
+import click
+
+from .standalone import DEFAULT_PORT, address
+
+PORT = click.IntRange(1, 65535)
+standalone_port = click.option(
+    "--port", type=PORT, metavar="N", default=DEFAULT_PORT, help="The standalone server's port."
+)
+
+
+@click.group(context_settings={"show_default": True, "help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="tablacognita")
+def main() -> None:
+    """A Markdown editor in which you and any AI write together."""
+    os.environ["DJANGO_SETTINGS_MODULE"] = "tablacognita.settings"
+
+
+@main.command()
+@standalone_port
+@click.option("--detach", is_flag=True, help="Keep running in the background, until `tablacognita stop`.")
+def standalone(port: int, detach: bool) -> None:
+    """Run the editor for one user on this machine, without sign-in."""
+    from .standalone import process
+
+    if detach:
+        process.detach(port)
+        click.echo(f"The editor is at {address(port)}/")
+    else:
+        process.run(port)
+
+
+@main.command()
+@standalone_port
+def stop(port: int) -> None:
+    """Stop the standalone server."""
+    from .standalone import process
+
+    click.echo("Stopped." if process.stop(port) else f"No standalone server runs on port {port}.")
+
+
+@main.command()
+@standalone_port
+@click.option("--url", help="A hosted server to use instead, with the key in TABLACOGNITA_KEY.")
+def stdio(port: int, url: str | None) -> None:
+    """Speak MCP on standard input and output, for a desktop client.
+
+    Forwards to the standalone server, and starts it if none runs.
+    """
+    from relay.stdio import Upstream, forward
+
+    from .standalone import process
+
+    if url:
+        try:
+            upstream = Upstream(url, key=os.environ.get("TABLACOGNITA_KEY", "").strip())
+        except ValueError as error:
+            raise click.ClickException(str(error)) from None
+    else:
+        process.ensure_running(port)
+        upstream = Upstream(address(port), revive=partial(process.ensure_running, port))
+    forward(upstream)
+
+
+@main.command()
+@click.option("--host", default="127.0.0.1", help="The address to listen on.")
+@click.option("--port", type=PORT, metavar="N", default=8000, help="The port to listen on.")
+@click.option("--workers", type=click.IntRange(1), metavar="N", default=1, help="Several need REDIS_URL.")
+def serve(host: str, port: int, workers: int) -> None:
+    """Run the service for many users, with sign-in."""
+    from . import server
+
+    server.serve(host, port, workers)
+
+
+@main.command(context_settings={"ignore_unknown_options": True}, add_help_option=False)
+@click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
+def manage(arguments: tuple[str, ...]) -> None:
+    """Run a management command, such as adduser."""
+    from django.core.management import execute_from_command_line
+
+    execute_from_command_line(["tablacognita manage", *arguments])

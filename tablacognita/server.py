@@ -1,0 +1,59 @@
+"""The application on uvicorn."""
+
+import socket
+from contextlib import suppress
+from typing import Any
+
+import django
+import uvicorn
+from click import ClickException, echo
+from django.conf import settings
+from django.db import OperationalError
+
+from .database import migrate
+from .settings.environment import env
+
+APPLICATION = "tablacognita.asgi:application"
+OPTIONS: dict[str, Any] = {
+    "lifespan": "off",
+    "log_config": None,
+    "access_log": False,
+    "server_header": False,
+    # Longer than a proxy's or a client's, so that a call is never sent on a connection that is closing.
+    "timeout_keep_alive": 75,
+    # Event streams never end by themselves.
+    "timeout_graceful_shutdown": 3,
+    "timeout_worker_healthcheck": 30,
+    "ws_max_size": settings.MAX_FRAME_BYTES,
+    # A compressor for each socket would be most of a tab's memory.
+    "ws_per_message_deflate": False,
+}
+
+
+def prepare() -> None:
+    django.setup()
+    try:
+        migrate()
+    except OperationalError as error:
+        raise ClickException(f"Cannot use the database: {error}") from None
+
+
+def run_on(listener: socket.socket) -> None:
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(uvicorn.Config(APPLICATION, **OPTIONS)).run([listener])
+
+
+def serve(host: str, port: int, workers: int) -> None:
+    if settings.STANDALONE:
+        raise ClickException("TABLACOGNITA_STANDALONE turns sign-in off. Use `tablacognita standalone`.")
+    if workers > 1 and not env.redis_url:
+        raise ClickException("Several workers need REDIS_URL: a call must reach a tab on another worker.")
+    prepare()
+    if env.database_url and not env.secret_key:
+        echo(
+            f"Keys depend on {settings.DATA_DIR / 'secret'}. Keep it, or set TABLACOGNITA_SECRET_KEY.",
+            err=True,
+        )
+    echo(f"Serving {settings.PUBLIC_URL or f'http://127.0.0.1:{port}'}/ on {host} port {port}", err=True)
+    uvicorn.run(APPLICATION, host=host, port=port, workers=workers, **OPTIONS)

@@ -1,0 +1,8 @@
+"""The single-user editor: no sign-in, and so reachable from this machine and its own page only."""
+
+HOST = "127.0.0.1"
+DEFAULT_PORT = 3000
+
+
+def address(port: int) -> str:
+    return f"http://{HOST}:{port}"

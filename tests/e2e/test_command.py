@@ -1,0 +1,83 @@
+"""`tablacognita standalone` and `serve`: whom they let in, and what they refuse to start with."""
+
+import httpx2
+import psutil
+import pytest
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+from tests.support.agent import Agent
+from tests.support.command import command_server, failure, run
+from tests.support.server import Server
+from tests.support.tab import Tab
+
+PING = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
+ACCEPT = {"Accept": "application/json, text/event-stream"}
+
+
+@pytest.fixture(scope="module")
+def standalone(tmp_path_factory):
+    with command_server(tmp_path_factory.mktemp("standalone"), "standalone") as server:
+        yield server
+
+
+def test_standalone_needs_no_sign_in_and_keeps_to_one_origin(standalone, new_profile):
+    assert httpx2.get(f"{standalone.url}/health").json()["editorConnected"] is False
+    page = new_profile().new_page()
+    page.goto(f"http://localhost:{standalone.port}/")
+    assert page.url.startswith(standalone.url)
+    Tab(page).wait_connected().open("# Mine\n")
+    assert httpx2.get(f"{standalone.url}/health").json()["editorConnected"] is True
+    with Agent(standalone.url) as agent:
+        assert agent.text() == "# Mine\n"
+        assert agent.call("get_capabilities")["limits"]["max_agents"] == "unlimited"
+
+
+def test_standalone_listens_on_loopback_and_has_no_accounts(standalone):
+    sockets = psutil.Process(standalone.process.pid).net_connections()
+    assert [found.laddr for found in sockets if found.status == "LISTEN"] == [("127.0.0.1", standalone.port)]
+    for path in ["/admin/", "/accounts/signup/", "/billing/plan/"]:
+        assert httpx2.get(standalone.url + path).status_code == 404
+
+
+@pytest.mark.parametrize(
+    "foreign",
+    [
+        {"Host": "other.example"},
+        {"Origin": "https://other.example"},
+        {"Origin": "http://127.0.0.1:1"},
+        {"Origin": "null"},
+    ],
+    ids=str,
+)
+def test_standalone_refuses_other_sites(standalone, foreign):
+    assert httpx2.post(f"{standalone.url}/mcp", json=PING, headers=ACCEPT).is_success
+    assert httpx2.post(f"{standalone.url}/mcp", json=PING, headers=ACCEPT | foreign).is_client_error
+    assert httpx2.get(standalone.url, headers=foreign).is_client_error
+    if "Origin" in foreign:
+        with pytest.raises(InvalidStatus):
+            connect(f"ws://127.0.0.1:{standalone.port}/ws", origin=foreign["Origin"])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "env", "cause"),
+    [
+        (["--workers=2"], {}, "need REDIS_URL"),
+        ([], {"TABLACOGNITA_STANDALONE": "1"}, "turns sign-in off"),
+        ([], {"TABLACOGNITA_PUBLIC_URL": "https://example.com/write"}, "TABLACOGNITA_PUBLIC_URL"),
+        ([], {"TABLACOGNITA_STRIPE_SECRET_KEY": "pk_test_private"}, "TABLACOGNITA_STRIPE_SECRET_KEY"),
+        ([], {"REDIS_URL": "private:6379"}, "REDIS_URL"),
+        ([], {"DATABASE_URL": "sqlite:////no/such/folder/db"}, "Cannot use the database"),
+    ],
+)
+def test_serve_names_what_is_wrong_without_quoting_secrets(tmp_path, arguments, env, cause):
+    server = Server(tmp_path, env)
+    message = failure(server, "serve", f"--port={server.port}", *arguments)
+    assert cause in message
+    assert "private" not in message
+
+
+def test_an_https_address_passes_the_deployment_checks(tmp_path):
+    server = Server(tmp_path, {"TABLACOGNITA_PUBLIC_URL": "https://Write.example.com:443/"})
+    done = run(server, "manage", "check", "--deploy", "--fail-level=WARNING")
+    assert done.returncode == 0, done.stderr
