@@ -5,30 +5,48 @@ NPM := npm --prefix $(CLIENT) --silent
 BUILT := editor/static/dist/manifest.json
 CLIENT_SOURCES := $(shell find $(CLIENT)/src $(CLIENT)/build)
 
-.PHONY: run setup test check format generate lock
+.PHONY: run setup programs test test-install test-clients bench wheel check format generate lock
 
 run: setup
 	$(BIN)/python manage.py runserver
 
 setup: .venv/installed $(BUILT)
 
-.venv/installed: requirements.txt
+.venv/installed: requirements.txt pyproject.toml Makefile
 	test -x $(BIN)/uv || { $(PYTHON) -m venv .venv && $(BIN)/pip install --quiet uv; }
 	$(BIN)/uv pip sync --quiet --python $(BIN)/python requirements.txt
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --no-deps --editable .
 	touch $@
 
-$(CLIENT)/node_modules/installed: $(CLIENT)/package-lock.json
-	$(NPM) ci --ignore-scripts
+%/node_modules/installed: %/package-lock.json
+	npm --prefix $* --silent ci --ignore-scripts
 	touch $@
 
 $(BUILT): $(CLIENT)/node_modules/installed $(CLIENT_SOURCES)
 	$(NPM) run build
 
+# Chromium, Redis, PostgreSQL and nginx.
+programs: .venv/installed
+	@sh tests/install-programs.sh
+
 # Playwright keeps an event loop running, so browser tests get a process apart from asyncio tests.
-test: setup
+test: setup programs
 	$(NPM) test
-	$(BIN)/pytest -q --ignore tests/e2e
+	$(BIN)/pytest -q --ignore tests/e2e --ignore tests/install --ignore tests/clients
 	$(BIN)/pytest -q -n 3 --dist loadfile tests/e2e
+
+# These two download packages, so they stand apart from `make test`. CI runs all three.
+test-install: setup programs
+	$(BIN)/pytest -q tests/install
+
+test-clients: setup programs tests/clients/node_modules/installed
+	$(BIN)/pytest -q tests/clients
+
+bench: setup programs
+	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+wheel: setup
+	$(BIN)/python -m build --wheel --no-isolation
 
 check: setup
 	$(BIN)/ruff check

@@ -1,0 +1,21 @@
+"""Builds the client into the wheel, so that whoever installs the wheel needs no Node."""
+
+import shutil
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+
+class ClientBuild(BuildHookInterface):
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        if version == "editable":
+            return  # In a checkout, `make setup` keeps the client current.
+        npm = shutil.which("npm")
+        if not npm:
+            raise RuntimeError("Building TablaCognita from source needs Node 20 or newer. A wheel does not.")
+        client = Path(self.root, "editor", "client")
+        if not (client / "node_modules").exists():
+            subprocess.run([npm, "ci", "--ignore-scripts", "--include=dev"], cwd=client, check=True)
+        subprocess.run([npm, "run", "build"], cwd=client, check=True)

@@ -1,0 +1,90 @@
+"""What is committed, installed in the two documented ways, does its job far from the checkout."""
+
+import json
+import subprocess
+import sys
+import zipfile
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.support.agent import Agent
+from tests.support.server import PASSWORD, ROOT, Account, Server, free_port
+from tests.support.tab import NO_FILE_PICKERS, Tab, chromium_options, sign_in
+
+pytestmark = pytest.mark.timeout(1200)
+
+
+def check(*command, **options):
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, **options).stdout
+
+
+def from_wheel(folder, pip):
+    check("git", "clone", "--quiet", ROOT, folder / "source")
+    check(sys.executable, "-m", "build", "--outdir", folder, folder / "source")
+    [wheel] = folder.glob("*.whl")
+    assert not [
+        name for name in zipfile.ZipFile(wheel).namelist() if name.startswith(("editor/client", "tests"))
+    ]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PATH", str(pip.parent))
+        check(pip, "install", "--quiet", wheel)
+
+
+def from_git(folder, pip):
+    check(pip, "install", "--quiet", f"git+{ROOT.as_uri()}")
+
+
+@pytest.fixture(scope="module", params=[from_wheel, from_git])
+def installed(request, tmp_path_factory):
+    """The installed command, in an environment of its own."""
+    folder = tmp_path_factory.mktemp("installed")
+    check(sys.executable, "-m", "venv", folder / "venv")
+    request.param(folder, folder / "venv/bin/pip")
+    return folder / "venv/bin/tablacognita"
+
+
+@pytest.fixture
+def page():
+    with sync_playwright() as playwright, playwright.chromium.launch(**chromium_options()) as browser:
+        page = browser.new_page()
+        page.add_init_script(NO_FILE_PICKERS)
+        failures = []
+        page.on("response", lambda response: response.status >= 400 and failures.append(response.url))
+        yield page
+        assert not failures
+
+
+def write_together(page, agent):
+    tab = Tab(page).wait_connected()
+    tab.open("# Installed\n\nA frist draft.\n")
+    agent.call("replace_text", search="A frist draft", replace="A first draft")
+    assert tab.save() == b"# Installed\n\nA first draft.\n"
+
+
+def test_a_desktop_client_starts_the_editor(installed, page, tmp_path):
+    port = free_port()
+    home = {"env": {"HOME": str(tmp_path), "PATH": ""}, "cwd": tmp_path}
+    ping = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "ping"})
+    try:
+        assert json.loads(check(installed, "stdio", f"--port={port}", input=ping, **home))["result"] == {}
+        page.goto(f"http://127.0.0.1:{port}/")
+        with Agent(f"http://127.0.0.1:{port}") as agent:
+            write_together(page, agent)
+    finally:
+        check(installed, "stop", f"--port={port}", **home)
+    assert list(tmp_path.glob("**/tablacognita/db.sqlite3"))
+
+
+def test_an_operator_runs_the_service(installed, page, tmp_path):
+    port = free_port()
+    command = ["sh", "-c", 'cd "$TABLACOGNITA_DATA_DIR" && exec "$0" "$@"', installed]
+    server = Server(tmp_path, command=[*command, "serve", f"--port={port}"], port=port)
+    email = "operator@example.com"
+    added = check(*command, "manage", "adduser", email, "--password", PASSWORD, "--operator", env=server.env)
+    account = Account(email, added.split()[-1])
+    with server, Agent(server.url, account.key) as agent:
+        sign_in(page, server.url, account)
+        write_together(page, agent)
+        page.goto(f"{server.url}/admin/accounts/user/")
+        assert page.get_by_role("link", name=email).is_visible()
