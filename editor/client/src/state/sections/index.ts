@@ -1,7 +1,51 @@
-import type { Extension, StateField } from "@codemirror/state";
+import type { EditorState, Extension, StateField } from "@codemirror/state";
+import { dirtyField } from "./dirty";
+import { idPrefix, outlineField, outlineOf, undoableIds } from "./field";
+import { locksField } from "./locks";
+import type { Section } from "./outline";
 
-export const storedSectionFields: Record<string, StateField<unknown>> = {};
+export { plainHeading } from "../../text/blocks";
+export type { OutlineChange } from "./change";
+export { dirtyCount, isDirty, markSeen } from "./dirty";
+export { blockStartBefore, outlineChange, pinSections, pinsFor } from "./field";
+export { type Lock, locks, locksChanged, setLocks, unexpiredLocks } from "./locks";
+export type { Section };
 
-export function sectionTracking(_idPrefix: string): Extension {
-  return [];
+export const storedSectionFields: Record<string, StateField<unknown>> = {
+  outline: outlineField,
+  dirty: dirtyField,
+  locks: locksField,
+};
+
+/** `prefix` starts every section ID of the document. */
+export function sectionTracking(prefix: string): Extension {
+  return [idPrefix.of(prefix), undoableIds];
+}
+
+/** Built anew after each change: on a keystroke, prefer `sectionAt` and `outlineChange`. */
+export function sections(state: EditorState): readonly Section[] {
+  return outlineOf(state).all;
+}
+
+export function sectionCount(state: EditorState): number {
+  return outlineOf(state).count;
+}
+
+/** Blank lines at the top of a document count as part of its first section. */
+export function sectionAt(state: EditorState, position: number): Section {
+  return outlineOf(state).at(position);
+}
+
+/** The sections that hold a position from `from` to `to`, both included. */
+export function sectionsBetween(state: EditorState, from: number, to: number): Section[] {
+  return outlineOf(state).between(from, to);
+}
+
+export function sectionById(state: EditorState, id: string): Section | undefined {
+  return outlineOf(state).byId(id);
+}
+
+/** Children, their children and so on, in order. */
+export function subsections(state: EditorState, section: Section): Section[] {
+  return outlineOf(state).below(section);
 }

@@ -1,0 +1,74 @@
+import { invertedEffects } from "@codemirror/commands";
+import {
+  type ChangeDesc,
+  type EditorState,
+  type Extension,
+  Facet,
+  StateField,
+  type Transaction,
+} from "@codemirror/state";
+import { countBelow } from "../../text/sorted";
+import { storedEffect } from "../journal-entry";
+import { NO_CHANGE, type OutlineChange } from "./change";
+import { listMarks, type Mark, marksOf } from "./marks";
+import { Outline } from "./outline";
+import { type Pins, startTracking, track } from "./tracking";
+
+export const idPrefix = Facet.define<string, string>({ combine: ([prefix = "sec_"]) => prefix });
+
+/** Says which section is which after a change, where the change alone may not tell. */
+export const pinSections = storedEffect("pin-sections", (pins: Pins, changes: ChangeDesc) => ({
+  ...pins,
+  ids: pins.ids.map(([at, id]): Mark<string> => [changes.mapPos(at, 1), id]),
+}));
+
+function pinsOf({ effects }: Transaction): Pins {
+  const all = effects.flatMap((effect) => (effect.is(pinSections) ? [effect.value] : []));
+  return { ids: all.flatMap(({ ids }) => ids), issued: Math.max(0, ...all.map(({ issued }) => issued ?? 0)) };
+}
+
+export const outlineField = StateField.define({
+  create: (state) => startTracking(state.doc, state.facet(idPrefix)),
+  update(tracking, transaction) {
+    if (!transaction.docChanged) return tracking;
+    const prefix = transaction.startState.facet(idPrefix);
+    return track(tracking, transaction.changes, transaction.newDoc, pinsOf(transaction), prefix);
+  },
+  toJSON: ({ outline, restarts, change: _, ...rest }) => ({
+    ...rest,
+    heads: listMarks(outline.heads),
+    restarts: listMarks(restarts),
+  }),
+  fromJSON: ({ heads, restarts, ...rest }, state) => ({
+    ...rest,
+    outline: new Outline(state.doc, marksOf(heads)),
+    restarts: marksOf(restarts),
+    change: NO_CHANGE,
+  }),
+});
+
+export function outlineOf(state: EditorState): Outline {
+  return state.field(outlineField).outline;
+}
+
+export function outlineChange(transaction: Transaction): OutlineChange {
+  return transaction.docChanged ? transaction.state.field(outlineField).change : NO_CHANGE;
+}
+
+/** Pins that give these sections their IDs in any change that leads to the text of `state`. */
+export function pinsFor(state: EditorState, sections = outlineOf(state).all): Pins {
+  const ids = sections.filter(({ level }) => level).map(({ from, id }): Mark<string> => [from, id]);
+  return { ids, issued: state.field(outlineField).issued };
+}
+
+export const undoableIds: Extension = invertedEffects.of((transaction) => {
+  const { reshaped, before } = outlineChange(transaction);
+  return reshaped ? [pinSections.of(pinsFor(transaction.startState, before))] : [];
+});
+
+/** The start of a top-level block at or before `position`, from which the text parses as it does in the whole. */
+export function blockStartBefore(state: EditorState, position: number): number {
+  const { restarts, frontMatter } = state.field(outlineField);
+  const index = restarts.values.lastIndexOf("", countBelow(restarts.at, position + 1) - 1);
+  return Math.min(Math.max(restarts.at[index] ?? 0, frontMatter), position);
+}

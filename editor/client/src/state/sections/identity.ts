@@ -1,0 +1,102 @@
+import type { ChangeDesc, Text } from "@codemirror/state";
+import type { Heading } from "../../text/blocks";
+import { grouped } from "../../text/grouped";
+import { PositionMap } from "../../text/position-map";
+import { countBelow } from "../../text/sorted";
+import { hashOfBody, type LostSection } from "./lost";
+import type { Section } from "./outline";
+
+/** A heading of the text that was parsed again. */
+export interface Found extends Heading {
+  /** Where its section ends. */
+  end: number;
+  id?: string;
+}
+
+/** Gives found headings the IDs of the sections that they continue. Call the rules surest first. */
+export class Succession {
+  readonly taken = new Set<string>();
+  private readonly starts: number[];
+  private readonly ends: number[];
+
+  constructor(private readonly found: Found[]) {
+    this.starts = found.map(({ from }) => from);
+    this.ends = found.map(({ to }) => to);
+  }
+
+  /** The edit itself says which section starts where. */
+  byPin(pins: Map<number, string>, isFree: (id: string) => boolean): void {
+    for (const heading of this.found) {
+      const id = pins.get(heading.from);
+      if (id && isFree(id)) this.give(heading, id);
+    }
+  }
+
+  /** Some of the old heading's characters are in the new one. Of two joined headings, the later has the body. */
+  bySurvivingText(old: Section[], doc: Text, positions: PositionMap): void {
+    for (const { id, from, bodyFrom } of old.toReversed()) {
+      const end = doc.lineAt(bodyFrom).from === bodyFrom ? bodyFrom - 1 : bodyFrom;
+      const survivor = positions.lastSurvivor(from, end);
+      if (survivor !== null) this.give(this.touching(survivor, survivor)[0], id);
+    }
+  }
+
+  /** The same heading and body were put in again: a paste, a move, a change taken back. */
+  byReturn(lost: LostSection[], doc: Text, changes: ChangeDesc): void {
+    const backwards = new PositionMap(changes.invertedDesc);
+    const key = (heading: string | null, bodyHash: string) => `${bodyHash} ${heading}`;
+    const known = grouped(this.free(lost), ({ heading, bodyHash }) => key(heading, bodyHash));
+    for (const found of this.open()) {
+      const insertion = found.heading && backwards.changeOver(found.to - 1);
+      if (!insertion) continue;
+      const bodyFrom = Math.min(found.to + 1, found.end);
+      // Pasted into the middle of another section, it has gained the rest of that one.
+      for (const end of [found.end, Math.max(bodyFrom, Math.min(found.end, insertion.toA))]) {
+        if (!found.id)
+          this.give(found, known.get(key(found.heading, hashOfBody(doc, bodyFrom, end)))?.shift()?.id);
+      }
+    }
+  }
+
+  /** A heading stands again between where the old one was and the body that it left. */
+  byPlace(lost: LostSection[]): void {
+    for (const sameText of [true, false]) {
+      for (const { id, heading, place } of this.free(lost)) {
+        if (!place) continue;
+        const near = this.touching(place.from, place.body?.[0] ?? place.from);
+        this.give(
+          near.findLast((each) => !each.id && (!sameText || each.heading === heading)),
+          id,
+        );
+      }
+    }
+  }
+
+  /** One change took a heading out and put it in again, and it has no twin on either side. */
+  byName(justLost: LostSection[]): void {
+    const name = ({ level, heading }: Pick<Section, "level" | "heading">) => `${level} ${heading}`;
+    const before = grouped(this.free(justLost), name);
+    for (const [key, [heading, twin]] of grouped(this.open(), name)) {
+      const candidates = before.get(key);
+      if (!twin && candidates?.length === 1) this.give(heading, candidates[0]?.id);
+    }
+  }
+
+  open(): Found[] {
+    return this.found.filter(({ id }) => !id);
+  }
+
+  free<Each extends { id: string }>(sections: Each[]): Each[] {
+    return sections.filter(({ id }) => !this.taken.has(id));
+  }
+
+  private touching(from: number, to: number): Found[] {
+    return this.found.slice(countBelow(this.ends, from), countBelow(this.starts, to + 1));
+  }
+
+  private give(heading: Found | undefined, id: string | undefined): void {
+    if (!heading || heading.id || !id || this.taken.has(id)) return;
+    heading.id = id;
+    this.taken.add(id);
+  }
+}

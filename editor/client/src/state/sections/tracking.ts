@@ -1,0 +1,146 @@
+import type { ChangeSet, Text } from "@codemirror/state";
+import type { Heading } from "../../text/blocks";
+import { frontMatterEnd } from "../../text/front-matter";
+import { PositionMap } from "../../text/position-map";
+import { countBelow } from "../../text/sorted";
+import { compare, NO_CHANGE, type OutlineChange } from "./change";
+import { type Found, Succession } from "./identity";
+import { type LostSection, lose, mapLost } from "./lost";
+import { type Mark, type Marks, marksOf, type Splice, spliced } from "./marks";
+import { type Head, Outline, type Section } from "./outline";
+import { type Edit, type OldRange, reparse, type Stretch } from "./reparse";
+import { scan } from "./scan";
+
+/** The outline, and what it takes to carry it and its IDs through the next change. */
+export interface Tracking {
+  outline: Outline;
+  restarts: Marks<string>;
+  frontMatter: number;
+  /** Latest first. */
+  lost: LostSection[];
+  /** The most sections that the document has had. One unclosed fence can hide them all. */
+  peak: number;
+  /** How many IDs were given out. */
+  issued: number;
+  change: OutlineChange;
+}
+
+export interface Pins {
+  /** Which section starts at which position of the new text. */
+  ids: Mark<string>[];
+  /** If the pins hold IDs that a trial of the edit gave out: its count. */
+  issued?: number;
+}
+
+const LOST_BEYOND_PEAK = 500;
+
+/** The last digit is the serial's length, so no two documents' prefixes and serials spell the same ID. */
+const sectionId = (prefix: string, serial: number) => `${prefix}${serial}${String(serial).length}`;
+
+function headOf({ heading, level, from, to }: Heading, id: string): Head {
+  return { id, heading, level, length: to - from };
+}
+
+function isSameHead(a: Head, b: Head): boolean {
+  return a.id === b.id && a.heading === b.heading && a.level === b.level && a.length === b.length;
+}
+
+export function startTracking(doc: Text, prefix: string): Tracking {
+  const frontMatter = frontMatterEnd(doc);
+  const { headings, restarts } = scan(doc, [frontMatter, ""], doc.length);
+  const heads = marksOf<Head>([
+    [0, { id: sectionId(prefix, 0), heading: null, level: 0, length: 0 }],
+    ...headings.map((each, index): Mark<Head> => [each.from, headOf(each, sectionId(prefix, index + 1))]),
+  ]);
+  return {
+    outline: new Outline(doc, heads),
+    restarts: marksOf([[0, ""], ...restarts]),
+    frontMatter,
+    lost: [],
+    peak: headings.length,
+    issued: headings.length,
+    change: NO_CHANGE,
+  };
+}
+
+export function track(old: Tracking, changes: ChangeSet, doc: Text, pins: Pins, prefix: string): Tracking {
+  const edit = {
+    before: old.outline.doc,
+    after: doc,
+    changes,
+    positions: new PositionMap(changes),
+    frontMatter: frontMatterEnd(doc),
+  };
+  const stretches = reparse(old.restarts, rangesToParse(old, edit), edit);
+  const places = locate(stretches, old.outline.heads, doc.length);
+  const replaced = places.flatMap(({ start, end }) => old.outline.slice(start, end));
+  const lost = identify(
+    places.flatMap(({ found }) => found),
+    replaced,
+    old,
+    edit,
+    pins,
+  );
+
+  let issued = Math.max(old.issued, pins.issued ?? 0);
+  const splices = places.map(({ found, ...place }): Splice<Head> => {
+    const marks = found.map((heading, index): Mark<Head> => {
+      const head = headOf(heading, heading.id ?? sectionId(prefix, ++issued));
+      const earlier = old.outline.heads.values[place.start + index];
+      return [heading.from, earlier && isSameHead(earlier, head) ? earlier : head];
+    });
+    return { ...place, marks };
+  });
+  const outline = new Outline(doc, spliced(old.outline.heads, splices));
+  const peak = Math.max(old.peak, outline.count);
+  return {
+    outline,
+    restarts: spliced(old.restarts, stretches),
+    frontMatter: edit.frontMatter,
+    lost: lost.slice(0, peak + LOST_BEYOND_PEAK),
+    peak,
+    issued,
+    change: compare(old.outline, outline, stretches, edit.positions),
+  };
+}
+
+/** A change far down can make or unmake front matter, and so alter how all the lines above it are read. */
+function rangesToParse(old: Tracking, { changes, positions, frontMatter }: Edit): OldRange[] {
+  if (frontMatter === (old.frontMatter && positions.map(old.frontMatter, -1))) return positions.ranges;
+  const toA = Math.max(old.frontMatter, changes.invertedDesc.mapPos(frontMatter, 1));
+  return [{ fromA: 0, toA }, ...positions.ranges];
+}
+
+/** For each stretch, the indexes of the heads that it replaces, and its headings with their sections' ends. */
+function locate(stretches: Stretch[], { at }: Marks<Head>, length: number) {
+  let following = { from: length, index: at.length };
+  const places = stretches.toReversed().map(({ fromA, toA, shift, headings }) => {
+    const [start, end] = [Math.max(countBelow(at, fromA), 1), countBelow(at, toA)];
+    const last = end < following.index ? (at[end] as number) + shift : following.from;
+    const found = headings.map((each, index): Found => ({ ...each, end: headings[index + 1]?.from ?? last }));
+    following = { from: headings[0]?.from ?? last, index: start };
+    return { start, end, shift, found };
+  });
+  return places.reverse();
+}
+
+/** Sets the ID of each found heading that continues a section. Gives the sections that are lost after that. */
+function identify(found: Found[], replaced: Section[], old: Tracking, edit: Edit, pins: Pins): LostSection[] {
+  const { before, after, changes, positions } = edit;
+  const succession = new Succession(found);
+  if (pins.ids.length) {
+    const inPlay = new Set(replaced.map(({ id }) => id));
+    succession.byPin(new Map(pins.ids), (id) => inPlay.has(id) || !old.outline.byId(id));
+  }
+  succession.bySurvivingText(replaced, before, positions);
+  const justLost = succession.free(replaced).map((section) => lose(before, section, positions));
+  const lost = justLost.concat(old.lost.map((each) => mapLost(each, positions)));
+  if (lost.length && succession.open().length) {
+    succession.byReturn(lost, after, changes);
+    succession.byPlace(lost);
+    succession.byName(justLost);
+  } else if (!pins.ids.length) {
+    return lost;
+  }
+  return succession.free(lost);
+}

@@ -1,0 +1,95 @@
+import { differingRanges, MAX_TOKENS, offsetsOf, unpairedRanges, withoutCommonEnds } from "./alignment";
+import type { ChangedRange } from "./position-map";
+
+export interface Replacement {
+  from: number;
+  to: number;
+  insert: string;
+}
+
+/** After this long, large passages are replaced whole. */
+const PATIENCE_MS = 250;
+const SMALL_PASSAGE = 2000;
+
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
+const LETTER = String.raw`(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}])`;
+const SYMBOL = String.raw`(?:\p{RI}{2}|.)(?:[\p{M}\p{Emoji_Modifier}]|\u200d.)*`;
+const WORD = new RegExp(String.raw`${LETTER}+(?:['’]${LETTER}+)*|[ \t]+|\n|${SYMBOL}|[^]`, "gu");
+
+const linesOf = (text: string) => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+const wordsOf = (text: string) => text.match(WORD) ?? [];
+
+/** Ranges of tokens, as replacements in the text that `a` spells. */
+export function asReplacements(
+  a: string[],
+  b: string[],
+  ranges: readonly ChangedRange[],
+  offset = 0,
+): Replacement[] {
+  const offsets = offsetsOf(a, offset);
+  return ranges.map(({ fromA, toA, fromB, toB }) => ({
+    from: offsets[fromA] as number,
+    to: offsets[toA] as number,
+    insert: b.slice(fromB, toB).join(""),
+  }));
+}
+
+/** Halves both sides until they are short enough. */
+function wordRanges(a: string[], b: string[], whole: ChangedRange, deadline: number): ChangedRange[] {
+  const { fromA, toA, fromB, toB } = withoutCommonEnds(a, b, whole);
+  if (fromA === toA && fromB === toB) return [];
+  const size = toA - fromA + toB - fromB;
+  const isLate = size > SMALL_PASSAGE / 4 && performance.now() > deadline;
+  if (fromA === toA || fromB === toB || isLate) return [{ fromA, toA, fromB, toB }];
+  if (size <= MAX_TOKENS) return differingRanges(a, b, { fromA, toA, fromB, toB });
+  const [middleA, middleB] = [(fromA + toA) >> 1, (fromB + toB) >> 1];
+  return [
+    ...wordRanges(a, b, { fromA, toA: middleA, fromB, toB: middleB }, deadline),
+    ...wordRanges(a, b, { fromA: middleA, toA, fromB: middleB, toB }, deadline),
+  ];
+}
+
+/** Two changed words with only a space between them are one change to a reader. */
+function joined(ranges: ChangedRange[], words: string[]): ChangedRange[] {
+  const result: ChangedRange[] = [];
+  for (const range of ranges) {
+    const last = result.at(-1);
+    const isNext =
+      last && (last.toA === range.fromA || (last.toA + 1 === range.fromA && words[last.toA] === " "));
+    if (isNext) Object.assign(last, { toA: range.toA, toB: range.toB });
+    else result.push({ ...range });
+  }
+  return result;
+}
+
+function wordDifference(before: string, after: string, offset: number, deadline: number): Replacement[] {
+  const [a, b] = [wordsOf(before), wordsOf(after)];
+  const ranges = wordRanges(a, b, { fromA: 0, toA: a.length, fromB: 0, toB: b.length }, deadline);
+  return asReplacements(a, b, joined(ranges, a), offset);
+}
+
+/** A deadline for several differences that are one piece of work. */
+export function patience(): number {
+  return performance.now() + PATIENCE_MS;
+}
+
+/** The whole words to replace in `before`, which starts at `offset`, to make it `after`. */
+export function difference(before: string, after: string, offset = 0, deadline = patience()): Replacement[] {
+  if (before === after) return [];
+  const [a, b] = [linesOf(before), linesOf(after)];
+  return asReplacements(a, b, unpairedRanges(a, b)).flatMap(({ from, to, insert }) => {
+    const isLate = to - from + insert.length > SMALL_PASSAGE && performance.now() > deadline;
+    if (from === to || !insert || isLate) return [{ from: from + offset, to: to + offset, insert }];
+    return wordDifference(before.slice(from, to), insert, from + offset, deadline);
+  });
+}
+
+export function applied(text: string, replacements: Replacement[]): string {
+  let end = 0;
+  const parts = replacements.map(({ from, to, insert }) => {
+    const part = text.slice(end, from) + insert;
+    end = to;
+    return part;
+  });
+  return parts.join("") + text.slice(end);
+}

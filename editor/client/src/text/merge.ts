@@ -1,0 +1,60 @@
+import { differingRanges, unpairedRanges } from "./alignment";
+import { applied, asReplacements, difference, patience, type Replacement } from "./difference";
+import { sentencesOf } from "./sentences";
+
+function changedSentences(base: string[], text: string): Replacement[] {
+  const sentences = sentencesOf(text);
+  const ranges = unpairedRanges(base, sentences).flatMap((range) => differingRanges(base, sentences, range));
+  return asReplacements(base, sentences, ranges);
+}
+
+const isInsertion = ({ from, to }: Replacement) => from === to;
+const isSame = (a: Replacement, b: Replacement) =>
+  a.from === b.from && a.to === b.to && a.insert === b.insert;
+
+/** Text added to a line that the other side took out would end up on a different one. */
+function losesItsLine(added: Replacement, removed: Replacement, base: string): boolean {
+  if (!isInsertion(added) || removed.insert || !base.slice(removed.from, removed.to).includes("\n"))
+    return false;
+  if (added.from === removed.to) return base[removed.to - 1] !== "\n" && !added.insert.startsWith("\n");
+  return base[removed.from] !== "\n" && !added.insert.endsWith("\n");
+}
+
+/** Of two changes that overlap or meet. */
+function clash(a: Replacement, b: Replacement, base: string): boolean {
+  if (a.from < b.to && b.from < a.to) return true;
+  if (!isInsertion(a) || !isInsertion(b)) return losesItsLine(a, b, base) || losesItsLine(b, a, base);
+  // One that holds the other is the same sentence, taken further.
+  const [one, other] = [a.insert.trim(), b.insert.trim()];
+  return one !== "" && other !== "" && (one.includes(other) || other.includes(one));
+}
+
+/** Orders what both sides put in one place: first what clings to the text before, last what clings to the text after. */
+function cling({ from, to, insert }: Replacement, base: string): number {
+  if (from < to) return 6;
+  if (/^\s/.test(insert)) return insert.startsWith("\n") ? 2 : 1;
+  if (/\s$/.test(insert)) return insert.endsWith("\n") ? 3 : 4;
+  return /\S/.test(base[from - 1] ?? "") ? 0 : 5;
+}
+
+/** `base` with the changes of both `kept` and `incoming`. Null if they changed the same sentence differently. */
+export function merge(base: string, kept: string, incoming: string): string | null {
+  if (kept === base || kept === incoming) return incoming;
+  if (incoming === base) return kept;
+  const sentences = sentencesOf(base);
+  const ours = changedSentences(sentences, kept);
+  const deadline = patience();
+  const theirs: Replacement[][] = [];
+  let next = 0;
+  for (const change of changedSentences(sentences, incoming)) {
+    while ((ours[next]?.to ?? change.from) < change.from) next++;
+    let last = next;
+    while ((ours[last]?.from ?? Number.POSITIVE_INFINITY) <= change.to) last++;
+    const near = ours.slice(next, last);
+    if (near.some((other) => isSame(other, change))) continue;
+    if (near.some((other) => clash(other, change, base))) return null;
+    theirs.push(difference(base.slice(change.from, change.to), change.insert, change.from, deadline));
+  }
+  const all = ours.concat(theirs.flat()).sort((a, b) => a.from - b.from || cling(a, base) - cling(b, base));
+  return applied(base, all);
+}

@@ -1,0 +1,48 @@
+import { blocksOf } from "./blocks";
+
+const segmenter = new Intl.Segmenter("en", { granularity: "sentence" });
+/** A line break with its indent, inside running text: no blank line, item, row or other block follows. */
+const WRAP = /(?<=\S[ \t]{0,8})\n(?![ \t>]*(?:$|[-+*][ \t]|\d+[.)][ \t]|[|#]|```|~~~|\[[^\]\n]*\]:))/gm;
+/** The segmenter slows down by the square of a text's length. */
+const MAX_SEGMENTED = 4000;
+
+/** The text with the same length, in which only line breaks that end a sentence are left. */
+function unwrapped(text: string): string {
+  let end = 0;
+  const parts = blocksOf(text).map(({ type, from, to }) => {
+    if (type !== "paragraph" && type !== "item" && type !== "quote") return "";
+    const part = text.slice(end, from) + text.slice(from, to).replace(WRAP, " ");
+    end = to;
+    return part;
+  });
+  return parts.join("") + text.slice(end);
+}
+
+function* sentenceRanges(line: string, start: number): Generator<[from: number, to: number]> {
+  for (let offset = 0; offset < line.length; ) {
+    const rest = line.length - offset > MAX_SEGMENTED ? line.indexOf(". ", offset + MAX_SEGMENTED) : -1;
+    const end = rest < 0 ? line.length : rest + 2;
+    for (const { segment, index } of segmenter.segment(line.slice(offset, end))) {
+      const from = start + offset + index;
+      if (segment.trim())
+        yield [from + segment.length - segment.trimStart().length, from + segment.trimEnd().length];
+    }
+    offset = end;
+  }
+}
+
+/** Sentences and the space between them, in turn. A heading, a table row and a line of code each end one. */
+export function sentencesOf(text: string): string[] {
+  const tokens: string[] = [];
+  let end = 0;
+  for (const { 0: line, index } of unwrapped(text).matchAll(/[^\n]+/g)) {
+    // "1. " would be a sentence of its own.
+    const prepared = line.replace(/^([ \t>#]*\d+)\./, "$1)");
+    for (const [from, to] of sentenceRanges(prepared, index)) {
+      if (from > end) tokens.push(text.slice(end, from));
+      tokens.push(text.slice(from, to));
+      end = to;
+    }
+  }
+  return end < text.length ? [...tokens, text.slice(end)] : tokens;
+}

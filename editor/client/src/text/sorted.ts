@@ -1,0 +1,25 @@
+/** How many of the ascending `values` are less than `limit`. */
+export function countBelow(values: ArrayLike<number>, limit: number): number {
+  let [low, high] = [0, values.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((values[middle] as number) < limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** The longest run of `items`, not necessarily adjacent, in which `rank` rises. */
+export function longestRising<Item>(items: Item[], rank: (item: Item) => number): Item[] {
+  type Chain = { item: Item; before?: Chain };
+  const lowestEnds: number[] = [];
+  const chains: Chain[] = [];
+  for (const item of items) {
+    const length = countBelow(lowestEnds, rank(item));
+    lowestEnds[length] = rank(item);
+    chains[length] = { item, before: chains[length - 1] };
+  }
+  const run: Item[] = [];
+  for (let chain = chains.at(-1); chain; chain = chain.before) run.push(chain.item);
+  return run.reverse();
+}

@@ -1,0 +1,84 @@
+import type { ChangeSet, EditorState, Transaction, TransactionSpec } from "@codemirror/state";
+import type { AskRelay } from "../../protocol/calls";
+import type { Caller } from "../../protocol/generated";
+import { agentEdit } from "../../state/authorship";
+import { isDirty, markSeen, outlineChange, pinSections, pinsFor, sectionById } from "../../state/sections";
+import { hashText } from "../../text/hash";
+import type { Args, Result } from "../context";
+import { checkHash, checkLocks } from "./guards";
+import type { EditName, Planner } from "./plan";
+import { Readings } from "./readings";
+import { selectionAfter } from "./selection";
+
+/** One call's edits, made on a copy of the state. Nothing is real until `spec` is committed. */
+export class Draft {
+  state: EditorState;
+  changes: ChangeSet;
+  readonly readings: Readings;
+  /** The sections around any of the changes. */
+  private readonly involved = new Set<string>();
+
+  constructor(
+    readonly start: EditorState,
+    private readonly caller: Caller,
+    readonly ask: AskRelay,
+    readings: Readings,
+  ) {
+    this.state = start;
+    this.changes = start.changes();
+    this.readings = new Readings(readings);
+  }
+
+  /** Hashes are of what the agent read, so they are checked against the text before the call. */
+  async add<Name extends EditName>(
+    planner: Planner<Name>,
+    args: Args<Name>,
+    outerHash: string | null = null,
+  ): Promise<Result<Name>> {
+    const { caller, ask, readings, state } = this;
+    const covers = [outerHash, args.expected_hash].map((hash) => checkHash(this.start, hash));
+    const plan = await planner(state, args, {
+      caller,
+      ask,
+      readings,
+      vouchesFor: (section) => covers.some((each) => each(section)),
+    });
+    const changes = state.changes(plan.changes);
+    const written = [...(plan.beliefs ?? [])].filter(([, belief]) => belief === null).map(([id]) => id);
+    const transaction = state.update({
+      changes,
+      selection: selectionAfter(state, changes, plan.moves),
+      effects: [
+        pinSections.of({ ids: plan.pins ?? [] }),
+        markSeen.of({ session: caller.session, ids: written, seen: true }),
+      ],
+      annotations: agentEdit.of({ id: "draft", caller, note: null }),
+      filter: false,
+    });
+    const result = plan.result(transaction);
+    checkLocks(transaction, caller, plan.targets);
+    readings.learn(transaction, caller, plan.beliefs);
+    this.advance(transaction, written);
+    return { ...result, content_hash: hashText(this.state.doc) } as Result<Name>;
+  }
+
+  /** All the edits as one transaction, which leaves the same IDs, dirty marks and selection as they did in turn. */
+  get spec(): TransactionSpec {
+    const { start, state, changes, caller } = this;
+    const sections = [...this.involved].flatMap((id) => sectionById(state, id) ?? []);
+    const marks = [true, false].map((seen) => {
+      const ids = sections.map(({ id }) => id).filter((id) => isDirty(state, id, caller) !== seen);
+      return markSeen.of({ session: caller.session, ids, seen });
+    });
+    // A selection that is set, even to where it would be anyway, can end a composition.
+    const selection = state.selection.eq(start.selection.map(changes)) ? undefined : state.selection;
+    return { changes, selection, effects: [pinSections.of(pinsFor(state, sections)), ...marks] };
+  }
+
+  private advance(transaction: Transaction, written: string[]): void {
+    for (const id of written) this.involved.add(id);
+    for (const { id } of outlineChange(transaction).after) this.involved.add(id);
+    this.changes = this.changes.compose(transaction.changes);
+    this.state = transaction.state;
+  }
+}

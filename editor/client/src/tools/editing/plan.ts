@@ -1,0 +1,43 @@
+import type { ChangeSpec, EditorState, Transaction } from "@codemirror/state";
+import type { AskRelay } from "../../protocol/calls";
+import type { Caller } from "../../protocol/generated";
+import type { Section } from "../../state/sections";
+import type { Args, Result, ToolName } from "../context";
+import type { Readings } from "./readings";
+
+export type EditName = {
+  [Name in ToolName]: "expected_hash" extends keyof Args<Name> ? Name : never;
+}[ToolName];
+
+export interface PlanContext {
+  caller: Caller;
+  /** Answers from memory when the call has asked the same before. */
+  ask: AskRelay;
+  readings: Readings;
+  /** Whether the edit came with a hash, still true, that covers this section. */
+  vouchesFor(section: Section): boolean;
+}
+
+/** An edit, worked out but not made. Its positions are those of the state that it was planned on. */
+export interface Plan<Outcome = unknown> {
+  changes: ChangeSpec;
+  /** May throw to refuse the edit. */
+  result(transaction: Transaction): Outcome;
+  /** Sections that must be free of other agents' locks even if their text stays. */
+  targets?: string[];
+  /** Where sections start in the new text. */
+  pins?: Array<[at: number, id: string]>;
+  /** Text that is deleted and put in elsewhere. `place` tells where an offset into it is in the new text. */
+  moves?: Array<{ from: number; to: number; place(offset: number): number }>;
+  /** By section ID, what the agent takes its text to be now; null if that is what the edit made it. */
+  beliefs?: Map<string, string | null>;
+}
+
+export type Outcome<Name extends EditName> = Omit<Result<Name>, "content_hash">;
+
+/** Reads only the state it is given, and changes nothing: it is called again if the text changes while it waits. */
+export type Planner<Name extends EditName> = (
+  state: EditorState,
+  args: Args<Name>,
+  context: PlanContext,
+) => Plan<Outcome<Name>> | Promise<Plan<Outcome<Name>>>;

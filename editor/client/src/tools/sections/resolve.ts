@@ -1,0 +1,130 @@
+import type { EditorState } from "@codemirror/state";
+import type { AskRelay } from "../../protocol/calls";
+import { ToolError } from "../../protocol/errors";
+import { plainHeading, type Section, sectionById, sections } from "../../state/sections";
+import { headingText } from "../../text/blocks";
+
+const MAX_LISTED = 50;
+const MAX_SUGGESTIONS = 5;
+/** Keeps the question to the relay within a call's size. */
+const MAX_NAMES = 5000;
+const MAX_NAME_LENGTH = 100;
+const REMEMBERED_NAMES = 50_000;
+const EMOJI = /[\p{Extended_Pictographic}\p{RI}\p{Emoji_Modifier}]|\u200d|\ufe0f|\u20e3/gu;
+
+const looseNames = new Map<string, string>();
+
+/** A heading without case, inline markup and emoji. One that is nothing but emoji keeps them. */
+export function looseName(heading: string): string {
+  let name = looseNames.get(heading);
+  if (name === undefined) {
+    const plain = plainHeading(heading).normalize("NFKC");
+    name = (plain.replace(EMOJI, " ").trim() || plain).replace(/\s+/g, " ").toLowerCase();
+    if (looseNames.size >= REMEMBERED_NAMES) looseNames.clear();
+    looseNames.set(heading, name);
+  }
+  return name;
+}
+
+/** The sections with this name: as written if there are any, else loosely. Hash marks tell twins apart by level. */
+function named(candidates: readonly Section[], name: string): Section[] {
+  const asWritten = candidates.filter(({ heading }) => heading === name);
+  if (asWritten.length) return asWritten;
+  const marks = /^#+/.exec(name)?.[0].length ?? 0;
+  const text = marks ? headingText(name) : name;
+  const exact = candidates.filter(({ heading, level }) => heading === text && level === marks);
+  if (exact.length) return exact;
+  const wanted = looseName(text);
+  const loose = candidates.filter(({ heading }) => heading !== null && looseName(heading) === wanted);
+  const atLevel = loose.filter(({ level }) => level === marks);
+  return atLevel.length ? atLevel : loose;
+}
+
+/** Each section's parent, by the levels of the headings. */
+export function parentsOf<Each extends { level: number }>(all: readonly Each[]): Map<Each, Each | undefined> {
+  const parents = new Map<Each, Each | undefined>();
+  let last: Each | undefined;
+  for (const section of all) {
+    while (last && (last.level >= section.level || !last.level)) last = parents.get(last);
+    parents.set(section, last);
+    last = section;
+  }
+  return parents;
+}
+
+/** `Parent > Child`. A step may skip levels where no direct child fits, and a heading may hold a ">" itself. */
+function atPath(all: readonly Section[], path: string): Section[] {
+  const steps = path.split(">");
+  if (steps.length < 2 || steps.length > MAX_LISTED) return [];
+  const parents = parentsOf(all);
+  // reached[n] are the sections that the first n steps name.
+  const reached: Section[][] = [[]];
+  for (let end = 1; end <= steps.length; end++) {
+    let found = named(all, steps.slice(0, end).join(">").trim());
+    for (let start = end - 1; start > 0 && !found.length; start--) {
+      const above = new Set<Section | undefined>(reached[start]);
+      if (!above.size) continue;
+      const isBelow = (section?: Section): boolean =>
+        !!section && (above.has(parents.get(section)) || isBelow(parents.get(section)));
+      const below = named(all.filter(isBelow), steps.slice(start, end).join(">").trim());
+      const children = below.filter((section) => above.has(parents.get(section)));
+      found = children.length ? children : below;
+    }
+    reached.push(found);
+  }
+  return reached.at(-1) ?? [];
+}
+
+export function listed(state: EditorState, found: readonly Section[]) {
+  return found
+    .slice(0, MAX_LISTED)
+    .map(({ id, heading, from }) => ({ id, heading, line_start: state.doc.lineAt(from).number }));
+}
+
+async function nearest(all: readonly Section[], wanted: string, ask: AskRelay): Promise<Section[]> {
+  const candidates = all.slice(0, MAX_NAMES);
+  const names = candidates.map(({ heading }) =>
+    looseName(heading ?? "")
+      .slice(0, MAX_NAME_LENGTH)
+      .toWellFormed(),
+  );
+  const name = looseName(headingText(wanted.slice(0, 10 * MAX_NAME_LENGTH))).toWellFormed();
+  const { indexes } = await ask("near_names", { wanted: name, names });
+  return indexes.flatMap((index) => candidates[index] ?? []).slice(0, MAX_SUGGESTIONS);
+}
+
+/** The section of `state` that an ID, a heading or a path of headings names. */
+export async function resolveSection(
+  state: EditorState,
+  reference: string,
+  { ask }: { ask: AskRelay },
+): Promise<Section> {
+  const name = reference.trim();
+  const byId = sectionById(state, name);
+  if (byId) return byId;
+  const all = sections(state);
+  const whole = named(all, name);
+  const found = whole.length ? whole : atPath(all, name);
+  if (found.length === 1) return found[0] as Section;
+  if (found.length) {
+    throw new ToolError(
+      "SECTION_AMBIGUOUS",
+      `${found.length} sections have that heading. Give the ID of one, or "Parent > Child".`,
+      { matches: listed(state, found) },
+    );
+  }
+  if (/^sec_\d+$/.test(name)) {
+    throw new ToolError(
+      "SECTION_NOT_FOUND",
+      `No section has the ID ${name}: it was deleted, or is in another document. Call get_structure.`,
+      { suggestions: [] },
+    );
+  }
+  throw new ToolError(
+    "SECTION_NOT_FOUND",
+    "No section has that heading. Use a suggestion's ID, or call get_structure.",
+    {
+      suggestions: listed(state, await nearest(all, name, ask)),
+    },
+  );
+}
