@@ -6,7 +6,7 @@ from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from allauth.socialaccount.models import SocialLogin
 from django.conf import settings
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest
 from django.shortcuts import render
 from django.utils.module_loading import import_string
 from django.views.decorators.http import require_GET, require_POST
@@ -35,12 +35,8 @@ class GoogleAdapter(DefaultSocialAccountAdapter):
 
 
 @require_POST
-def login(request: HttpRequest) -> HttpResponse:
-    address = _provider_view("oauth2_login")(request)["Location"]
-    # A redirect would be held to the sign-in page's form-action, and Google may lead on to any host.
-    response = render(request, "accounts/to_google.html", {"address": address})
-    response["Refresh"] = f"0; url={address}"
-    return response
+def login(request: HttpRequest) -> Any:
+    return _provider_view("oauth2_login")(request)
 
 
 @require_GET

@@ -5,7 +5,6 @@ from urllib.parse import parse_qs, urlsplit
 
 from allauth.core.internal.httpkit import add_query_params
 from allauth.idp.oidc.views import AuthorizationView
-from csp.decorators import csp_replace
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -43,8 +42,7 @@ class Consent(AuthorizationView):
         return context
 
 
-# Browsers hold every redirect that follows a form to form-action, and these lead wherever the client says.
-authorize = csp_replace({"form-action": None})(never_cache(login_required(Consent.as_view())))
+authorize = never_cache(login_required(Consent.as_view()))
 
 
 def _destination(redirect_uri: str) -> str:

@@ -1,0 +1,49 @@
+/** The server's side of the panel: accounts/panel.py, accounts/clients.py and billing/views.py. */
+
+export interface Credential {
+  id: string;
+  name: string;
+  last_used_at: string | null;
+}
+
+export interface Key extends Credential {
+  value: string;
+}
+
+export interface Account {
+  id: string;
+  email: string;
+  has_password: boolean;
+  keys: Key[];
+  grants: Credential[];
+}
+
+export interface Plan {
+  tier: "free" | "pro";
+  max_agents: number;
+  summary: string;
+  action: { label: string; url: string } | null;
+}
+
+export interface Setup {
+  /** Stands for the key in each `code`. */
+  placeholder: string;
+  clients: Array<{ name: string; recipes: Array<{ steps: string; code: string }> }>;
+}
+
+export const PANEL = "/accounts/panel/";
+
+/** Rejects with a message for the writer. */
+export async function get<Reply>(url: string, init: RequestInit = {}): Promise<Reply> {
+  const response = await fetch(url, { ...init, headers: { Accept: "application/json" } }).catch(() => {
+    throw new Error("The server cannot be reached.");
+  });
+  const reply = await response.json().catch(() => null);
+  if (response.ok && reply) return reply;
+  throw new Error(reply?.error ?? `The server answered ${response.status}. Reload the page and try again.`);
+}
+
+export function post<Reply>(url: string, fields: Record<string, string> = {}): Promise<Reply> {
+  const csrfmiddlewaretoken = /csrftoken=(\w+)/.exec(document.cookie)?.[1] ?? "";
+  return get(url, { method: "POST", body: new URLSearchParams({ ...fields, csrfmiddlewaretoken }) });
+}

@@ -1,0 +1,97 @@
+import type { App } from "../app";
+import { type Plan, post } from "./api";
+import { Problem, Section, useAction } from "./controls";
+import { Grants, Keys } from "./credentials";
+import { Leaving } from "./leaving";
+import { ClientSetup } from "./setup";
+import { useAccount } from "./use-account";
+
+export function AccountPanel({ app }: { app: App }) {
+  if (!app.config.standalone) return <SignedInPanel app={app} />;
+  return (
+    <>
+      <ClientSetup app={app} />
+      <Agents app={app} />
+      <Additions app={app} />
+    </>
+  );
+}
+
+function SignedInPanel({ app }: { app: App }) {
+  const { account, plan, problem, change } = useAccount(app.config.accountId);
+  if (!account && !problem) return <p class="muted">Loading…</p>;
+  return (
+    <>
+      <header>
+        <h2>{account?.email ?? "Account"}</h2>
+        <Problem text={problem} />
+      </header>
+      {account && plan && (
+        <>
+          <ClientSetup app={app} keys={account.keys} />
+          <Agents app={app} />
+          <Keys keys={account.keys} change={change} />
+          <Grants grants={account.grants} change={change} />
+          <PlanSummary plan={plan} />
+          <Additions app={app} />
+        </>
+      )}
+      <Leaving app={app} account={account} />
+    </>
+  );
+}
+
+function Agents({ app: { connection } }: { app: App }) {
+  const agents = connection.agents.value;
+  return (
+    <Section title="Connected now">
+      <ul>
+        {agents.map(({ id, name, credential }) => (
+          <li key={id} class="row">
+            <span class="name live">
+              <bdi>{name}</bdi>
+              <small>{credential}</small>
+            </span>
+            <button type="button" class="button small quiet" onClick={() => connection.disconnectAgent(id)}>
+              Disconnect
+            </button>
+          </li>
+        ))}
+      </ul>
+      {!agents.length && <p class="muted">No agents. One shows here when it first calls a tool.</p>}
+    </Section>
+  );
+}
+
+function PlanSummary({ plan: { tier, max_agents, summary, action } }: { plan: Plan }) {
+  const { busy, problem, run } = useAction();
+  const go = (url: string) => run(async () => location.assign((await post<{ url: string }>(url)).url));
+  return (
+    <Section title="Plan">
+      <div class="row">
+        <span class="name">
+          <b>{tier === "pro" ? "Pro" : "Free"}</b>
+          <small>{max_agents === 1 ? "1 agent" : `${max_agents} agents`} at a time</small>
+        </span>
+        {action && (
+          <button type="button" class="button small" aria-disabled={busy} onClick={() => go(action.url)}>
+            {action.label}
+          </button>
+        )}
+      </div>
+      <p class="muted">{summary}</p>
+      <Problem text={problem} />
+    </Section>
+  );
+}
+
+/** What other features have put in the panel. */
+function Additions({ app }: { app: App }) {
+  return (
+    <>
+      {app.shell.slots.account.map((Addition) => (
+        <Addition key={Addition} />
+      ))}
+    </>
+  );
+}

@@ -1,0 +1,40 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import { type Account, get, PANEL, type Plan, post } from "./api";
+
+/** The plan follows Stripe's webhook, and apps are allowed in other tabs: neither tells this one. */
+const REFRESH_MS = 4000;
+
+/** Posts to a path under the panel's address, and shows the account as it then is. */
+export type Change = (path: string, fields?: Record<string, string>) => Promise<void>;
+
+/** The account and its plan, kept fresh while the panel shows. */
+export function useAccount(accountId: string) {
+  const [shown, setShown] = useState<{ account?: Account; plan?: Plan; problem?: string }>({});
+  const changes = useRef(0);
+
+  async function refresh(): Promise<void> {
+    const changesBefore = changes.current;
+    try {
+      const [account, plan] = await Promise.all([get<Account>(PANEL), get<Plan>("/billing/plan/")]);
+      // A slow answer must not bring back a key that was regenerated meanwhile.
+      if (changes.current !== changesBefore) return;
+      const problem = "This browser is now signed in to another account. Reload the page.";
+      setShown(account.id === accountId ? { account, plan } : { problem });
+    } catch (error) {
+      setShown((before) => ({ ...before, problem: (error as Error).message }));
+    }
+  }
+
+  useEffect(() => {
+    void refresh();
+    const timer = setInterval(() => document.hidden || refresh(), REFRESH_MS);
+    return () => clearInterval(timer);
+  }, []);
+
+  const change: Change = async (path, fields) => {
+    const account = await post<Account>(PANEL + path, fields);
+    changes.current++;
+    setShown((before) => ({ ...before, account }));
+  };
+  return { ...shown, change };
+}
