@@ -20,7 +20,14 @@ export function Keys({ keys, change }: { keys: Key[]; change: Change }) {
         <Prompt verb="Create key" act={(fields) => change("keys/", fields)} close={() => setNaming(false)}>
           <label>
             Name
-            <input class="field" name="name" placeholder="Work laptop" maxLength={60} autocomplete="off" required />
+            <input
+              class="field"
+              name="name"
+              placeholder="Work laptop"
+              maxLength={60}
+              autocomplete="off"
+              required
+            />
           </label>
         </Prompt>
       )}
@@ -62,7 +69,10 @@ function KeyRow({ entry, change }: { entry: Key; change: Change }) {
           act={() => change(`keys/${entry.id}/${asking.toLowerCase()}/`)}
           close={() => setAsking(undefined)}
         >
-          <p>Agents that use this key stop at once{asking === "Regenerate" && ", until you give them the new one"}.</p>
+          <p>
+            Agents that use this key stop at once
+            {asking === "Regenerate" && ", until you give them the new one"}.
+          </p>
         </Prompt>
       )}
     </li>
@@ -101,7 +111,8 @@ export function Grants({ grants, change }: { grants: Credential[]; change: Chang
 }
 
 function Name({ entry: { name, last_used_at } }: { entry: Credential }) {
-  const when = last_used_at && new Date(last_used_at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  const when =
+    last_used_at && new Date(last_used_at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   return (
     <span class="name">
       <bdi>{name}</bdi>

@@ -36,13 +36,20 @@ export function Leaving({ app, account }: { app: App; account?: Account }) {
       {asking === "delete" && account && (
         <Prompt verb="Delete my account" danger act={(fields) => deleteAccount(app, fields)} close={close}>
           <p>
-            This ends any subscription at once, revokes every key and app, and <strong>erases your documents</strong>{" "}
-            from this browser. Save those you want to keep first.
+            This ends any subscription at once, revokes every key and app, and{" "}
+            <strong>erases your documents</strong> from this browser. Save those you want to keep first.
           </p>
-          <label>
-            {account.has_password ? "Your password" : "Your email address"}
-            <input class="field" name="confirmation" type={account.has_password ? "password" : "email"} required />
-          </label>
+          {account.has_password ? (
+            <label>
+              Your password
+              <input class="field" name="confirmation" type="password" autocomplete="current-password" required />
+            </label>
+          ) : (
+            <label>
+              Your email address
+              <input class="field" name="confirmation" type="email" autocomplete="off" required />
+            </label>
+          )}
         </Prompt>
       )}
     </footer>
@@ -50,7 +57,9 @@ export function Leaving({ app, account }: { app: App; account?: Account }) {
 }
 
 async function signOut(app: App, erase: boolean): Promise<void> {
-  if (!erase) await app.workspace.stored();
+  await app.workspace.stored().catch(() => {
+    if (!erase && app.workspace.unsaved.peek()) throw new Error("The open document is not stored. Save it first.");
+  });
   await forgetSignIn(app);
   await post("/accounts/logout/");
   await leave(app, erase);

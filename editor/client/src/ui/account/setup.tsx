@@ -22,7 +22,12 @@ export function ClientSetup({ app, keys }: { app: App; keys?: Key[] }) {
     <Section title="Connect an agent">
       <div class="clients">
         {setup.clients.map(({ name }) => (
-          <button key={name} type="button" aria-pressed={name === client?.name} onClick={() => (chosen.value = name)}>
+          <button
+            key={name}
+            type="button"
+            aria-pressed={name === client?.name}
+            onClick={() => (chosen.value = name)}
+          >
             {name}
           </button>
         ))}

@@ -1,0 +1,33 @@
+import json
+import re
+import sys
+
+import pytest
+
+from accounts.clients import recipes
+from tests.support.server import ROOT
+
+
+def test_the_manual_gives_what_the_panel_gives():
+    def normal(code):
+        return json.loads(code) if code.startswith("{") else code.strip()
+
+    manual = re.findall(r"```\w+\n(.*?)```", (ROOT / "docs/clients.md").read_text(), re.DOTALL)
+    panel = [recipe.code for ways in recipes("https://write.example", False).values() for recipe in ways]
+    assert [*map(normal, manual)] == [normal(code) for code in panel if not code.startswith("https:")]
+
+
+def test_standalone_needs_no_key_and_keeps_its_port(client, settings):
+    settings.STANDALONE = True
+    response = client.get("/clients/", HTTP_HOST="127.0.0.1:3100")
+    clients = {each["name"]: each["recipes"] for each in response.json()["clients"]}
+    assert not re.search("YOUR_KEY|Bearer|OAuth", json.dumps(clients))
+    assert json.loads(clients["Claude Desktop"][0]["code"])["mcpServers"]["tablacognita"] == {
+        "command": sys.executable,
+        "args": ["-m", "tablacognita", "stdio", "--port", "3100"],
+    }
+
+
+@pytest.mark.parametrize(("origin", "first"), [("https://write.example", "By address"), ("http://localhost", "Through")])
+def test_claude_desktop_is_first_offered_the_way_that_works(origin, first):
+    assert recipes(origin, False)["Claude Desktop"][0].steps.startswith(first)
