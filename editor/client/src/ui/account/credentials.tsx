@@ -1,5 +1,6 @@
 import { Plus } from "lucide-preact";
 import { useState } from "preact/hooks";
+import { Time } from "../common/time";
 import type { Credential, Key } from "./api";
 import { CopyButton, Prompt, Section } from "./controls";
 import type { Change } from "./use-account";
@@ -111,12 +112,10 @@ export function Grants({ grants, change }: { grants: Credential[]; change: Chang
 }
 
 function Name({ entry: { name, last_used_at } }: { entry: Credential }) {
-  const when =
-    last_used_at && new Date(last_used_at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   return (
     <span class="name">
       <bdi>{name}</bdi>
-      <small>{when ? `Last used ${when}` : "Never used"}</small>
+      <small>{last_used_at ? <>Last used <Time at={last_used_at} /></> : "Never used"}</small>
     </span>
   );
 }

@@ -3,10 +3,13 @@ import { CircleUserRound, Plug, X } from "lucide-preact";
 import type { ComponentType } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import type { App } from "../app";
+import { lazy } from "../common/lazy";
 import "./account.css";
 
 const PANEL_ID = "account-panel";
 const LINK = "#account";
+
+const AccountPanel = lazy(() => import("./panel").then((module) => module.AccountPanel));
 
 /** The Account button, its panel, and a hint for writers who have never connected an agent. */
 export function install(app: App): void {
@@ -26,24 +29,15 @@ export function install(app: App): void {
         </button>
       </span>
     );
-  app.shell.slots.corner.push(Hint, accountButton(app));
+  app.shell.slots.corner.unshift(Hint);
+  app.shell.slots.corner.push(accountButton(app));
 }
 
 /** The panel is a popover, not a dialog, so that an agent's question never waits behind it. */
 function accountButton(app: App): ComponentType {
   const label = app.config.standalone ? "Connect" : "Account";
   const open = signal(false);
-  const Body = signal<ComponentType<{ app: App }>>(() => null);
-
-  async function toggled(event: ToggleEvent): Promise<void> {
-    open.value = event.newState === "open";
-    if (!open.value) return;
-    Body.value = await import("./panel").then(
-      ({ AccountPanel }) => AccountPanel,
-      () => () => <p class="problem">The panel could not be loaded. Reload the page.</p>,
-    );
-  }
-
+  const toggled = (event: ToggleEvent) => (open.value = event.newState === "open");
   return () => {
     const panel = useRef<HTMLElement>(null);
     useEffect(() => {
@@ -57,7 +51,7 @@ function accountButton(app: App): ComponentType {
           <CircleUserRound size={16} /> <span>{label}</span>
         </button>
         <section id={PANEL_ID} ref={panel} popover="auto" aria-label={label} onToggle={toggled}>
-          {open.value && <Body.value app={app} />}
+          {open.value && <AccountPanel app={app} />}
         </section>
       </>
     );

@@ -1,4 +1,6 @@
 import type { App } from "../app";
+import { counted } from "../common/words";
+import { Slot } from "../frame/slot";
 import { type Plan, post } from "./api";
 import { Problem, Section, useAction } from "./controls";
 import { Grants, Keys } from "./credentials";
@@ -12,7 +14,7 @@ export function AccountPanel({ app }: { app: App }) {
     <>
       <ClientSetup app={app} />
       <Agents app={app} />
-      <Additions app={app} />
+      <Slot shell={app.shell} name="account" />
     </>
   );
 }
@@ -33,7 +35,7 @@ function SignedInPanel({ app }: { app: App }) {
           <Keys keys={account.keys} change={change} />
           <Grants grants={account.grants} change={change} />
           <PlanSummary plan={plan} />
-          <Additions app={app} />
+          <Slot shell={app.shell} name="account" />
         </>
       )}
       <Leaving app={app} account={account} />
@@ -71,7 +73,7 @@ function PlanSummary({ plan: { tier, max_agents, summary, action } }: { plan: Pl
       <div class="row">
         <span class="name">
           <b>{tier === "pro" ? "Pro" : "Free"}</b>
-          <small>{max_agents === 1 ? "1 agent" : `${max_agents} agents`} at a time</small>
+          <small>{counted(max_agents, "agent")} at a time</small>
         </span>
         {action && (
           <button type="button" class="button small" aria-disabled={busy} onClick={() => go(action.url)}>
@@ -82,16 +84,5 @@ function PlanSummary({ plan: { tier, max_agents, summary, action } }: { plan: Pl
       <p class="muted">{summary}</p>
       <Problem text={problem} />
     </Section>
-  );
-}
-
-/** What other features have put in the panel. */
-function Additions({ app }: { app: App }) {
-  return (
-    <>
-      {app.shell.slots.account.map((Addition) => (
-        <Addition key={Addition} />
-      ))}
-    </>
   );
 }

@@ -1,0 +1,139 @@
+import json
+
+import httpx2
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.account import CLIPBOARD, Panel, new_address, sign_up, submit
+from tests.support.agent import Agent
+from tests.support.server import PASSWORD, Account
+from tests.support.tab import Tab, sign_in
+
+
+@pytest.fixture
+def email():
+    return new_address()
+
+
+@pytest.fixture
+def own_tab(new_profile, server, email):
+    """The tab of an account that no other test shares."""
+    return sign_up(new_profile(permissions=CLIPBOARD).new_page(), server.url, email)
+
+
+def is_refused(server, key):
+    return httpx2.post(f"{server.url}/mcp", headers={"Authorization": f"Bearer {key}"}).status_code == 401
+
+
+def stored_names(page):
+    return page.evaluate("async () => [...(await indexedDB.databases()).map(d => d.name), ...Object.keys(localStorage)]")
+
+
+def expect_sign_in_page(page):
+    expect(page.get_by_role("heading", level=1)).to_have_text("Sign in")
+
+
+def test_keys_are_made_pasted_regenerated_and_revoked(own_tab, server):
+    panel = Panel(own_tab.page)
+    first = panel.copy("Copy key")
+    assert first not in panel.root.inner_text()
+    panel.press("Show")
+    expect(panel.section("Keys")).to_contain_text(first)
+    assert panel.copy("Copy set-up").endswith(f'{server.url}/mcp --header "Authorization: Bearer {first}"')
+
+    panel.press("New key")
+    own_tab.type("<b>Laptop</b>\n")
+    row = panel.section("Keys").get_by_role("listitem").filter(has_text="<b>Laptop</b>")
+    expect(row).to_contain_text("Never used")
+    panel.press("Cursor")
+    panel.root.get_by_label("With the key").select_option(label="<b>Laptop</b>")
+    panel.root.locator("pre").select_text()
+    own_tab.press("Control+c")
+    pasted = json.loads(own_tab.page.evaluate("navigator.clipboard.readText()"))["mcpServers"]["tablacognita"]
+    laptop = pasted["headers"]["Authorization"].removeprefix("Bearer ")
+    with Agent(pasted["url"].removesuffix("/mcp"), laptop, "cursor") as agent:
+        agent.call("list_sessions")
+    expect(row).to_contain_text("Last used just now")
+
+    panel.press("Regenerate", "Regenerate key", within=row)
+    expect(row).to_contain_text("Never used")
+    renewed = panel.copy("Copy key", within=row)
+    assert [is_refused(server, key) for key in (first, laptop, renewed)] == [False, True, False]
+    panel.press("Revoke", "Revoke key", within=row)
+    expect(row).to_have_count(0)
+    assert is_refused(server, renewed)
+
+
+def test_disconnect_frees_the_one_slot_of_a_free_plan(own_tab, server):
+    panel = Panel(own_tab.page)
+    expect(panel.section("Plan")).to_contain_text("Free1 agent at a time")
+    key = panel.copy("Copy key")
+    with Agent(server.url, key, "first") as first, Agent(server.url, key, "second") as second:
+        first.call("poll_context")
+        assert second.refusal("poll_context")["code"] == "AGENT_LIMIT_REACHED"
+        expect(panel.section("Connected now")).to_contain_text("first")
+        panel.press("Disconnect")
+        expect(panel.section("Connected now")).to_contain_text("No agents")
+        second.call("poll_context")
+        expect(panel.section("Connected now")).to_contain_text("second")
+
+
+def test_the_hint_is_dismissed_for_good_and_a_link_opens_the_panel(own_tab, server):
+    page = own_tab.page
+    page.get_by_role("button", name="Connect your AI").click()
+    expect(page.get_by_role("region", name="Connect an agent")).to_be_visible()
+    page.get_by_role("button", name="Dismiss the hint").click()
+    page.goto(f"{server.url}/accounts/logout/")
+    page.get_by_role("link", name="Open the Account panel").click()
+    expect(page.get_by_role("region", name="Keys")).to_be_visible()
+    expect(page.locator(".connect-hint")).to_have_count(0)
+
+
+def test_signing_out_closes_every_tab_and_erases_only_when_asked(own_tab, server, email):
+    page = own_tab.page
+    own_tab.content.click()
+    own_tab.type("kept words")
+    second = own_tab.another()
+    Panel(page).press("Sign out", "Sign out now")
+    expect_sign_in_page(page)
+    expect(second.page.locator("html")).to_have_attribute("data-connection", "signed-out")
+
+    submit(page, login=email, password=PASSWORD)
+    expect(own_tab.content).to_have_text("kept words")
+    account_id = page.request.get(f"{server.url}/accounts/panel/").json()["id"]
+    assert any(account_id in name for name in stored_names(page))
+    panel = Panel(page)
+    panel.press("Sign out")
+    panel.root.get_by_label("Erase them").check()
+    panel.press("Sign out now")
+    expect_sign_in_page(page)
+    assert not [name for name in stored_names(page) if account_id in name]
+
+
+def test_a_new_password_closes_the_other_browser_and_deletion_ends_everything(own_tab, new_profile, server, email):
+    page, elsewhere = own_tab.page, new_profile().new_page()
+    sign_in(elsewhere, server.url, Account(email, key=""))
+    Tab(elsewhere).wait_connected()
+    Panel(page).root.get_by_role("link", name="Change password").click()
+    submit(page, oldpassword=PASSWORD, password1="a new passphrase", password2="a new passphrase")
+    expect(elsewhere.locator("html")).to_have_attribute("data-connection", "signed-out")
+    page.get_by_role("link", name="Back to the editor").click()
+    own_tab.wait_connected()
+
+    panel = Panel(page)
+    key, account_id = panel.copy("Copy key"), page.request.get(f"{server.url}/accounts/panel/").json()["id"]
+    panel.press("Delete account")
+    submit(page, confirmation=PASSWORD)
+    expect(panel.root.get_by_role("alert")).to_have_text("That is not your password.")
+    submit(page, confirmation="a new passphrase")
+    expect_sign_in_page(page)
+    assert is_refused(server, key)
+    assert not [name for name in stored_names(page) if account_id in name]
+
+
+def test_a_tab_left_open_never_shows_the_keys_of_the_next_account(own_tab, cookies, account):
+    own_tab.page.context.add_cookies(cookies)
+    own_tab.page.locator(".account-button").click()
+    panel = own_tab.page.locator("#account-panel")
+    expect(panel).to_contain_text("signed in to another account")
+    assert account.key[:7] not in panel.inner_text()
