@@ -115,7 +115,15 @@ function Name({ entry: { name, last_used_at } }: { entry: Credential }) {
   return (
     <span class="name">
       <bdi>{name}</bdi>
-      <small>{last_used_at ? <>Last used <Time at={last_used_at} /></> : "Never used"}</small>
+      <small>
+        {last_used_at ? (
+          <>
+            Last used <Time at={last_used_at} />
+          </>
+        ) : (
+          "Never used"
+        )}
+      </small>
     </span>
   );
 }

@@ -42,7 +42,13 @@ export function Leaving({ app, account }: { app: App; account?: Account }) {
           {account.has_password ? (
             <label>
               Your password
-              <input class="field" name="confirmation" type="password" autocomplete="current-password" required />
+              <input
+                class="field"
+                name="confirmation"
+                type="password"
+                autocomplete="current-password"
+                required
+              />
             </label>
           ) : (
             <label>
@@ -58,7 +64,8 @@ export function Leaving({ app, account }: { app: App; account?: Account }) {
 
 async function signOut(app: App, erase: boolean): Promise<void> {
   await app.workspace.stored().catch(() => {
-    if (!erase && app.workspace.unsaved.peek()) throw new Error("The open document is not stored. Save it first.");
+    if (!erase && app.workspace.unsaved.peek())
+      throw new Error("The open document is not stored. Save it first.");
   });
   await forgetSignIn(app);
   await post("/accounts/logout/");

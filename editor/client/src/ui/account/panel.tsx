@@ -28,13 +28,13 @@ function SignedInPanel({ app }: { app: App }) {
         <h2>{account?.email ?? "Account"}</h2>
         <Problem text={problem} />
       </header>
-      {account && plan && (
+      {account && (
         <>
           <ClientSetup app={app} keys={account.keys} />
           <Agents app={app} />
           <Keys keys={account.keys} change={change} />
           <Grants grants={account.grants} change={change} />
-          <PlanSummary plan={plan} />
+          {plan && <PlanSummary plan={plan} />}
           <Slot shell={app.shell} name="account" />
         </>
       )}

@@ -15,7 +15,9 @@ export function useAccount(accountId: string) {
   async function refresh(): Promise<void> {
     const changesBefore = changes.current;
     try {
-      const [account, plan] = await Promise.all([get<Account>(PANEL), get<Plan>("/billing/plan/")]);
+      // The keys are worth showing without the plan.
+      const planAsked = get<Plan>("/billing/plan/").catch(() => undefined);
+      const [account, plan] = await Promise.all([get<Account>(PANEL), planAsked]);
       // A slow answer must not bring back a key that was regenerated meanwhile.
       if (changes.current !== changesBefore) return;
       const problem = "This browser is now signed in to another account. Reload the page.";
