@@ -14,7 +14,6 @@ editor_policy = csp_update(
         "img-src": WEB,
         "connect-src": WEB,
         "worker-src": [SELF],
-        "frame-src": [SELF],  # Diagrams are drawn in a frame with a tighter policy.
         "form-action": [SELF],
     }
 )

@@ -1,11 +1,14 @@
+from typing import Any
+
 from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.views.decorators.cache import never_cache
+from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
+from .built import DIST, manifest
 from .features import feature_config
 from .policy import editor_policy
 
@@ -17,10 +20,22 @@ from .policy import editor_policy
 def page(request: HttpRequest) -> HttpResponse:
     if not (settings.STANDALONE or request.user.is_authenticated):
         return redirect_to_login(request.get_full_path())
-    config = {
+    config: dict[str, Any] = {
         "accountId": "standalone" if settings.STANDALONE else str(request.user.pk),
         "standalone": settings.STANDALONE,
         "address": settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/"),
+        "release": manifest()["release"],
         **feature_config(request),
     }
-    return render(request, "editor/page.html", {"config": config})
+    response = render(request, "editor/page.html", {"config": config})
+    # For the service worker, which keeps this page for offline use.
+    response["TablaCognita-Account"] = config["accountId"]
+    response["TablaCognita-Release"] = config["release"]
+    return response
+
+
+@require_safe
+@cache_control(no_cache=True)
+def service_worker(request: HttpRequest) -> HttpResponse:
+    """Not a static file, because a service worker controls only the addresses below its own."""
+    return HttpResponse((DIST / "service-worker.js").read_bytes(), content_type="text/javascript")

@@ -1,4 +1,4 @@
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { build } from "esbuild";
 
@@ -42,11 +42,14 @@ export async function emit(file, content) {
   made.add(file);
 }
 
-/** `import address from "x?url"` copies a file, and `"x?worker"` bundles a module by itself. */
+/**
+ * Importing "x?url" gives the address of a copy of the file, "x?worker" or "x?module" that of a bundle of
+ * its own, and "x?text" the file's text.
+ */
 const addresses = {
   name: "addresses",
   setup(plugin) {
-    plugin.onResolve({ filter: /\?(url|worker)$/ }, async ({ path: request, resolveDir, kind }) => {
+    plugin.onResolve({ filter: /\?(url|worker|module|text)$/ }, async ({ path: request, resolveDir, kind }) => {
       const [name, namespace] = request.split("?");
       const { path: file, errors } = await plugin.resolve(name, { resolveDir, kind });
       return { path: path.relative(".", file), namespace, errors };
@@ -54,7 +57,13 @@ const addresses = {
     plugin.onLoad({ filter: /./, namespace: "url" }, ({ path: file }) =>
       addressOf(file, { loader: { [path.extname(file)]: "copy" } }),
     );
-    plugin.onLoad({ filter: /./, namespace: "worker" }, ({ path: file }) => addressOf(file));
+    for (const namespace of ["worker", "module"]) {
+      plugin.onLoad({ filter: /./, namespace }, ({ path: file }) => addressOf(file));
+    }
+    plugin.onLoad({ filter: /./, namespace: "text" }, async ({ path: file }) => ({
+      contents: await readFile(file),
+      loader: "text",
+    }));
   },
 };
 

@@ -1,4 +1,4 @@
-// The build turns these imports into the address of a file: see build/bundle.mjs.
+// The build turns these imports into the address of a file, or its text: see build/bundle.mjs.
 declare module "*?url" {
   const address: string;
   export default address;
@@ -6,4 +6,12 @@ declare module "*?url" {
 declare module "*?worker" {
   const address: string;
   export default address;
+}
+declare module "*?module" {
+  const address: string;
+  export default address;
+}
+declare module "*?text" {
+  const text: string;
+  export default text;
 }

@@ -1,3 +1,32 @@
+import "katex/dist/katex.css";
+import "../../preview/prose.css";
+import "./preview.css";
+import { computed, signal } from "@preact/signals";
+import { LivePreview } from "../../preview/live/preview";
 import type { App } from "../app";
+import { installClicks } from "./clicks";
+import { installExport } from "./export";
+import { installHosts, reachableFrom } from "./hosts";
+import { installOffline } from "./offline";
+import { installPrint } from "./print";
+import { ScrollSync } from "./scroll-sync";
 
-export function install(_app: App): void {}
+export function install(app: App): void {
+  const { shell, workspace } = app;
+  const tabShown = signal(!document.hidden);
+  document.addEventListener("visibilitychange", () => {
+    tabShown.value = !document.hidden;
+  });
+  const active = computed(() => tabShown.value && shell.previewShown.value);
+  const reachable = computed(() => reachableFrom(app));
+  const preview = new LivePreview(shell.previewPane, workspace.state.doc, active, reachable);
+  workspace.opened.add(() => preview.open(workspace.state.doc));
+  workspace.changed.add(({ docChanged, changes, newDoc }) => docChanged && preview.edit(changes, newDoc));
+  preview.failure.subscribe((reason) => reason && shell.notify(`The preview stopped. ${reason}`, "error"));
+
+  installClicks(app, preview, new ScrollSync(app, preview));
+  installHosts(app);
+  installExport(app);
+  installPrint(app, preview.samples);
+  installOffline(app);
+}

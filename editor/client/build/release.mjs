@@ -1,0 +1,17 @@
+import { createHash } from "node:crypto";
+import { DIST_URL, emit, made } from "./bundle.mjs";
+import { isHashed } from "./finish.mjs";
+
+/** Too large, or too seldom used, to fetch for everyone: the embedding runtime, and fonts for other scripts. */
+const ON_DEMAND = /\.(wasm|zip)$|-(cyrillic|greek|vietnamese|latin-ext)-/;
+
+/** Lists this build's files for the service worker, and gives the list's address. */
+export async function writeRelease() {
+  const files = [...made].filter(isHashed).sort();
+  const addresses = (onDemand) =>
+    files.filter((file) => ON_DEMAND.test(file) === onDemand).map((file) => `${DIST_URL}/${file}`);
+  const list = JSON.stringify({ essential: addresses(false), onDemand: addresses(true) });
+  const name = `release-${createHash("sha256").update(list).digest("hex").slice(0, 8).toUpperCase()}.json`;
+  await emit(name, list);
+  return `${DIST_URL}/${name}`;
+}

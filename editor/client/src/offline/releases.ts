@@ -1,0 +1,61 @@
+import { ACCOUNT_HEADER, forgetPage, keptAccount, PAGE_CACHE, RELEASE_HEADER, RELEASE_LOCK } from "./kept-page";
+
+interface Release {
+  essential: string[];
+  onDemand: string[];
+}
+
+const FILE_CACHE = "tablacognita-files";
+
+/** A file's name changes with its content, so a kept one is never out of date. */
+export async function keptFile(address: string): Promise<Response> {
+  const kept = await caches.match(address, { cacheName: FILE_CACHE, ignoreVary: true });
+  if (kept) return kept;
+  const response = await fetch(address);
+  const copy = response.clone();
+  // A full disk must not keep a file from the page.
+  if (response.ok) void caches.open(FILE_CACHE).then((files) => files.put(address, copy)).catch(() => {});
+  return response;
+}
+
+/** Forgets the kept page if the server now sends this browser to sign in, or to another account. */
+export async function checkIdentity(page: Response): Promise<void> {
+  if (page.status < 500 && page.headers.get(ACCOUNT_HEADER) !== (await keptAccount())) await forgetPage();
+}
+
+/** Keeps the server's present page, once all that it needs is kept too. Gives its release. */
+export async function keepLatest(): Promise<string | null> {
+  // Opened first: if the writer signs out meanwhile, the page goes into a cache that is already deleted.
+  const pages = await caches.open(PAGE_CACHE);
+  const page = await fetch("/", { redirect: "manual" });
+  const release = page.headers.get(RELEASE_HEADER);
+  if (!release) {
+    await checkIdentity(page);
+    return null;
+  }
+  const files = await caches.open(FILE_CACHE);
+  const kept = new Set((await files.keys()).map(pathOf));
+  const { essential } = await listOf(release);
+  await files.addAll(essential.filter((address) => !kept.has(address)));
+  await pages.put("/", page);
+  await removeUnused(files, release);
+  return release;
+}
+
+async function removeUnused(files: Cache, latest: string): Promise<void> {
+  const { held = [] } = await navigator.locks.query();
+  const open = held.flatMap(({ name }) => (name?.startsWith(RELEASE_LOCK) ? name.slice(RELEASE_LOCK.length) : []));
+  const releases = [...new Set([latest, ...open])];
+  const lists = await Promise.all(releases.map(listOf));
+  const used = new Set([...releases, ...lists.flatMap(({ essential, onDemand }) => [...essential, ...onDemand])]);
+  for (const request of await files.keys()) if (!used.has(pathOf(request))) await files.delete(request);
+}
+
+async function listOf(release: string): Promise<Release> {
+  const response = await keptFile(release);
+  return response.ok ? response.json() : { essential: [], onDemand: [] };
+}
+
+function pathOf({ url }: Request): string {
+  return new URL(url).pathname;
+}

@@ -1,0 +1,49 @@
+// It knows no release of its own: the server's page names one. So a new release needs no new worker.
+import { forgetPage, keptPage } from "./kept-page";
+import { checkIdentity, keepLatest, keptFile } from "./releases";
+
+// TypeScript's worker library cannot be loaded beside the DOM's, so this is the part that is used.
+interface WorkerEvent extends MessageEvent {
+  request: Request;
+  respondWith(response: Promise<Response>): void;
+  waitUntil(work: Promise<unknown>): void;
+}
+declare const self: {
+  addEventListener(type: string, listener: (event: WorkerEvent) => void): void;
+  skipWaiting(): Promise<void>;
+  clients: { claim(): Promise<void> };
+};
+
+const HASHED_FILE = /^\/static\/dist\/[^/]+-[0-9A-Z]{8}\.\w+$/;
+const CHANGES_ACCOUNT = /^\/accounts\/(login|logout|signup)\//;
+/** How long a server that neither answers nor fails keeps the writer from their text. */
+const PATIENCE_MS = 4000;
+
+self.addEventListener("install", (event) => event.waitUntil(self.skipWaiting()));
+self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
+
+self.addEventListener("message", (event) => {
+  // One at a time, or one release's files could be removed while they are being gathered.
+  const keeping = navigator.locks.request("tablacognita-keeping", keepLatest);
+  event.waitUntil(keeping.then((release) => event.source?.postMessage(release)));
+});
+
+self.addEventListener("fetch", (event) => {
+  const { method, mode, url } = event.request;
+  const { origin, pathname } = new URL(url);
+  if (origin !== location.origin) return;
+  if (mode === "navigate" && CHANGES_ACCOUNT.test(pathname)) event.waitUntil(forgetPage());
+  if (method !== "GET") return;
+  if (mode === "navigate" && pathname === "/") event.respondWith(editorPage(event.request));
+  else if (mode !== "navigate" && HASHED_FILE.test(pathname)) event.respondWith(keptFile(pathname));
+});
+
+async function editorPage(request: Request): Promise<Response> {
+  const fetching = fetch(request).then(async (page) => {
+    await checkIdentity(page);
+    return page;
+  });
+  const waited = new Promise<null>((resolve) => setTimeout(resolve, PATIENCE_MS, null));
+  const page = await Promise.race([fetching, waited]).catch(() => null);
+  return page && page.status < 500 ? page : ((await keptPage()) ?? fetching);
+}

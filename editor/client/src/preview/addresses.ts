@@ -1,0 +1,55 @@
+/** Where a document may point. */
+export interface Reachable {
+  /** The hosts that the writer has consented to. */
+  allowed: readonly string[];
+  /** This server's. A request to it would carry the writer's cookie, and put the document's words in a log. */
+  own: readonly string[];
+}
+
+const WEB = ["http:", "https:"];
+const HANDED_TO_OTHER_APPS = ["mailto:", "tel:"];
+
+/** Null for a relative address: a document in a browser has no folder. */
+function absolute(address: string): URL | null {
+  return URL.parse(address.startsWith("//") ? `https:${address}` : address);
+}
+
+function isElsewhere(url: URL | null, { own }: Reachable): url is URL {
+  return !!url && WEB.includes(url.protocol) && !own.includes(url.host.replace(/\.(?=:|$)/, ""));
+}
+
+export function vetLink(link: HTMLAnchorElement, reachable: Reachable): void {
+  const address = link.getAttribute("href");
+  if (address === null || address.startsWith("#")) return;
+  const url = absolute(address);
+  if (url && (HANDED_TO_OTHER_APPS.includes(url.protocol) || isElsewhere(url, reachable))) {
+    Object.assign(link, { href: url.href, target: "_blank", rel: "noopener noreferrer" });
+  } else {
+    link.removeAttribute("href");
+    link.dataset.address = address;
+    link.title = `${address} cannot be opened from here`;
+  }
+}
+
+export function vetImage(image: HTMLImageElement, reachable: Reachable): void {
+  const address = image.getAttribute("src") ?? "";
+  if (/^data:image\//i.test(address)) return;
+  const url = absolute(address);
+  if (!isElsewhere(url, reachable)) image.replaceWith(absent(image.alt || address, address));
+  else if (!reachable.allowed.includes(url.host)) image.replaceWith(withheld(image.alt, url));
+  else Object.assign(image, { referrerPolicy: "no-referrer", src: url.href });
+}
+
+function absent(description: string, address: string): HTMLElement {
+  const title = `${address} is not on the web, so it cannot be shown here`;
+  return Object.assign(document.createElement("span"), { className: "absent-image", textContent: description, title });
+}
+
+function withheld(description: string, url: URL): HTMLElement {
+  const button = Object.assign(document.createElement("button"), { type: "button", title: url.href });
+  button.textContent = `Show images from ${url.host}`;
+  button.dataset.host = url.host;
+  const frame = Object.assign(document.createElement("span"), { className: "absent-image" });
+  frame.append(description, button);
+  return frame;
+}

@@ -1,0 +1,36 @@
+// All the Markdown work, bundled once. A worker runs it for the preview, and the page imports it to export.
+import { expose } from "comlink";
+import { MarkdownDocument } from "./markdown/document";
+import { draw, prepare } from "./renderers";
+import type { Edit, Embed, Reach, Rendered } from "./types";
+
+export { draw, MarkdownDocument, prepare };
+
+export interface Update {
+  /** Whether the edits start from an empty document. */
+  fresh: boolean;
+  edits: Edit[];
+  frontMatterEnd: number;
+  reach: Reach;
+}
+
+export class Engine {
+  private document = new MarkdownDocument();
+
+  async update({ fresh, edits, frontMatterEnd, reach }: Update): Promise<{ parts: Rendered[]; samples: Embed[] }> {
+    if (fresh) this.document = new MarkdownDocument();
+    if (edits.length) this.document.update(edits, frontMatterEnd);
+    const parts = this.document.renderAround(reach);
+    await prepare(parts.flatMap(({ embeds }) => embeds));
+    return {
+      parts: parts.map((part) => ({ ...part, embeds: part.embeds.map(draw) })),
+      samples: this.document.index.samples,
+    };
+  }
+
+  locate(id: string): number | null {
+    return this.document.locate(id);
+  }
+}
+
+if (typeof document === "undefined") expose(new Engine());

@@ -1,0 +1,88 @@
+import type { Text } from "@codemirror/state";
+import type { Reachable } from "../addresses";
+import proseStyles from "../prose.css?text";
+import pageStyles from "./page.css?text";
+import { renderWhole } from "./whole";
+
+const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data: https: http:";
+const IMAGE_PATIENCE_MS = 10_000;
+
+/** Word processors and mail programs keep only the styles that are written on the elements. */
+const PORTABLE_STYLES = {
+  "pre, code, kbd": "font-family: Consolas, 'Courier New', monospace",
+  pre: "white-space: pre-wrap; background: #f5f3ee; padding: 8px",
+  blockquote: "margin-left: 0; padding-left: 16px; border-left: 3px solid #ccc",
+  table: "border-collapse: collapse",
+  "th, td": "border: 1px solid #ccc; padding: 4px 8px",
+  ".alert-title": "display: block",
+};
+
+/** One file that needs no other: maths is MathML, diagrams and images are embedded. */
+export async function standalonePage(doc: Text, title: string, reachable: Reachable): Promise<string> {
+  const article = await renderWhole(doc, reachable);
+  for (const glyphs of article.querySelectorAll(".katex-html")) glyphs.remove();
+  await Promise.all([...article.querySelectorAll("img")].map(embedImage));
+  return page(article, title, `<style>${pageStyles}${proseStyles}</style>`);
+}
+
+/** For pasting or importing into a word processor: maths stays TeX, and diagrams become PNG. */
+export async function portablePage(doc: Text, title: string, reachable: Reachable): Promise<string> {
+  const article = await renderWhole(doc, reachable);
+  article.querySelector(":scope > .front-matter")?.remove();
+  for (const formula of article.querySelectorAll(".katex")) {
+    const dollars = formula.closest(".katex-display") ? "$$" : "$";
+    formula.replaceWith(dollars + formula.querySelector("annotation")?.textContent + dollars);
+  }
+  for (const box of article.querySelectorAll("input")) box.replaceWith(box.defaultChecked ? "☑ " : "☐ ");
+  for (const label of article.querySelectorAll(".note-label")) label.nextElementSibling?.firstElementChild?.prepend(label, ". ");
+  await Promise.all([...article.querySelectorAll<HTMLImageElement>("img.diagram")].map(rasterise));
+  for (const [selector, style] of Object.entries(PORTABLE_STYLES)) {
+    for (const element of article.querySelectorAll(selector)) {
+      element.setAttribute("style", `${element.getAttribute("style") ?? ""}${style};`);
+    }
+  }
+  return page(article, title, "");
+}
+
+function page(article: HTMLElement, title: string, styles: string): string {
+  const titleElement = Object.assign(document.createElement("title"), { textContent: title });
+  return `<!doctype html>
+<html>
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+${titleElement.outerHTML}
+${styles}
+</head>
+<body>
+${article.outerHTML}
+</body>
+</html>
+`;
+}
+
+/** A host that does not let pages read its images keeps them: the file then holds their addresses. */
+async function embedImage(image: HTMLImageElement): Promise<void> {
+  if (!image.src.startsWith("http")) return;
+  const signal = AbortSignal.timeout(IMAGE_PATIENCE_MS);
+  const options = { credentials: "omit", referrerPolicy: "no-referrer", redirect: "error", signal } as const;
+  const blob = await fetch(image.src, options).then((reply) => (reply.ok ? reply.blob() : null)).catch(() => null);
+  if (blob?.type.startsWith("image/")) image.src = await dataAddress(blob);
+}
+
+async function rasterise(diagram: HTMLImageElement): Promise<void> {
+  const image = Object.assign(new Image(), { src: diagram.src });
+  await image.decode();
+  const canvas = new OffscreenCanvas(diagram.width * 2, diagram.height * 2);
+  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
+  diagram.src = await dataAddress(await canvas.convertToBlob());
+}
+
+function dataAddress(blob: Blob): Promise<string> {
+  const reader = new FileReader();
+  reader.readAsDataURL(blob);
+  return new Promise((resolve) => {
+    reader.onload = () => resolve(reader.result as string);
+  });
+}

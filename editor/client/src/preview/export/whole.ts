@@ -1,0 +1,103 @@
+import type { Text } from "@codemirror/state";
+import { frontMatterEnd } from "../../text/front-matter";
+import type { Reachable } from "../addresses";
+import engineAddress from "../engine.ts?module";
+import { ID_PREFIX, sanitise } from "../sanitise";
+import type { Embed, Rendered } from "../types";
+
+export type EngineModule = typeof import("../engine");
+
+/** Parts are sanitised this many characters at a time, and the page gets a turn between batches. */
+const BATCH = 30_000;
+
+export function loadEngine(): Promise<EngineModule> {
+  return import(engineAddress);
+}
+
+/** The whole document as sanitised elements. */
+export async function renderWhole(doc: Text, reachable: Reachable): Promise<HTMLElement> {
+  const engine = await loadEngine();
+  const article = emptyArticle();
+  for (const batch of batchesOf(engine, doc)) {
+    await engine.prepare(batch.flatMap(({ embeds }) => embeds));
+    append(article, batch, engine, reachable);
+    await nextTask();
+  }
+  return finish(article);
+}
+
+/** The same at once, with whichever heavy renderers are loaded. */
+export function renderWholeNow(engine: EngineModule, doc: Text, reachable: Reachable): HTMLElement {
+  const article = emptyArticle();
+  for (const batch of batchesOf(engine, doc)) append(article, batch, engine, reachable);
+  return finish(article);
+}
+
+/** In a document of its own, where images do not load. */
+function emptyArticle(): HTMLElement {
+  const article = document.implementation.createHTMLDocument().createElement("article");
+  article.className = "prose";
+  return article;
+}
+
+function* batchesOf({ MarkdownDocument }: EngineModule, doc: Text): Iterable<Rendered<Embed>[]> {
+  const markdown = new MarkdownDocument();
+  markdown.update([{ from: 0, to: 0, insert: doc.toString() }], frontMatterEnd(doc));
+  let batch: Rendered<Embed>[] = [];
+  for (const part of markdown.renderAll()) {
+    batch.push(part);
+    if (part.to - (batch[0]?.from ?? 0) < BATCH) continue;
+    yield batch;
+    batch = [];
+  }
+  yield batch;
+}
+
+function append(article: HTMLElement, batch: Rendered<Embed>[], { draw }: EngineModule, reachable: Reachable): void {
+  for (const part of batch) article.append(sanitise({ ...part, embeds: part.embeds.map(draw) }, reachable));
+}
+
+/** Unlike a timer, a message is not slowed in a hidden tab. */
+function nextTask(): Promise<unknown> {
+  const { port1, port2 } = new MessageChannel();
+  port2.postMessage(null);
+  return new Promise((resolve) => {
+    port1.onmessage = resolve;
+  });
+}
+
+function finish(article: HTMLElement): HTMLElement {
+  const all = <Found extends HTMLElement>(selector: string) => article.querySelectorAll<Found>(selector);
+  for (const slice of all(":scope > .continued")) rejoin(slice);
+  for (const link of all<HTMLAnchorElement>("a[href^='#']")) {
+    link.setAttribute("href", `#${ID_PREFIX}${link.getAttribute("href")?.slice(1)}`);
+  }
+  for (const element of all("[data-at]")) delete element.dataset.at;
+  for (const button of all("button")) button.replaceWith(linkToImage(button));
+  gatherNotes(article, [...all(".note")]);
+  return article;
+}
+
+function rejoin(slice: HTMLElement): void {
+  const first = slice.previousElementSibling;
+  if (first?.tagName !== slice.tagName) return;
+  const body = (block: Element) => block.querySelector("table > tbody, pre > code") ?? block;
+  const [into, from] = slice.matches("table, pre") ? [body(first), body(slice)] : [first, slice];
+  into.append(slice.matches("p") ? "\n" : "", ...from.childNodes);
+  first.classList.remove("continues");
+  if (first.matches("table")) first.querySelector(":scope > colgroup")?.remove();
+  slice.remove();
+}
+
+function linkToImage({ title, dataset }: HTMLElement): HTMLElement {
+  return Object.assign(document.createElement("a"), { href: title, textContent: `(image at ${dataset.host})` });
+}
+
+/** The preview shows a note where it is written. A finished document has them last, in order. */
+function gatherNotes(article: HTMLElement, notes: HTMLElement[]): void {
+  if (!notes.length) return;
+  const numberOf = (note: HTMLElement) => Number(note.querySelector("a.note-label")?.textContent ?? notes.length + 1);
+  const section = article.appendChild(article.ownerDocument.createElement("section"));
+  section.className = "notes";
+  for (const note of notes.toSorted((one, other) => numberOf(one) - numberOf(other))) section.append(note);
+}

@@ -1,0 +1,222 @@
+import { ChangeSet, type Text } from "@codemirror/state";
+import { effect, type ReadonlySignal, signal } from "@preact/signals-core";
+import { wrap } from "comlink";
+import { frontMatterEnd } from "../../text/front-matter";
+import { Listeners } from "../../text/listeners";
+import type { Reachable } from "../addresses";
+import type { Engine, Update } from "../engine";
+import engineAddress from "../engine.ts?module";
+import { ID_PREFIX, sanitise } from "../sanitise";
+import type { Edit, Embed, Rendered } from "../types";
+import type { Place } from "./marks";
+import { Sheet } from "./sheet";
+
+/** Edits within this time are drawn together, and after the agent that made them has its reply. */
+const PATIENCE_MS = 100;
+/** The most that the usual three screenfuls are multiplied by, when they turn out not to fill the pane. */
+const LONGEST_STRETCH = 64;
+const SELECTION_STRETCH = 8;
+
+/** Keeps the pane showing the document. A worker parses and renders; this sanitises and places what is in view. */
+export class LivePreview {
+  readonly sheet: Sheet;
+  /** After the pane has caught up with an edit or a jump. */
+  readonly drawn = new Listeners();
+  readonly scrolledByReader = new Listeners();
+  /** Something for each heavy renderer that the whole document needs. */
+  readonly samples = signal<Embed[]>([]);
+  readonly failure = signal<string | null>(null);
+
+  private engine?: ReturnType<typeof wrap<Engine>>;
+  /** What the worker has yet to hear. Null when it needs the whole text. */
+  private unsent: ChangeSet | null = null;
+  private centre = 0;
+  private stretch = 1;
+  private height = innerHeight;
+  private goal: Place | null = null;
+  private stale = true;
+  private working: Promise<void> | null = null;
+  private timer?: ReturnType<typeof setTimeout>;
+
+  constructor(
+    private readonly pane: HTMLElement,
+    private doc: Text,
+    private readonly active: ReadonlySignal<boolean>,
+    private readonly reachable: ReadonlySignal<Reachable>,
+  ) {
+    this.sheet = new Sheet(pane);
+    pane.addEventListener("scroll", () => this.onScroll(), { passive: true });
+    const resizes = new ResizeObserver(() => this.onResize());
+    for (const element of [pane, this.sheet.content]) resizes.observe(element);
+    effect(() => void (active.value && this.stale && this.refreshSoon()));
+    reachable.subscribe(() => {
+      this.sheet.invalidate();
+      this.refreshSoon();
+    });
+  }
+
+  open(doc: Text): void {
+    this.doc = doc;
+    this.unsent = this.goal = null;
+    this.centre = 0;
+    this.stretch = 1;
+    this.sheet.clear(doc.length);
+    this.refreshSoon(0);
+  }
+
+  edit(changes: ChangeSet, doc: Text): void {
+    this.doc = doc;
+    this.unsent &&= this.unsent.compose(changes);
+    this.centre = changes.mapPos(this.centre);
+    if (this.goal) this.goal.position = changes.mapPos(this.goal.position);
+    this.sheet.follow(changes);
+    this.refreshSoon();
+  }
+
+  /** Scrolls so that a source position is `y` pixels below the top of the pane. */
+  async goTo(place: Place): Promise<void> {
+    if (this.active.peek() && !this.goal && this.sheet.has(place.position)) {
+      this.sheet.scrollTo(place);
+      return this.fill();
+    }
+    this.goal = { ...place };
+    this.centre = place.position;
+    await this.refresh();
+  }
+
+  /** Scrolls to a heading, a note or an anchor. False if the document has none with this ID. */
+  async goToAnchor(id: string): Promise<boolean> {
+    await this.refresh();
+    const position = (await this.engine?.locate(id)) ?? null;
+    if (position === null) return false;
+    await this.goTo({ position: this.unsent?.mapPos(position) ?? 0, y: 0 });
+    const name = CSS.escape(ID_PREFIX + id);
+    const target = this.pane.querySelector(`#${name}, [name=${name}]`);
+    for (let at = target?.closest("details"); at; at = at.parentElement?.closest("details")) at.open = true;
+    if (target) this.pane.scrollTop += this.sheet.measure(target) - 16;
+    this.scrolledByReader.notify();
+    return true;
+  }
+
+  private onScroll(): void {
+    if (!this.active.peek() || !this.sheet.noteScroll()) return;
+    this.goal = null;
+    void this.fill();
+    this.scrolledByReader.notify();
+  }
+
+  private onResize(): void {
+    if (!this.active.peek() || !this.pane.clientHeight) return;
+    this.height = this.pane.clientHeight;
+    this.sheet.steady();
+    void this.fill();
+  }
+
+  /** Renders more if the reader is near the edge of what is there. */
+  private async fill(): Promise<void> {
+    if (this.aim()) await this.refresh();
+  }
+
+  /** Chooses what to render next. False if what is there will do, or asking again would bring no more. */
+  private aim(): boolean {
+    if (this.goal || this.sheet.covers(this.height / 3)) return false;
+    const centre = this.sheet.positionAt(this.height / 2);
+    // Moving on would take away the start of a selection that is being dragged.
+    const selecting = getSelection()?.type === "Range" && this.pane.contains(getSelection()?.anchorNode ?? null);
+    if (centre !== this.centre && !(selecting && this.stretch < SELECTION_STRETCH)) {
+      this.centre = centre;
+      this.stretch = Math.max(1, this.stretch / 2);
+      return true;
+    }
+    if (this.stretch >= LONGEST_STRETCH || this.working) return false;
+    this.stretch *= 2;
+    return true;
+  }
+
+  private refreshSoon(delay = PATIENCE_MS): void {
+    this.stale = true;
+    if (!this.active.peek()) return;
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
+      if (this.stale) void this.refresh();
+    }, delay);
+  }
+
+  /** One request at a time: whatever happens meanwhile goes in the next. */
+  private refresh(): Promise<void> {
+    this.stale = true;
+    this.working ??= this.catchUp();
+    return this.working;
+  }
+
+  private async catchUp(): Promise<void> {
+    let moved = false;
+    try {
+      do moved = (await this.exchange()) || moved;
+      while (this.stale && !this.timer && this.active.peek());
+    } catch (error) {
+      this.unsent = null;
+      this.failure.value = (error as Error).message;
+    }
+    this.working = null;
+    if (moved) void this.fill();
+    this.drawn.notify();
+  }
+
+  /** Whether the page changed. */
+  private async exchange(): Promise<boolean> {
+    if (!this.active.peek()) return false;
+    const goal = this.goal;
+    const { parts, samples } = await this.startedEngine().update(this.takeUpdate());
+    // Another document was opened meanwhile, or the pane was hidden.
+    if (!this.unsent || !this.active.peek()) {
+      this.stale = true;
+      return false;
+    }
+    const moved = this.sheet.show(parts, this.unsent, (part) => this.build(part), this.goal);
+    if (this.goal === goal) this.goal = null;
+    if (samples.length) this.samples.value = samples;
+    return moved;
+  }
+
+  private takeUpdate(): Update {
+    const { doc, unsent } = this;
+    this.unsent = ChangeSet.empty(doc.length);
+    this.stale = false;
+    const pixels = this.height * this.stretch * 1.25;
+    return {
+      fresh: !unsent,
+      edits: unsent ? editsOf(unsent) : [{ from: 0, to: 0, insert: doc.toString() }],
+      frontMatterEnd: frontMatterEnd(doc),
+      reach: { position: this.centre, above: pixels, below: pixels },
+    };
+  }
+
+  private startedEngine(): NonNullable<LivePreview["engine"]> {
+    if (this.engine) return this.engine;
+    const worker = new Worker(engineAddress, { type: "module", name: "preview" });
+    worker.onerror = () => {
+      this.failure.value = "Its code could not be loaded. Reload the page.";
+    };
+    this.engine = wrap<Engine>(worker);
+    return this.engine;
+  }
+
+  private build(part: Rendered): HTMLElement {
+    const element = document.createElement("div");
+    element.append(sanitise(part, this.reachable.peek()));
+    for (const heading of element.querySelectorAll(":is(h1, h2, h3, h4, h5, h6)[id]")) {
+      const anchor = { className: "anchor", ariaHidden: "true", title: "Copy a link to this heading" };
+      heading.append(Object.assign(document.createElement("span"), anchor));
+    }
+    return element;
+  }
+}
+
+export function editsOf(changes: ChangeSet): Edit[] {
+  const edits: Edit[] = [];
+  changes.iterChanges((fromBefore, toBefore, from, _to, inserted) => {
+    edits.push({ from, to: from + toBefore - fromBefore, insert: inserted.toString() });
+  });
+  return edits;
+}

@@ -1,0 +1,203 @@
+import { type ChangeDesc, ChangeSet } from "@codemirror/state";
+import type { Rendered } from "../types";
+import { convert, lastUpTo, type Mark, type Place, readingLine } from "./marks";
+
+interface Shown {
+  from: number;
+  to: number;
+  /** Equal for parts that look the same. */
+  key: string;
+  element: HTMLElement;
+}
+
+/** The height that text which is not rendered is taken to have. */
+const PIXELS_PER_CHARACTER = 0.5;
+
+const div = (className: string) => Object.assign(document.createElement("div"), { className });
+
+/** The rendered part of the document, between two gaps that stand for the rest. */
+export class Sheet {
+  readonly content = div("prose");
+  private readonly above = div("gap");
+  private readonly below = div("gap");
+  private shown: Shown[] = [];
+  private knownMarks: Mark[] | null = null;
+  /** From the text that is shown to the text as it is now. */
+  private since: ChangeDesc = ChangeSet.empty(0);
+  private held: Place = { position: 0, y: 0 };
+  private ownScrollTop = 0;
+
+  constructor(private readonly pane: HTMLElement) {
+    pane.replaceChildren(this.above, this.content, this.below);
+  }
+
+  clear(length: number): void {
+    this.mount([]);
+    this.since = ChangeSet.empty(length);
+    this.held = { position: 0, y: 0 };
+    for (const gap of [this.above, this.below]) setHeight(gap, 0);
+    this.ownScrollTop = 0;
+  }
+
+  follow(changes: ChangeDesc): void {
+    this.since = this.since.composeDesc(changes);
+    this.held.position = changes.mapPos(this.held.position, 1);
+  }
+
+  /** Makes the next `show` build every part again. */
+  invalidate(): void {
+    for (const part of this.shown) part.key = "";
+  }
+
+  /** Shows `parts` with `goal` in its place, or else without moving what is being read. False if nothing changed. */
+  show(parts: Rendered[], since: ChangeDesc, build: (part: Rendered) => HTMLElement, goal: Place | null): boolean {
+    const spare = Map.groupBy(this.shown, ({ key }) => key);
+    const next = parts.map((part) => {
+      const key = [part.html, ...part.embeds].join("\0");
+      return { from: part.from, to: part.to, key, element: spare.get(key)?.shift()?.element ?? build(part) };
+    });
+    const [before, after] = [next[0]?.from ?? 0, since.length - (next.at(-1)?.to ?? 0)];
+    const same = next.length === this.shown.length && next.every((part, at) => part.element === this.shown[at]?.element);
+    const untouched = same && !goal && isFair(heightOf(this.above), before) && isFair(heightOf(this.below), after);
+    // Reading the page's geometry costs a layout, which an edit off screen should not.
+    const place = untouched ? null : (goal ?? this.readingPlace());
+    this.mount(next);
+    this.since = since;
+    if (!place) return false;
+    setHeight(this.below, after * PIXELS_PER_CHARACTER);
+    if (goal) setHeight(this.above, before * PIXELS_PER_CHARACTER);
+    this.restore(place, !goal);
+    return true;
+  }
+
+  /** After an image or a font has arrived, or the pane has changed size. */
+  steady(): void {
+    this.restore(this.held, true);
+  }
+
+  scrollTo({ position, y }: Place): void {
+    this.scrollBy(this.yOf(position) - y);
+  }
+
+  /** Whether a scroll event was the reader's doing, rather than ours. */
+  noteScroll(): boolean {
+    if (this.pane.scrollTop === this.ownScrollTop) return false;
+    this.scrollBy(0);
+    return true;
+  }
+
+  has(position: number): boolean {
+    const [first, last] = [this.shown[0], this.shown.at(-1)];
+    return !!first && !!last && this.since.mapPos(first.from) <= position && position <= this.since.mapPos(last.to, 1);
+  }
+
+  /** Whether the rendered part reaches `margin` pixels beyond the viewport, or to the document's ends. */
+  covers(margin: number): boolean {
+    const top = this.measure(this.above, "bottom") <= -margin || !heightOf(this.above);
+    return top && (this.measure(this.below, "top") >= this.pane.clientHeight + margin || !heightOf(this.below));
+  }
+
+  positionAt(y: number): number {
+    return Math.round(convert(this.marks(), "y", y));
+  }
+
+  yOf(position: number): number {
+    return convert(this.marks(), "position", position);
+  }
+
+  /** The source of the smallest block that holds `node`. */
+  rangeOf(node: Element): { from: number; to: number } | null {
+    const part = this.shown.find(({ element }) => element.contains(node));
+    if (!part) return null;
+    const from = startOf(part, node.closest<HTMLElement>("[data-at]"));
+    return { from: this.since.mapPos(from, 1), to: this.since.mapPos(part.to, 1) };
+  }
+
+  measure(element: Element, edge: "top" | "bottom" = "top"): number {
+    return element.getBoundingClientRect()[edge] - this.pane.getBoundingClientRect().top;
+  }
+
+  /** Leaves the elements that stay where they are, with their selection, scroll and open details. */
+  private mount(next: Shown[]): void {
+    const staying = new Set(next.map(({ element }) => element));
+    for (const { element } of this.shown) if (!staying.has(element)) element.remove();
+    let following = this.content.firstChild;
+    for (const element of staying) {
+      if (element === following) following = element.nextSibling;
+      else this.content.insertBefore(element, following);
+    }
+    this.shown = next;
+    this.knownMarks = null;
+  }
+
+  /** The start of the first block in view, or of the one that fills the view. */
+  private readingPlace(): Place {
+    const { scrollTop, clientHeight } = this.pane;
+    if (!scrollTop) return { position: 0, y: 0 };
+    const marks = this.marks();
+    const index = lastUpTo(marks, "y", -1);
+    const isBlock = (at: number) => at > 0 && at < marks.length - 2 && (marks[at] as Mark).y() < clientHeight;
+    const mark = marks[[index + 1, index].find(isBlock) ?? -1];
+    if (mark) return { position: mark.position(), y: mark.y() };
+    const y = readingLine(this.pane) * clientHeight;
+    return { position: this.positionAt(y), y };
+  }
+
+  /** Resizes the upper gap if it can, because setting `scrollTop` would stop a scroll that is under way. */
+  private restore({ position, y }: Place, toBlockStart: boolean): void {
+    const marks = this.marks();
+    const block = marks[lastUpTo(marks, "position", position)] as Mark;
+    const now = !position ? this.measure(this.above) : toBlockStart && this.has(position) ? block.y() : this.yOf(position);
+    const [gap, before] = [heightOf(this.above), this.shown[0]?.from ?? 0];
+    const absorbing = gap - (now - y);
+    const height = toBlockStart && isFair(absorbing, before) ? absorbing : before * PIXELS_PER_CHARACTER;
+    const { scrollTop } = this.pane;
+    setHeight(this.above, height);
+    this.scrollBy(position ? scrollTop + height - absorbing - this.pane.scrollTop : now - y);
+  }
+
+  private scrollBy(pixels: number): void {
+    if (Math.abs(pixels) >= 0.5) this.pane.scrollTop += pixels;
+    this.ownScrollTop = this.pane.scrollTop;
+    this.held = this.readingPlace();
+  }
+
+  private marks(): Mark[] {
+    const mark = (position: number, element: Element, edge?: "bottom"): Mark => ({
+      position: () => this.since.mapPos(position, 1),
+      y: () => this.measure(element, edge),
+    });
+    const marksOf = (part: Shown) => {
+      const inner = part.element.querySelectorAll<HTMLElement>("[data-at]:not(details *)");
+      return [mark(part.from, part.element), ...[...inner].map((each) => mark(startOf(part, each), each))];
+    };
+    const last = this.shown.at(-1);
+    this.knownMarks ??= [
+      { ...mark(0, this.above), position: () => 0 },
+      ...this.shown.flatMap(marksOf),
+      mark(last?.to ?? 0, last?.element ?? this.content, "bottom"),
+      mark(this.since.length, this.below, "bottom"),
+    ];
+    return this.knownMarks;
+  }
+}
+
+/** A document can write `data-at` itself, so it is kept within its part. */
+function startOf({ from, to }: Shown, element: HTMLElement | null): number {
+  return Math.min(from + Math.max(0, Math.trunc(Number(element?.dataset.at)) || 0), to);
+}
+
+function isFair(height: number, characters: number): boolean {
+  const estimate = characters * PIXELS_PER_CHARACTER;
+  return Math.abs(height - estimate) <= estimate / 2;
+}
+
+function heightOf(gap: HTMLElement): number {
+  return Number(gap.dataset.height ?? 0);
+}
+
+/** The number is kept apart, because a style rounds it to six digits. */
+function setHeight(gap: HTMLElement, height: number): void {
+  gap.dataset.height = String(height);
+  gap.style.height = `${height}px`;
+}

@@ -1,0 +1,33 @@
+import MarkdownIt, { type Token } from "markdown-it";
+import { alerts, directions, tableAlignment, taskLists } from "./extras";
+import { footnotes } from "./footnotes";
+import { maths } from "./maths";
+
+/** CommonMark and GFM, with footnotes and maths. Its HTML is as unsafe as the document. */
+export const markdown = new MarkdownIt({ html: true, linkify: true });
+for (const plugin of [footnotes, maths, taskLists, alerts, tableAlignment, directions]) markdown.use(plugin);
+
+// Of addresses without a scheme, GFM links only "www.": "README.md" is a file, not a host in Moldova.
+markdown.linkify.add("www.", {
+  validate: (text, at, linkify) => Math.max(0, linkify.testSchemaAt(`//${text.slice(at)}`, "http:", 0) - 2),
+  normalize: (match) => {
+    match.url = `http://${match.url}`;
+  },
+});
+
+export function blockTokens(source: string): Token[] {
+  const tokens: Token[] = [];
+  markdown.block.parse(source, markdown, {}, tokens);
+  return tokens;
+}
+
+/** Where each line starts, and then where the text ends. */
+export function lineStarts(text: string): number[] {
+  const starts = [0];
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) starts.push(at + 1);
+  return [...starts, text.length];
+}
+
+export function languageOf(fence: Token): string {
+  return markdown.utils.unescapeAll(fence.info).trim().split(/[\s,{]/, 1).join().toLowerCase();
+}

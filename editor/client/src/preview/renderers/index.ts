@@ -1,0 +1,49 @@
+import { markdown } from "../markdown/syntax";
+import type { Embed } from "../types";
+import code from "./code.ts?module";
+import diagram from "./diagram.ts?module";
+import maths from "./maths.ts?module";
+
+interface Renderer {
+  prepare?(embed: Embed): Promise<void>;
+  render(embed: Embed): string | null;
+}
+
+const ADDRESSES = { code, diagram, maths };
+const REMEMBERED = 500;
+
+const loaded = new Map<Embed["kind"], Renderer>();
+const drawn = new Map<string, string | null>();
+
+const keyOf = ({ kind, variant, source }: Embed) => `${kind} ${variant} ${source}`;
+
+/** Loads what `draw` needs for these. If the server is out of reach, their source is shown instead. */
+export async function prepare(embeds: Embed[]): Promise<void> {
+  const preparing = embeds.map(async (embed) => {
+    if (drawn.has(keyOf(embed))) return;
+    const renderer: Renderer = loaded.get(embed.kind) ?? (await import(ADDRESSES[embed.kind]));
+    loaded.set(embed.kind, renderer);
+    await renderer.prepare?.(embed);
+  });
+  await Promise.allSettled(preparing);
+}
+
+export function draw(embed: Embed): string | null {
+  const renderer = loaded.get(embed.kind);
+  if (!renderer) return null;
+  const key = keyOf(embed);
+  const html = drawn.get(key) ?? attempt(renderer, embed);
+  drawn.delete(key);
+  drawn.set(key, html);
+  if (drawn.size > REMEMBERED) drawn.delete(drawn.keys().next().value as string);
+  return html;
+}
+
+function attempt(renderer: Renderer, embed: Embed): string | null {
+  try {
+    return renderer.render(embed);
+  } catch (error) {
+    const [message, source] = [(error as Error).message, embed.source].map(markdown.utils.escapeHtml);
+    return `<span class="failure"><strong>${message}</strong>${source}</span>`;
+  }
+}

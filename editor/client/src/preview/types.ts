@@ -1,0 +1,31 @@
+/** A part of the document that a heavy renderer draws. */
+export interface Embed {
+  kind: "code" | "maths" | "diagram";
+  source: string;
+  /** The language of code, or "display" for maths on a line of its own. */
+  variant: string;
+}
+
+/** A stretch of the document as HTML. */
+export interface Rendered<Content = string | null> {
+  from: number;
+  to: number;
+  /** Unsafe: it holds the document's own HTML. */
+  html: string;
+  /** What goes in each `data-embed` element. Our renderers' HTML is safe; null leaves the source showing. */
+  embeds: Content[];
+}
+
+/** Positions count the edits that come before it in its list. */
+export interface Edit {
+  from: number;
+  to: number;
+  insert: string;
+}
+
+/** The part of the document to show: a position, and so many pixels around it. */
+export interface Reach {
+  position: number;
+  above: number;
+  below: number;
+}

@@ -1,0 +1,33 @@
+import { forgetPage, keptAccount, RELEASE_LOCK } from "../../offline/kept-page";
+import type { App, PageConfig } from "../app";
+
+export function installOffline({ config, connection, shell, workspace, beforeSignOut }: App): void {
+  // Some private windows have none.
+  if (!("serviceWorker" in navigator)) return;
+  const { release, accountId } = config as PageConfig & { release: string };
+  const { serviceWorker } = navigator;
+  void navigator.locks.request(RELEASE_LOCK + release, { mode: "shared" }, () => new Promise(() => {}));
+
+  async function keep(): Promise<void> {
+    await serviceWorker.register("/service-worker.js");
+    (await serviceWorker.ready).active?.postMessage("keep");
+  }
+
+  async function reload(): Promise<void> {
+    await workspace.stored();
+    location.reload();
+  }
+
+  serviceWorker.onmessage = ({ data: latest }) => {
+    if (!latest) return;
+    document.documentElement.dataset.offline = "ready";
+    if (latest === release) return;
+    shell.notify("A new version of the editor is ready.", "info", { label: "Reload", run: reload });
+  };
+  beforeSignOut.push(forgetPage);
+  // A new release restarts the server, so each connection is a time to look for one.
+  connection.status.subscribe(async (status) => {
+    if (status === "online") await keep().catch((error) => console.warn("Offline use is unavailable:", error));
+    if (status === "signed-out" && (await keptAccount()) === accountId) await forgetPage();
+  });
+}

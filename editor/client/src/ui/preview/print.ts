@@ -1,0 +1,58 @@
+import type { ReadonlySignal } from "@preact/signals";
+import { type EngineModule, loadEngine, renderWhole, renderWholeNow } from "../../preview/export/whole";
+import type { Embed } from "../../preview/types";
+import type { App } from "../app";
+import { titleOf } from "./export";
+import { reachableFrom } from "./hosts";
+
+const IMAGE_PATIENCE_MS = 10_000;
+
+/** The preview holds only what is near the screen, so the whole document is rendered apart for printing. */
+export function installPrint(app: App, samples: ReadonlySignal<Embed[]>): void {
+  const paper = Object.assign(document.createElement("div"), { className: "paper" });
+  document.body.append(paper);
+  const engine = keepEngineReady(samples);
+  let tabTitle = "";
+
+  function lay(article: HTMLElement): void {
+    for (const details of article.querySelectorAll("details")) details.open = true;
+    paper.replaceChildren(article);
+  }
+
+  async function printWhenReady(): Promise<void> {
+    lay(await renderWhole(app.workspace.state.doc, reachableFrom(app)));
+    const images = [...paper.querySelectorAll("img")].map((image) => image.decode());
+    await Promise.race([Promise.allSettled(images), new Promise((done) => setTimeout(done, IMAGE_PATIENCE_MS))]);
+    print();
+  }
+
+  addEventListener("beforeprint", () => {
+    // The browser names the PDF after the title.
+    [tabTitle, document.title] = [document.title, titleOf(app)];
+    if (paper.firstChild) return;
+    const [loaded, { doc }] = [engine(), app.workspace.state];
+    if (loaded) lay(renderWholeNow(loaded, doc, reachableFrom(app)));
+    else paper.textContent = doc.toString();
+  });
+  addEventListener("afterprint", () => {
+    document.title = tabTitle;
+    paper.replaceChildren();
+  });
+  app.shell.commands.push({ title: "Print or save as PDF…", keys: "Mod-p", menu: "export", run: printWhenReady });
+}
+
+/** The browser's own Print waits for nothing, so the page loads what it will need in an idle moment. */
+function keepEngineReady(samples: ReadonlySignal<Embed[]>): () => EngineModule | undefined {
+  let engine: EngineModule | undefined;
+  const prepared = new Set<string>();
+  const typeOf = ({ kind, source }: Embed) => kind + source.trimStart().split("\n", 1);
+  samples.subscribe((all) => {
+    const fresh = all.filter((embed) => !prepared.has(typeOf(embed)) && prepared.add(typeOf(embed)));
+    if (engine && !fresh.length) return;
+    (window.requestIdleCallback ?? setTimeout)(async () => {
+      engine = await loadEngine().catch(() => undefined);
+      await engine?.prepare(fresh);
+    });
+  });
+  return () => engine;
+}
