@@ -49,11 +49,14 @@ export async function emit(file, content) {
 const addresses = {
   name: "addresses",
   setup(plugin) {
-    plugin.onResolve({ filter: /\?(url|worker|module|text)$/ }, async ({ path: request, resolveDir, kind }) => {
-      const [name, namespace] = request.split("?");
-      const { path: file, errors } = await plugin.resolve(name, { resolveDir, kind });
-      return { path: path.relative(".", file), namespace, errors };
-    });
+    plugin.onResolve(
+      { filter: /\?(url|worker|module|text)$/ },
+      async ({ path: request, resolveDir, kind }) => {
+        const [name, namespace] = request.split("?");
+        const { path: file, errors } = await plugin.resolve(name, { resolveDir, kind });
+        return { path: path.relative(".", file), namespace, errors };
+      },
+    );
     plugin.onLoad({ filter: /./, namespace: "url" }, ({ path: file }) =>
       addressOf(file, { loader: { [path.extname(file)]: "copy" } }),
     );

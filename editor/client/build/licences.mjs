@@ -10,7 +10,8 @@ export function writeLicences() {
   const byText = new Map();
   for (const folder of [...folders].sort()) {
     const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`));
-    const text = noticesIn(folder) || `The package declares the licence ${license}, and includes no text of it.`;
+    const text =
+      noticesIn(folder) || `The package declares the licence ${license}, and includes no text of it.`;
     byText.set(text, [...(byText.get(text) ?? []), `${name} ${version} (${license})`]);
   }
   const entries = [...byText].map(([text, packages]) => `${packages.join("\n")}\n\n${text}\n`);
@@ -19,6 +20,8 @@ export function writeLicences() {
 }
 
 function noticesIn(folder) {
-  const files = readdirSync(folder, { withFileTypes: true }).filter((file) => file.isFile() && NOTICE.test(file.name));
+  const files = readdirSync(folder, { withFileTypes: true }).filter(
+    (file) => file.isFile() && NOTICE.test(file.name),
+  );
   return files.map(({ name }) => readFileSync(`${folder}/${name}`, "utf8").trim()).join("\n\n");
 }

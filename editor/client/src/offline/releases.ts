@@ -1,4 +1,11 @@
-import { ACCOUNT_HEADER, forgetPage, keptAccount, PAGE_CACHE, RELEASE_HEADER, RELEASE_LOCK } from "./kept-page";
+import {
+  ACCOUNT_HEADER,
+  forgetPage,
+  keptAccount,
+  PAGE_CACHE,
+  RELEASE_HEADER,
+  RELEASE_LOCK,
+} from "./kept-page";
 
 interface Release {
   essential: string[];
@@ -14,7 +21,11 @@ export async function keptFile(address: string): Promise<Response> {
   const response = await fetch(address);
   const copy = response.clone();
   // A full disk must not keep a file from the page.
-  if (response.ok) void caches.open(FILE_CACHE).then((files) => files.put(address, copy)).catch(() => {});
+  if (response.ok)
+    void caches
+      .open(FILE_CACHE)
+      .then((files) => files.put(address, copy))
+      .catch(() => {});
   return response;
 }
 
@@ -44,10 +55,15 @@ export async function keepLatest(): Promise<string | null> {
 
 async function removeUnused(files: Cache, latest: string): Promise<void> {
   const { held = [] } = await navigator.locks.query();
-  const open = held.flatMap(({ name }) => (name?.startsWith(RELEASE_LOCK) ? name.slice(RELEASE_LOCK.length) : []));
+  const open = held.flatMap(({ name }) =>
+    name?.startsWith(RELEASE_LOCK) ? name.slice(RELEASE_LOCK.length) : [],
+  );
   const releases = [...new Set([latest, ...open])];
   const lists = await Promise.all(releases.map(listOf));
-  const used = new Set([...releases, ...lists.flatMap(({ essential, onDemand }) => [...essential, ...onDemand])]);
+  const used = new Set([
+    ...releases,
+    ...lists.flatMap(({ essential, onDemand }) => [...essential, ...onDemand]),
+  ]);
   for (const request of await files.keys()) if (!used.has(pathOf(request))) await files.delete(request);
 }
 

@@ -42,7 +42,11 @@ export function vetImage(image: HTMLImageElement, reachable: Reachable): void {
 
 function absent(description: string, address: string): HTMLElement {
   const title = `${address} is not on the web, so it cannot be shown here`;
-  return Object.assign(document.createElement("span"), { className: "absent-image", textContent: description, title });
+  return Object.assign(document.createElement("span"), {
+    className: "absent-image",
+    textContent: description,
+    title,
+  });
 }
 
 function withheld(description: string, url: URL): HTMLElement {

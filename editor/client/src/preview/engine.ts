@@ -17,7 +17,12 @@ export interface Update {
 export class Engine {
   private document = new MarkdownDocument();
 
-  async update({ fresh, edits, frontMatterEnd, reach }: Update): Promise<{ parts: Rendered[]; samples: Embed[] }> {
+  async update({
+    fresh,
+    edits,
+    frontMatterEnd,
+    reach,
+  }: Update): Promise<{ parts: Rendered[]; samples: Embed[] }> {
     if (fresh) this.document = new MarkdownDocument();
     if (edits.length) this.document.update(edits, frontMatterEnd);
     const parts = this.document.renderAround(reach);

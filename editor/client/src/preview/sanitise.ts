@@ -12,7 +12,8 @@ const TAGS = `a abbr b bdi bdo blockquote br caption center cite code col colgro
 const ATTRIBUTES = `align alt class colspan data-at data-embed datetime dir height href id lang name open reversed
   rowspan scope span src start title type value width`;
 /** The classes that the renderer writes. Any other could borrow a style from the editor. */
-const OWN_CLASS = /^(?:alert-[a-z]+|citation|continue[ds]|done|front-matter|note|note-label|plain|task|to-do)$/;
+const OWN_CLASS =
+  /^(?:alert-[a-z]+|citation|continue[ds]|done|front-matter|note|note-label|plain|task|to-do)$/;
 
 const purifier = DOMPurify();
 purifier.setConfig({
@@ -28,19 +29,25 @@ purifier.setConfig({
 
 /** The result belongs to an inert document, so nothing in it loads until it is put in the page. */
 export function sanitise({ html, embeds }: Rendered, reachable: Reachable): DocumentFragment {
-  const fragment = purifier.sanitize(`<body>${html}`, { RETURN_DOM_FRAGMENT: true });
+  const fragment = purifier.sanitize(`<body>${html}`, { RETURN_DOM_FRAGMENT: true }) as DocumentFragment;
   for (const element of fragment.querySelectorAll("[class]")) {
     element.className = [...element.classList].filter((name) => OWN_CLASS.test(name)).join(" ");
   }
   for (const link of fragment.querySelectorAll("a")) vetLink(link, reachable);
   for (const image of fragment.querySelectorAll("img")) vetImage(image, reachable);
-  for (const mark of fragment.querySelectorAll(".done, .to-do")) mark.replaceWith(checkbox(mark.matches(".done")));
+  for (const mark of fragment.querySelectorAll(".done, .to-do"))
+    mark.replaceWith(checkbox(mark.matches(".done")));
   fillEmbeds(fragment, embeds);
   return fragment;
 }
 
 function checkbox(done: boolean): HTMLElement {
-  const properties = { type: "checkbox", disabled: true, defaultChecked: done, ariaLabel: done ? "Done" : "To do" };
+  const properties = {
+    type: "checkbox",
+    disabled: true,
+    defaultChecked: done,
+    ariaLabel: done ? "Done" : "To do",
+  };
   return Object.assign(document.createElement("input"), properties);
 }
 

@@ -34,7 +34,8 @@ export async function portablePage(doc: Text, title: string, reachable: Reachabl
     formula.replaceWith(dollars + formula.querySelector("annotation")?.textContent + dollars);
   }
   for (const box of article.querySelectorAll("input")) box.replaceWith(box.defaultChecked ? "☑ " : "☐ ");
-  for (const label of article.querySelectorAll(".note-label")) label.nextElementSibling?.firstElementChild?.prepend(label, ". ");
+  for (const label of article.querySelectorAll(".note-label"))
+    label.nextElementSibling?.firstElementChild?.prepend(label, ". ");
   await Promise.all([...article.querySelectorAll<HTMLImageElement>("img.diagram")].map(rasterise));
   for (const [selector, style] of Object.entries(PORTABLE_STYLES)) {
     for (const element of article.querySelectorAll(selector)) {
@@ -67,7 +68,9 @@ async function embedImage(image: HTMLImageElement): Promise<void> {
   if (!image.src.startsWith("http")) return;
   const signal = AbortSignal.timeout(IMAGE_PATIENCE_MS);
   const options = { credentials: "omit", referrerPolicy: "no-referrer", redirect: "error", signal } as const;
-  const blob = await fetch(image.src, options).then((reply) => (reply.ok ? reply.blob() : null)).catch(() => null);
+  const blob = await fetch(image.src, options)
+    .then((reply) => (reply.ok ? reply.blob() : null))
+    .catch(() => null);
   if (blob?.type.startsWith("image/")) image.src = await dataAddress(blob);
 }
 

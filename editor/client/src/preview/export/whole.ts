@@ -1,6 +1,7 @@
 import type { Text } from "@codemirror/state";
 import { frontMatterEnd } from "../../text/front-matter";
 import type { Reachable } from "../addresses";
+import { wholeText } from "../edits";
 import engineAddress from "../engine.ts?module";
 import { ID_PREFIX, sanitise } from "../sanitise";
 import type { Embed, Rendered } from "../types";
@@ -42,7 +43,7 @@ function emptyArticle(): HTMLElement {
 
 function* batchesOf({ MarkdownDocument }: EngineModule, doc: Text): Iterable<Rendered<Embed>[]> {
   const markdown = new MarkdownDocument();
-  markdown.update([{ from: 0, to: 0, insert: doc.toString() }], frontMatterEnd(doc));
+  markdown.update(wholeText(doc), frontMatterEnd(doc));
   let batch: Rendered<Embed>[] = [];
   for (const part of markdown.renderAll()) {
     batch.push(part);
@@ -53,7 +54,12 @@ function* batchesOf({ MarkdownDocument }: EngineModule, doc: Text): Iterable<Ren
   yield batch;
 }
 
-function append(article: HTMLElement, batch: Rendered<Embed>[], { draw }: EngineModule, reachable: Reachable): void {
+function append(
+  article: HTMLElement,
+  batch: Rendered<Embed>[],
+  { draw }: EngineModule,
+  reachable: Reachable,
+): void {
   for (const part of batch) article.append(sanitise({ ...part, embeds: part.embeds.map(draw) }, reachable));
 }
 
@@ -90,13 +96,17 @@ function rejoin(slice: HTMLElement): void {
 }
 
 function linkToImage({ title, dataset }: HTMLElement): HTMLElement {
-  return Object.assign(document.createElement("a"), { href: title, textContent: `(image at ${dataset.host})` });
+  return Object.assign(document.createElement("a"), {
+    href: title,
+    textContent: `(image at ${dataset.host})`,
+  });
 }
 
 /** The preview shows a note where it is written. A finished document has them last, in order. */
 function gatherNotes(article: HTMLElement, notes: HTMLElement[]): void {
   if (!notes.length) return;
-  const numberOf = (note: HTMLElement) => Number(note.querySelector("a.note-label")?.textContent ?? notes.length + 1);
+  const numberOf = (note: HTMLElement) =>
+    Number(note.querySelector("a.note-label")?.textContent ?? notes.length + 1);
   const section = article.appendChild(article.ownerDocument.createElement("section"));
   section.className = "notes";
   for (const note of notes.toSorted((one, other) => numberOf(one) - numberOf(other))) section.append(note);

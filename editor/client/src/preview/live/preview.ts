@@ -4,10 +4,11 @@ import { wrap } from "comlink";
 import { frontMatterEnd } from "../../text/front-matter";
 import { Listeners } from "../../text/listeners";
 import type { Reachable } from "../addresses";
+import { editsOf, wholeText } from "../edits";
 import type { Engine, Update } from "../engine";
 import engineAddress from "../engine.ts?module";
 import { ID_PREFIX, sanitise } from "../sanitise";
-import type { Edit, Embed, Rendered } from "../types";
+import type { Embed, Rendered } from "../types";
 import type { Place } from "./marks";
 import { Sheet } from "./sheet";
 
@@ -122,7 +123,8 @@ export class LivePreview {
     if (this.goal || this.sheet.covers(this.height / 3)) return false;
     const centre = this.sheet.positionAt(this.height / 2);
     // Moving on would take away the start of a selection that is being dragged.
-    const selecting = getSelection()?.type === "Range" && this.pane.contains(getSelection()?.anchorNode ?? null);
+    const selecting =
+      getSelection()?.type === "Range" && this.pane.contains(getSelection()?.anchorNode ?? null);
     if (centre !== this.centre && !(selecting && this.stretch < SELECTION_STRETCH)) {
       this.centre = centre;
       this.stretch = Math.max(1, this.stretch / 2);
@@ -186,7 +188,7 @@ export class LivePreview {
     const pixels = this.height * this.stretch * 1.25;
     return {
       fresh: !unsent,
-      edits: unsent ? editsOf(unsent) : [{ from: 0, to: 0, insert: doc.toString() }],
+      edits: unsent ? editsOf(unsent) : wholeText(doc),
       frontMatterEnd: frontMatterEnd(doc),
       reach: { position: this.centre, above: pixels, below: pixels },
     };
@@ -211,12 +213,4 @@ export class LivePreview {
     }
     return element;
   }
-}
-
-export function editsOf(changes: ChangeSet): Edit[] {
-  const edits: Edit[] = [];
-  changes.iterChanges((fromBefore, toBefore, from, _to, inserted) => {
-    edits.push({ from, to: from + toBefore - fromBefore, insert: inserted.toString() });
-  });
-  return edits;
 }

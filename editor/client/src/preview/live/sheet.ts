@@ -50,15 +50,22 @@ export class Sheet {
   }
 
   /** Shows `parts` with `goal` in its place, or else without moving what is being read. False if nothing changed. */
-  show(parts: Rendered[], since: ChangeDesc, build: (part: Rendered) => HTMLElement, goal: Place | null): boolean {
+  show(
+    parts: Rendered[],
+    since: ChangeDesc,
+    build: (part: Rendered) => HTMLElement,
+    goal: Place | null,
+  ): boolean {
     const spare = Map.groupBy(this.shown, ({ key }) => key);
     const next = parts.map((part) => {
       const key = [part.html, ...part.embeds].join("\0");
       return { from: part.from, to: part.to, key, element: spare.get(key)?.shift()?.element ?? build(part) };
     });
     const [before, after] = [next[0]?.from ?? 0, since.length - (next.at(-1)?.to ?? 0)];
-    const same = next.length === this.shown.length && next.every((part, at) => part.element === this.shown[at]?.element);
-    const untouched = same && !goal && isFair(heightOf(this.above), before) && isFair(heightOf(this.below), after);
+    const same =
+      next.length === this.shown.length && next.every((part, at) => part.element === this.shown[at]?.element);
+    const untouched =
+      same && !goal && isFair(heightOf(this.above), before) && isFair(heightOf(this.below), after);
     // Reading the page's geometry costs a layout, which an edit off screen should not.
     const place = untouched ? null : (goal ?? this.readingPlace());
     this.mount(next);
@@ -88,13 +95,20 @@ export class Sheet {
 
   has(position: number): boolean {
     const [first, last] = [this.shown[0], this.shown.at(-1)];
-    return !!first && !!last && this.since.mapPos(first.from) <= position && position <= this.since.mapPos(last.to, 1);
+    return (
+      !!first &&
+      !!last &&
+      this.since.mapPos(first.from) <= position &&
+      position <= this.since.mapPos(last.to, 1)
+    );
   }
 
   /** Whether the rendered part reaches `margin` pixels beyond the viewport, or to the document's ends. */
   covers(margin: number): boolean {
     const top = this.measure(this.above, "bottom") <= -margin || !heightOf(this.above);
-    return top && (this.measure(this.below, "top") >= this.pane.clientHeight + margin || !heightOf(this.below));
+    return (
+      top && (this.measure(this.below, "top") >= this.pane.clientHeight + margin || !heightOf(this.below))
+    );
   }
 
   positionAt(y: number): number {
@@ -147,7 +161,11 @@ export class Sheet {
   private restore({ position, y }: Place, toBlockStart: boolean): void {
     const marks = this.marks();
     const block = marks[lastUpTo(marks, "position", position)] as Mark;
-    const now = !position ? this.measure(this.above) : toBlockStart && this.has(position) ? block.y() : this.yOf(position);
+    const now = !position
+      ? this.measure(this.above)
+      : toBlockStart && this.has(position)
+        ? block.y()
+        : this.yOf(position);
     const [gap, before] = [heightOf(this.above), this.shown[0]?.from ?? 0];
     const absorbing = gap - (now - y);
     const height = toBlockStart && isFair(absorbing, before) ? absorbing : before * PIXELS_PER_CHARACTER;

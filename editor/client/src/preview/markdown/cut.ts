@@ -13,7 +13,8 @@ const FIRST_SLICE_LINES = 120;
 const LATER_SLICE_LINES = 30;
 /** How long an HTML element that is never closed holds the blocks after it together. */
 const WRAPPER_LINES = 400;
-const WRAPPER_TAG = /<!--[^]*?-->|<(\/?)(?:blockquote|center|details|div|dl|figure|ol|section|table|ul)(?=[\s>])/gi;
+const WRAPPER_TAG =
+  /<!--.*?-->|<(\/?)(?:blockquote|center|details|div|dl|figure|ol|section|table|ul)(?=[\s>])/gis;
 
 /** A cut depends only on the text since the previous cut, and on the two lines after it. */
 export function cut({ lead, text }: Cut): Cut[] {
@@ -42,7 +43,8 @@ export function cut({ lead, text }: Cut): Cut[] {
         }
       }
     }
-    if (first.type === "html_block") open.wrappers = Math.max(0, open.wrappers + wrappersOpened(first.content));
+    if (first.type === "html_block")
+      open.wrappers = Math.max(0, open.wrappers + wrappersOpened(first.content));
     previous = first;
   }
   return [...cuts, { lead: open.lead, text: source.slice(starts[open.line]) }];

@@ -56,7 +56,11 @@ export class MarkdownDocument {
     return this.starts.at(-1) as number;
   }
 
-  private gather(start: Rendered<Embed>, pixels: number, step: (part: Rendered<Embed>) => Rendered<Embed> | null) {
+  private gather(
+    start: Rendered<Embed>,
+    pixels: number,
+    step: (part: Rendered<Embed>) => Rendered<Embed> | null,
+  ) {
     const parts: Rendered<Embed>[] = [];
     for (let part = step(start), height = 0; part && height < pixels; part = step(part)) {
       parts.push(part);
@@ -66,7 +70,10 @@ export class MarkdownDocument {
   }
 
   private partAt(position: number): Rendered<Embed> | null {
-    const at = Math.min(this.starts.findLastIndex((start) => start <= position), this.pieces.length - 1);
+    const at = Math.min(
+      this.starts.findLastIndex((start) => start <= position),
+      this.pieces.length - 1,
+    );
     const piece = this.pieces[at];
     if (!piece) return null;
     if (isTooLong(piece.text)) return plainSlice(piece.text, this.starts[at] as number, position);
@@ -91,7 +98,7 @@ export class MarkdownDocument {
 
 /** In pixels. The page asks for more if this was too hopeful. */
 function leastHeight(html: string): number {
-  const text = html.replace(/<!--[^]*?-->|<[^<>]*>/g, "").trim();
+  const text = html.replace(/<!--.*?-->|<[^<>]*>/gs, "").trim();
   const rows = html.match(/<(?:p|li|tr|h\d|hr|img)\b/g)?.length ?? 0;
   return 1 + Math.max(text.length / 3, rows * 32);
 }

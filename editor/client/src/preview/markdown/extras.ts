@@ -24,7 +24,11 @@ export function alerts(markdown: MarkdownIt): void {
 }
 
 /** Finds the containers whose first paragraph starts with `pattern`, and takes the match out of it. */
-function* openingWith({ tokens }: StateCore, type: string, pattern: RegExp): Iterable<[Token, Token, string]> {
+function* openingWith(
+  { tokens }: StateCore,
+  type: string,
+  pattern: RegExp,
+): Iterable<[Token, Token, string]> {
   for (const [index, container] of tokens.entries()) {
     if (container.type !== type || tokens[index + 1]?.type !== "paragraph_open") continue;
     const text = tokens[index + 2] as Token;

@@ -40,6 +40,8 @@ export class FactIndex {
     }));
 
     const samples = all.flatMap((facts) => facts.samples);
-    this.samples = [...new Map(samples.map((embed) => [/^[A-Za-z][\w-]*(?!.*:)/m.exec(embed.source)?.[0], embed])).values()];
+    this.samples = [
+      ...new Map(samples.map((embed) => [/^[A-Za-z][\w-]*(?!.*:)/m.exec(embed.source)?.[0], embed])).values(),
+    ];
   }
 }

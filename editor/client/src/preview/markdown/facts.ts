@@ -36,7 +36,8 @@ function gather(blocks: Token[], { references = {} }: Env): Facts {
   const keysOf = (type: string) => tokens.filter((token) => token.type === type).map(noteKey);
   const embeds = tokens.map(embedOf);
   const samples = embeds.filter((embed): embed is Embed => embed?.kind === "diagram");
-  if (embeds.some((embed) => embed?.kind === "maths")) samples.push({ kind: "maths", source: "", variant: "" });
+  if (embeds.some((embed) => embed?.kind === "maths"))
+    samples.push({ kind: "maths", source: "", variant: "" });
   return {
     links: references,
     slugs: blocks.filter((_, index) => blocks[index - 1]?.type === "heading_open").map(slugOf),

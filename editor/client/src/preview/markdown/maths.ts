@@ -1,7 +1,7 @@
 import type { MarkdownIt, StateBlock, StateInline } from "markdown-it";
 
 // No space inside either dollar and no digit after the second, so "$5 and $10" and "$5-$10" are prices.
-const INLINE = /\$\$((?:\\[^]|[^$\\])+)\$\$|\$`([^`]+)`\$|\$(?!\s)((?:\\[^]|[^$\\`])+)(?<!\s)\$(?!\d)/y;
+const INLINE = /\$\$((?:\\.|[^$\\])+)\$\$|\$`([^`]+)`\$|\$(?!\s)((?:\\.|[^$\\`])+)(?<!\s)\$(?!\d)/sy;
 const OPENS_BLOCK = /^\$\$(?:(?!\$\$).)*(?:\$\$\s*)?$/;
 
 export function maths(markdown: MarkdownIt): void {
@@ -14,8 +14,7 @@ function inline(state: StateInline, silent: boolean): boolean {
   INLINE.lastIndex = state.pos;
   const [whole, display, quoted, plain] = INLINE.exec(state.src) ?? [];
   if (!whole || state.pos + whole.length > state.posMax) return false;
-  // As in "US$ 5" and "PATH=$HOME/bin:$PATH".
-  if (plain && /[A-Za-z]/.test(state.src[state.pos + whole.length] ?? "") && /[/:,;]$/.test(plain)) return false;
+  if (plain && isProse(state.src[state.pos - 1], plain, state.src[state.pos + whole.length])) return false;
   if (!silent) {
     const token = state.push("maths", "", 0);
     token.content = display ?? quoted ?? plain ?? "";
@@ -23,6 +22,12 @@ function inline(state: StateInline, silent: boolean): boolean {
   }
   state.pos += whole.length;
   return true;
+}
+
+function isProse(before = "", between = "", after = ""): boolean {
+  const isPrice = /\d/.test(before) || /^\d[\d.,]* [a-z]{2,}[^\\^_=]*[a-z]{2}$/i.test(between);
+  // As in "$HOME/bin:$PATH".
+  return isPrice || (/[/:,;]$/.test(between) && /[a-z]/i.test(after));
 }
 
 /** TeX allows no blank line in a formula, so one that is left open ends there, as a paragraph. */

@@ -53,7 +53,9 @@ function separateFrontMatter(pieces: Piece[], end: number): Piece[] {
   if (first.kind === "front matter" ? first.text.length === end : !end) return pieces;
   let [text, count] = ["", 0];
   while (count < pieces.length && text.length <= end) text += pieces[count++]?.text;
-  const front: Piece[] = end ? [{ kind: "front matter", lead: "", text: text.slice(0, end), facts: null }] : [];
+  const front: Piece[] = end
+    ? [{ kind: "front matter", lead: "", text: text.slice(0, end), facts: null }]
+    : [];
   return front.concat(stale(text.slice(end)), pieces.slice(count));
 }
 

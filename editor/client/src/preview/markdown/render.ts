@@ -54,7 +54,10 @@ function markSourceOffsets(tokens: Token[], { lead, text }: Cut): void {
   }
 }
 
-function rule(type: string, render: (token: Token, rendering: Rendering, attributes: string) => string): void {
+function rule(
+  type: string,
+  render: (token: Token, rendering: Rendering, attributes: string) => string,
+): void {
   markdown.renderer.rules[type] = (tokens, index, _options, env, renderer) => {
     const token = tokens[index] as Token;
     return render(token, env as Rendering, renderer.renderAttrs(token));
@@ -110,9 +113,14 @@ rule("note_close", () => "</div></div>\n");
 
 /** Top-level keys become terms. Their values are shown as they were written. */
 export function renderFrontMatter(text: string): string {
-  const entries = text.trimEnd().split("\n").slice(1, -1).join("\n").split(/^(?=[^\s#-][^:\n]*:(?:\s|$))/m);
+  const entries = text
+    .trimEnd()
+    .split("\n")
+    .slice(1, -1)
+    .join("\n")
+    .split(/^(?=[^\s#-][^:\n]*:(?:\s|$))/m);
   const rows = entries.map((entry) => {
-    const [, key = "", value = entry] = /^([^\s#-][^:\n]*):([^]*)/.exec(entry) ?? [];
+    const [, key = "", value = entry] = /^([^\s#-][^:\n]*):(.*)/s.exec(entry) ?? [];
     return `<dt>${escapeHtml(key)}</dt><dd dir="auto">${escapeHtml(value.trim().replace(/^ {1,2}/gm, ""))}</dd>`;
   });
   return `<dl class="front-matter">${rows.join("")}</dl>\n`;

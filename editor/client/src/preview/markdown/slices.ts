@@ -59,7 +59,10 @@ export function dropLead(tokens: Token[]): void {
   const [first, second] = tokens as [Token, Token];
   first.attrJoin("class", "continued");
   if (first.tag === "table") {
-    tokens.splice(1, tokens.findIndex(({ type }) => type === "thead_close"));
+    tokens.splice(
+      1,
+      tokens.findIndex(({ type }) => type === "thead_close"),
+    );
   } else if (first.type.endsWith("list_open")) {
     if (first.tag === "ol") first.attrSet("start", String(Number(second.info) + 1));
     tokens.splice(1, 2);

@@ -29,5 +29,10 @@ export function lineStarts(text: string): number[] {
 }
 
 export function languageOf(fence: Token): string {
-  return markdown.utils.unescapeAll(fence.info).trim().split(/[\s,{]/, 1).join().toLowerCase();
+  return markdown.utils
+    .unescapeAll(fence.info)
+    .trim()
+    .split(/[\s,{]/, 1)
+    .join()
+    .toLowerCase();
 }

@@ -29,7 +29,12 @@ function Hosts({ hosts }: { hosts: Signal<string[]> }) {
         {hosts.value.map((host) => (
           <li key={host}>
             <span>{host}</span>
-            <button type="button" class="button small" aria-label={`Remove ${host}`} onClick={() => withdraw(host)}>
+            <button
+              type="button"
+              class="button small"
+              aria-label={`Remove ${host}`}
+              onClick={() => withdraw(host)}
+            >
               Remove
             </button>
           </li>

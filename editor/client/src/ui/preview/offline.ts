@@ -27,7 +27,8 @@ export function installOffline({ config, connection, shell, workspace, beforeSig
   beforeSignOut.push(forgetPage);
   // A new release restarts the server, so each connection is a time to look for one.
   connection.status.subscribe(async (status) => {
-    if (status === "online") await keep().catch((error) => console.warn("Offline use is unavailable:", error));
+    if (status === "online")
+      await keep().catch((error) => console.warn("Offline use is unavailable:", error));
     if (status === "signed-out" && (await keptAccount()) === accountId) await forgetPage();
   });
 }

@@ -22,7 +22,10 @@ export function installPrint(app: App, samples: ReadonlySignal<Embed[]>): void {
   async function printWhenReady(): Promise<void> {
     lay(await renderWhole(app.workspace.state.doc, reachableFrom(app)));
     const images = [...paper.querySelectorAll("img")].map((image) => image.decode());
-    await Promise.race([Promise.allSettled(images), new Promise((done) => setTimeout(done, IMAGE_PATIENCE_MS))]);
+    await Promise.race([
+      Promise.allSettled(images),
+      new Promise((done) => setTimeout(done, IMAGE_PATIENCE_MS)),
+    ]);
     print();
   }
 
@@ -38,7 +41,12 @@ export function installPrint(app: App, samples: ReadonlySignal<Embed[]>): void {
     document.title = tabTitle;
     paper.replaceChildren();
   });
-  app.shell.commands.push({ title: "Print or save as PDF…", keys: "Mod-p", menu: "export", run: printWhenReady });
+  app.shell.commands.push({
+    title: "Print or save as PDF…",
+    keys: "Mod-p",
+    menu: "export",
+    run: printWhenReady,
+  });
 }
 
 /** The browser's own Print waits for nothing, so the page loads what it will need in an idle moment. */

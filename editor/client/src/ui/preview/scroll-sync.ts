@@ -22,7 +22,8 @@ export class ScrollSync {
     private readonly preview: LivePreview,
   ) {
     const { view, workspace } = app;
-    for (const type of INPUTS) addEventListener(type, (event) => this.onInput(event), { capture: true, passive: true });
+    for (const type of INPUTS)
+      addEventListener(type, (event) => this.onInput(event), { capture: true, passive: true });
     view.scrollDOM.addEventListener("scroll", () => this.onSourceScroll(), { passive: true });
     preview.scrolledByReader.add(() => this.onPreviewScroll());
     preview.drawn.add(() => this.keepTypingInSight());
