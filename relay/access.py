@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable
 from importlib import import_module
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from django.conf import settings
 from django.contrib.auth import get_user
@@ -13,8 +13,6 @@ from django.http import HttpRequest, parse_cookie
 from accounts.credentials import Credential, authenticate
 
 from .background import query, spawn
-
-T = TypeVar("T")
 
 STANDALONE = Credential(id="standalone", account_id="standalone", label="This computer")
 # A token in use is looked up again in the background, which also records its last use.
@@ -34,9 +32,12 @@ class Remembered(NamedTuple):
 
 class Access:
     def __init__(self) -> None:
+        # Upkeep takes turns, so that a cold call never queues behind that of thousands of accounts.
+        self.upkeep_turn = asyncio.Semaphore(2)
         self._remembered: dict[Bearer, Remembered] = {}
         self._lookups: dict[Bearer, asyncio.Task[Credential | None]] = {}
-        self._changes = 0
+        # For each query under way, the accounts that changed since it began. None stands for all.
+        self._overlaps: dict[object, set[str | None]] = {}
 
     async def credential(self, bearer: Bearer) -> Credential | None:
         if settings.STANDALONE:
@@ -51,18 +52,13 @@ class Access:
             return None
         return credential
 
-    async def account_of_token(self, bearer: Bearer) -> str | None:
-        credential = await self.credential(bearer)
-        return credential.account_id if credential else None
-
-    async def account_of_cookie(self, cookie: str) -> str | None:
-        if settings.STANDALONE:
-            return STANDALONE.account_id
-        return await self._settled(lambda: _signed_in_account(cookie))
+    async def sign_in(self, cookie: str) -> Credential | None:
+        return STANDALONE if settings.STANDALONE else await self._settled(lambda: _signed_in(cookie))
 
     def forget(self, account_id: str | None) -> None:
         """Forgets one account's tokens, or everyone's."""
-        self._changes += 1
+        for changed in self._overlaps.values():
+            changed.add(account_id)
         self._keep(lambda known: account_id not in (None, known.credential.account_id))
 
     def forget_unused(self) -> None:
@@ -87,18 +83,21 @@ class Access:
             self._remembered[bearer] = Remembered(credential, time.monotonic())
         return credential
 
-    async def _settled(self, read: Callable[[], T]) -> T:
+    async def _settled(self, read: Callable[[], Credential | None]) -> Credential | None:
         """What `read` finds. One that overlaps a revocation may have seen the old state, and is repeated."""
         while True:
-            changes = self._changes
-            found = await query(read)
-            if changes == self._changes:
+            changed = self._overlaps[read] = set()
+            try:
+                found = await query(read)
+            finally:
+                del self._overlaps[read]
+            if not found or changed.isdisjoint({found.account_id, None}):
                 return found
 
 
-def _signed_in_account(cookie: str) -> str | None:
+def _signed_in(cookie: str) -> Credential | None:
     request = HttpRequest()
     session_key = parse_cookie(cookie).get(settings.SESSION_COOKIE_NAME)
     request.session = import_module(settings.SESSION_ENGINE).SessionStore(session_key)
     user = get_user(request)
-    return str(user.pk) if user.is_authenticated else None
+    return Credential("cookie", str(user.pk), "Browser") if user.is_authenticated else None

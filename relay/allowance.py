@@ -1,7 +1,7 @@
 """An account's rate limit: a token bucket."""
 
 import math
-import time
+from time import monotonic
 
 from .protocol.errors import ErrorCode, ToolError
 
@@ -12,7 +12,7 @@ class Allowance:
     def __init__(self, rate: float) -> None:
         self._rate = rate
         self._left = self._burst = max(1, rate * BURST_SECONDS)
-        self._at = time.monotonic()
+        self._at = monotonic()
         self._unreported = 0
 
     def spend(self) -> None:
@@ -37,6 +37,6 @@ class Allowance:
         return self._refill() == self._burst
 
     def _refill(self) -> float:
-        now = time.monotonic()
+        now = monotonic()
         self._left, self._at = min(self._burst, self._left + (now - self._at) * self._rate), now
         return self._left

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from asgiref.sync import async_to_sync
 from channels.layers import get_channel_layer
@@ -20,7 +21,7 @@ def tell_servers(method: Callable[..., None], account_id: str) -> None:
         (_notes() / account_id).touch()
         return
     try:
-        layer = get_channel_layer()
+        layer: Any = get_channel_layer()
         async_to_sync(layer.group_send)(EVERYONE, envelope([(method.__qualname__, (account_id,))]))
     except Exception as error:
         # Workers check every account again when Redis comes back.

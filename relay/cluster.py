@@ -17,6 +17,7 @@ from channels.layers import get_channel_layer
 
 Arguments = TypeVarTuple("Arguments")
 Invocation = tuple[str, tuple[Any, ...]]
+Observer = Callable[[str], None]
 
 EVERYONE = "workers"
 BEAT_SECONDS = 0.5
@@ -42,10 +43,11 @@ class Cluster:
 
     def __init__(self) -> None:
         self.address = f"worker.{uuid.uuid4().hex}"
-        # Each is called with a worker's address.
-        self.on_stranger: list[Callable[[str], None]] = []
-        self.on_loss: list[Callable[[str], None]] = []
-        self.on_death: list[Callable[[str], None]] = []
+        # Each observer is given the address of a worker that...
+        self.on_stranger: list[Observer] = []  # needs to be told all that this one has;
+        self.on_gap: list[Observer] = []  # broadcast something that never came here;
+        self.on_loss: list[Observer] = []  # may have missed a message from here, or the reverse;
+        self.on_death: list[Observer] = []  # has gone silent.
         self._layer: Any = get_channel_layer()
         self._methods: dict[str, Callable[..., None]] = {}
         self._peers: dict[str, Peer] = {}
@@ -168,7 +170,7 @@ class Cluster:
         known, self._peers[sender] = self._peers.get(sender), Peer(number)
         missed = known is not None and number != known.number + 1
         if missed:
-            _tell(self.on_loss, sender)
+            _tell([*self.on_loss, *self.on_gap], sender)
         if (missed or not known) and sender != self.address:
             self.call(sender, self._introduce, self.address, missed)
 
@@ -184,6 +186,6 @@ class Cluster:
         _tell([*self.on_loss, *self.on_stranger] if missed else self.on_stranger, worker)
 
 
-def _tell(observers: list[Callable[[str], None]], worker: str) -> None:
+def _tell(observers: list[Observer], worker: str) -> None:
     for observer in observers:
         observer(worker)

@@ -44,7 +44,6 @@ class Room:
         self._streams: set[asyncio.Queue[str]] = set()
         self._shown: Agents | None = None
         self._recheck_at = time.monotonic() + RECHECK_EVERY_SECONDS
-        self._roster_is_stale = False
         self._upkeep: asyncio.Task[None] | None = None
 
     def is_empty(self) -> bool:
@@ -104,10 +103,10 @@ class Room:
 
     def access_changed(self) -> None:
         self._recheck_at = 0
-        self.tend()
+        self.slots_changed()
 
     def slots_changed(self) -> None:
-        self._roster_is_stale = True
+        self.roster.distrust()
         self.tend()
 
     def tend(self) -> None:
@@ -115,21 +114,25 @@ class Room:
             self._upkeep = spawn(self._keep_up())
 
     def _is_due(self) -> bool:
-        return self._roster_is_stale or self._recheck_at <= time.monotonic() or self.roster.is_due()
+        return self._recheck_at <= time.monotonic() or self.roster.is_due()
 
     async def _keep_up(self) -> None:
         try:
-            while self._is_due():
-                rechecking = self._recheck_at <= time.monotonic()
-                if rechecking:
-                    self._recheck_at = time.monotonic() + RECHECK_EVERY_SECONDS
-                self._roster_is_stale = False
-                await self.roster.refresh(release=await self._turn_out_revoked() if rechecking else ())
-                self._bearers = {key: self._bearers[key] for key in self._bearers.keys() & self.roster.held}
+            async with self._access.upkeep_turn:
+                while self._is_due():
+                    await self._catch_up()
         except ToolError:
             self._recheck_at = 0
         finally:
             self._upkeep = None
+
+    async def _catch_up(self) -> None:
+        revoked = []
+        if self._recheck_at <= time.monotonic():
+            self._recheck_at = time.monotonic() + RECHECK_EVERY_SECONDS
+            revoked = await self._turn_out_revoked()
+        await self.roster.refresh(release=revoked)
+        self._bearers = {agent: self._bearers[agent] for agent in self._bearers.keys() & self.roster.held}
 
     async def _turn_out_revoked(self) -> list[str]:
         """Ends what rests on a credential or sign-in that is no longer valid, and names those agents."""

@@ -23,6 +23,7 @@ class Roster:
         self.held: dict[str, Slot] = {}
         self._activity: dict[str, float] = {}
         self._settled_at = 0.0
+        self._changes, self._changes_seen = 1, 0
         self._lock = asyncio.Lock()
 
     async def admit(self, agent: Agent, origin: str) -> None:
@@ -41,9 +42,15 @@ class Roster:
         async with self._lock:
             await self._settle(release=release)
 
+    def distrust(self) -> None:
+        """The plan or the slots changed elsewhere, so the next call waits to learn how."""
+        self._changes += 1
+
     def is_due(self) -> bool:
-        """Whether there is activity to record, or a slot that seems to have lapsed."""
+        """Whether there is a change to learn, activity to record, or a slot that seems to have lapsed."""
         now = time.time()
+        if self._changes != self._changes_seen:
+            return True
         if self._activity and now - self._settled_at > RECORD_EVERY_SECONDS:
             return True
         return any(slots.lapses_at(slot) <= now for slot in self.held.values())
@@ -56,15 +63,15 @@ class Roster:
 
     def _surely_holds(self, agent: Agent) -> bool:
         # The margin lets this call's activity be recorded before another worker could think the slot idle.
-        slot = self.held.get(agent.id)
+        slot = self.held.get(agent.id) if self._changes == self._changes_seen else None
         return slot is not None and slots.lapses_at(slot) - time.time() > slots.IDLE_SECONDS / 4
 
     async def _settle(self, claim: Agent | None = None, release: Collection[str] = ()) -> None:
-        activity, before = dict(self._activity), self.held.keys()
+        activity, before, changes = dict(self._activity), self.held.keys(), self._changes
         self.plan, held = await query(slots.settle, self.account_id, activity, claim, release)
         self.held = {slot.agent_id: slot for slot in held}
         self._activity = dict(self._activity.items() - activity.items())
-        self._settled_at = time.time()
+        self._settled_at, self._changes_seen = time.time(), changes
         if before != self.held.keys():
             self._on_change()
 

@@ -32,7 +32,7 @@ class Worker:
         self.cluster.expose(
             self.recheck, self._reload_slots, self._dismiss, self._cancel, self._push, self._deduct
         )
-        self.cluster.on_loss.append(self._recover)
+        self.cluster.on_gap.append(self._recover)
 
     async def start(self) -> None:
         if not self.loop:
@@ -93,11 +93,10 @@ class Worker:
             self.cluster.call_elsewhere(self._deduct, spent)
 
     def _recover(self, worker: str) -> None:
-        """Having missed its own broadcasts, this worker may have missed a revocation."""
-        if worker == self.cluster.address:
-            self.access.forget(None)
-            for room in self.rooms.values():
-                room.access_changed()
+        """Among the messages that were lost there may have been a revocation."""
+        self.access.forget(None)
+        for room in self.rooms.values():
+            room.access_changed()
 
     def _close_replaced(self, tab: Tab) -> None:
         if (room := self.rooms.get(tab.account_id)) and (socket := room.sockets.get(tab.socket_id)):

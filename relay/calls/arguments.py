@@ -1,20 +1,26 @@
 """Reads arguments as real clients send them, and says all that is wrong with those it cannot use."""
 
+import itertools
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 import orjson
 from pydantic import ValidationError
+from pydantic_core import ErrorDetails
 
 from ..protocol.base import Tool
 from ..protocol.errors import ErrorCode, ToolError
 from ..protocol.limits import MAX_PAYLOAD_BYTES
+from ..protocol.tools import TOOLS
 from .schemas import Schema, input_schema
 from .sizes import arguments_too_large
 
+Fault = tuple[tuple[str | int, ...], str]
+
 MAX_FAULTS = 20
 MAX_NAME_CHARACTERS = 100
-WORDING = {"missing": "is required", "extra_forbidden": "is not an argument"}
+MISSING = "is required"
+WORDING = {"missing": MISSING, "extra_forbidden": "is not an argument", "model_type": "is not an object"}
 
 
 def read_arguments(tool: type[Tool], arguments: dict[str, Any]) -> Tool:
@@ -28,7 +34,7 @@ def read_arguments(tool: type[Tool], arguments: dict[str, Any]) -> Tool:
         return tool.model_validate(_as_meant(arguments, input_schema(tool)))
     except ValidationError as error:
         faults = error.errors(include_url=False, include_input=False)
-        raise _invalid(tool, ((it["loc"], WORDING.get(it["type"], it["msg"])) for it in faults)) from None
+        raise _invalid(tool, map(_explain, faults)) from None
 
 
 def _as_meant(value: Any, schema: Schema) -> Any:
@@ -46,7 +52,21 @@ def _as_meant(value: Any, schema: Schema) -> Any:
     return value
 
 
-def _unencodable(arguments: dict[str, Any]) -> Iterator[tuple[tuple[str], str]]:
+def _explain(fault: ErrorDetails) -> Fault:
+    place, context = fault["loc"], fault.get("ctx", {})
+    if "discriminator" in context:
+        choices = context.get("expected_tags")
+        return (
+            *place,
+            context["discriminator"].strip("'"),
+        ), f"is not one of {choices}" if choices else MISSING
+    # After a step's index, pydantic puts the tool that the step named.
+    pairs = itertools.pairwise(("", *place))
+    place = tuple(part for before, part in pairs if not (isinstance(before, int) and part in TOOLS))
+    return place, WORDING.get(fault["type"]) or fault["msg"].removeprefix("Value error, ")
+
+
+def _unencodable(arguments: dict[str, Any]) -> Iterator[Fault]:
     for name, value in arguments.items():
         try:
             orjson.dumps({name: value})
@@ -55,8 +75,8 @@ def _unencodable(arguments: dict[str, Any]) -> Iterator[tuple[tuple[str], str]]:
             yield (name,), "holds half of a character (a lone surrogate)" if is_text else "is too big or deep"
 
 
-def _invalid(tool: type[Tool], faults: Iterable[tuple[Iterable[str | int], str]]) -> ToolError:
-    listed = [(_name(place), fault) for (place, fault), _ in zip(faults, range(MAX_FAULTS), strict=False)]
+def _invalid(tool: type[Tool], faults: Iterable[Fault]) -> ToolError:
+    listed = [(_name(place), fault) for place, fault in itertools.islice(faults, MAX_FAULTS)]
     sentences = [_sentence(name, fault) for name, fault in listed]
     schema = input_schema(tool)
     takes = [name if name in schema.get("required", ()) else f"{name}?" for name in schema["properties"]]
@@ -70,7 +90,6 @@ def _name(place: Iterable[str | int]) -> str:
 
 
 def _sentence(name: str, fault: str) -> str:
-    fault = fault.removeprefix("Value error, ")[:300]
     if not name:
         return fault
     return f"{name} {fault}" if fault.startswith(("is ", "holds ")) else f"{name}: {fault}"

@@ -128,7 +128,7 @@ def _agent(exchange: Exchange, credential: Credential, message: Message | None =
     if message and (message.is_modern or message.method == "initialize"):
         name, session = client_name(message.client_info()), ""
     elif not (name := name_in_session(session) if session else UNNAMED):
-        raise Rejection(404, "This session is unknown. Initialize again.", request_id=message and message.id)
+        raise Rejection(404, "This session is unknown. Initialize again.")
     return identify(credential, name, exchange.headers.get(WINDOW_HEADER) or session)
 
 

@@ -15,7 +15,7 @@ from ..access import Bearer
 from ..background import spawn
 from ..broker import Outcome
 from ..calls.sizes import exceeds_limit, result_too_large
-from ..http import addressed_origin, comes_from_own_page, headers_of, public_origin
+from ..http import Scope, addressed_origin, comes_from_own_page, headers_of, public_origin
 from ..presence import Tab
 from ..protocol import frames
 from ..protocol.errors import ToolError
@@ -32,7 +32,8 @@ CLOSE_NORMAL = 1000
 CLOSE_TRY_AGAIN = 4503
 
 logger = logging.getLogger(__name__)
-FRAME: TypeAdapter[frames.FromTab] = TypeAdapter(Annotated[frames.FromTab, Field(discriminator="type")])
+Frame = Annotated[frames.FromTab, Field(discriminator="type")]
+FRAME: TypeAdapter[Frame] = TypeAdapter(Frame)
 
 
 class TabConsumer(AsyncWebsocketConsumer):
@@ -47,9 +48,9 @@ class TabConsumer(AsyncWebsocketConsumer):
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         """Replaces Channels' loop, which spends a channel on each socket and a thread hop on each frame."""
-        self.scope, self.base_send = scope, send
+        self.base_send = send
         await receive()
-        if not self._read_handshake():
+        if not self._read_handshake(scope):
             return await self.close()
         await self.accept()
         writer = asyncio.create_task(self._write())
@@ -83,13 +84,15 @@ class TabConsumer(AsyncWebsocketConsumer):
             logger.info("closed socket=%s code=%d", self.id, code)
 
     async def signed_in_account(self) -> str | None:
-        if self.key is not None:
-            return await self.worker.access.account_of_token(Bearer(self.key, self.origin))
-        return await self.worker.access.account_of_cookie(self.cookie)
+        if self.key is None:
+            credential = await self.worker.access.sign_in(self.cookie)
+        else:
+            credential = await self.worker.access.credential(Bearer(self.key, self.origin))
+        return credential.account_id if credential else None
 
-    def _read_handshake(self) -> bool:
-        headers = headers_of(self.scope)
-        if not (addressed := addressed_origin(self.scope, headers)):
+    def _read_handshake(self, scope: Scope) -> bool:
+        headers = headers_of(scope)
+        if not (addressed := addressed_origin(scope, headers)):
             return False
         self.origin, self.cookie = public_origin(addressed), headers.get("cookie", "")
         self.from_extension = headers.get("origin") == EXTENSION_ORIGIN
@@ -138,8 +141,7 @@ class TabConsumer(AsyncWebsocketConsumer):
         self.tab = self.worker.presence.connect(account_id, hello.session_id, hello.kind, self.id)
         self.send_frame(frames.Welcome(type="welcome", now=time.time() * 1000).model_dump_json())
         self.send_frame(room.agents().model_dump_json())
-        if len(room.sockets) == 1:
-            room.slots_changed()  # A new room has yet to read them.
+        room.tend()
         logger.info("opened socket=%s account=%s kind=%s", self.id, account_id, hello.kind)
 
     def _handle(self, tab: Tab, frame: frames.FromTab, body: str) -> None:

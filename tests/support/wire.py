@@ -1,14 +1,24 @@
 """Both ends of the relay at the level of the wire, for what a browser or an SDK would never send."""
 
 import asyncio
+import contextlib
 import itertools
 import json
 import uuid
 
 import httpx2
 from websockets.asyncio.client import connect
+from websockets.exceptions import ConnectionClosed
 
 LEGACY, MODERN = "2025-06-18", "2026-07-28"
+
+
+async def until(condition, timeout=30):
+    """The first truthy value of an asynchronous condition."""
+    async with asyncio.timeout(timeout):
+        while not (value := await condition()):  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+    return value
 
 
 class WireTab:
@@ -45,11 +55,17 @@ class WireTab:
     async def reply(self, call, body, ok=True):
         await self.send("reply", body, id=call["id"], ok=ok)
 
-    async def echo(self):
-        """Answers every call with its own frame, and this tab's name."""
-        while True:
-            call = await self.next("call")
-            await self.reply(call, call | {"tab": self.name})
+    def keep_echoing(self):
+        """Answers every call with its own frame and this tab's name, until the socket closes."""
+
+        async def echo():
+            with contextlib.suppress(ConnectionClosed):
+                while True:
+                    call = await self.next("call")
+                    await self.reply(call, call | {"tab": self.name})
+
+        self.echoing = asyncio.create_task(echo())
+        return self.echoing
 
     async def close_code(self):
         await asyncio.wait_for(self.socket.wait_closed(), 30)
@@ -102,6 +118,15 @@ class WireAgent:
     async def code(self, tool, **arguments):
         return (await self.call(tool, **arguments)).get("error", {"code": "OK"})["code"]
 
+    def begin(self, tool, **arguments):
+        return asyncio.create_task(self.call(tool, **arguments))
+
+    async def until_code(self, code, tool="get_structure", **arguments):
+        async def has_come():
+            return await self.code(tool, **arguments) == code
+
+        await until(has_come)
+
     async def listen(self):
         """The notifications of a stream that is open by the time this returns."""
         if self.version == MODERN:
@@ -111,7 +136,9 @@ class WireAgent:
             request = self.http.build_request("GET", "/mcp")
         response = await self.http.send(request, stream=True)
         assert response.status_code == 200
-        messages = (json.loads(line[6:]) async for line in response.aiter_lines() if line.startswith("data: "))
+        messages = (
+            json.loads(line[6:]) async for line in response.aiter_lines() if line.startswith("data: ")
+        )
         return (it async for it in messages if it.get("method") == "notifications/resources/updated")
 
     def _info(self):

@@ -1,0 +1,110 @@
+"""The relay under uvicorn in the test's own event loop, on a real socket, with scripted tabs."""
+
+import contextlib
+import socket
+from dataclasses import dataclass
+
+import pytest
+import uvicorn
+from asgiref.sync import sync_to_async
+from channels.layers import channel_layers
+from django.test import Client
+
+from accounts.models import User
+from billing.plans import grant_pro
+from relay.asgi import Relay
+from tests.support.wire import MODERN, WireAgent, WireTab
+
+
+@dataclass
+class Writer:
+    user: User
+    key: str
+    browser: Client
+
+    @property
+    def cookie(self):
+        return f"sessionid={self.browser.cookies['sessionid'].value}"
+
+
+def signed_in(user):
+    browser = Client()
+    browser.force_login(user)
+    return Writer(user, user.keys.first().value, browser)
+
+
+class Site:
+    """One worker, and the means to connect to it."""
+
+    def __init__(self, url, worker, stack):
+        self.url, self.worker, self._stack = url, worker, stack
+
+    async def tab(self, writer=None, echo=False, **options):
+        tab = await WireTab.open(self.url, writer and writer.cookie, **options)
+        self._stack.callback(tab.socket.transport.abort)
+        if echo:
+            self._stack.callback(tab.keep_echoing().cancel)
+        return tab
+
+    async def agent(self, writer=None, name="drafter", version=MODERN, **options):
+        agent = WireAgent(self.url, writer and writer.key, name, version, **options)
+        self._stack.push_async_callback(agent.http.aclose)
+        return await agent.initialize()
+
+
+@pytest.fixture
+async def new_site(transactional_db, settings):
+    """Starts workers that share one database and one channel layer."""
+    settings.RATE_LIMIT = 0
+    channel_layers.backends.clear()
+    async with contextlib.AsyncExitStack() as stack:
+
+        async def start():
+            relay = Relay(pages=None)
+            await relay.worker.start()
+            listener = socket.create_server(("127.0.0.1", 0), backlog=1024)
+            options = {"lifespan": "off", "log_config": None, "access_log": False, "ws": "websockets-sansio"}
+            server = uvicorn.Server(uvicorn.Config(relay, ws_per_message_deflate=False, **options))
+            server.config.load()
+            server.lifespan = server.config.lifespan_class(server.config)
+            await server.startup([listener])
+            stack.callback(server.servers[0].close)
+            return Site(f"http://127.0.0.1:{listener.getsockname()[1]}", relay.worker, stack)
+
+        yield start
+
+
+@pytest.fixture
+async def site(new_site):
+    return await new_site()
+
+
+@pytest.fixture
+async def other_site(site, new_site):
+    return await new_site()
+
+
+@pytest.fixture
+def new_writer(transactional_db):
+    @sync_to_async
+    def make(name, pro=True):
+        user = User.objects.create_user(f"{name}@example.com")
+        grant_pro(user, pro)
+        return signed_in(user)
+
+    return make
+
+
+@pytest.fixture
+async def writer(new_writer):
+    return await new_writer("owner")
+
+
+@pytest.fixture
+async def outsider(new_writer):
+    return await new_writer("outsider")
+
+
+@pytest.fixture
+async def free_writer(new_writer):
+    return await new_writer("free", pro=False)

@@ -1,0 +1,135 @@
+import json
+
+import pytest
+
+from relay.mcp import exchange
+from tests.support.agent import connect, outcome
+from tests.support.wire import LEGACY, MODERN
+
+ERAS = pytest.mark.parametrize("version", [LEGACY, MODERN])
+
+
+@pytest.mark.parametrize("mode", ["legacy", "auto"])
+async def test_the_sdk_client_finds_and_uses_everything(site, writer, mode):
+    await site.tab(writer, echo=True)
+    async with connect(site.url, writer.key, "drafter", mode=mode) as client:
+        tools = {tool.name: tool for tool in (await client.list_tools()).tools}
+        call = outcome(await client.call_tool("get_section", {"section": "Plan"}))
+        prompt = await client.get_prompt("co-write")
+        [resource] = (await client.list_resources()).resources
+        events = await client.read_resource(resource.uri)
+        assert "get_structure" in client.instructions
+    assert call["arguments"] == {"section": "Plan", "include_subsections": False, "editor_session": None}
+    assert call["caller"]["name"] == "drafter"
+    assert tools["get_section"].annotations.read_only_hint
+    assert tools["delete_section"].annotations.destructive_hint
+    assert tools["append"].annotations.destructive_hint is False
+    assert all(word in prompt.messages[0].content.text for word in ("poll_context", "reply_to"))
+    assert "poll_context" in events.contents[0].text
+
+
+@pytest.mark.parametrize("version", ["2024-11-05", "2025-03-26", "2025-11-25", MODERN])
+async def test_each_revision_lists_the_tools_within_the_limit(site, writer, version):
+    response = await (await site.agent(writer, version=version)).post("tools/list")
+    result = response.json()["result"]
+    assert len(result["tools"]) >= 32
+    assert ("resultType" in result) == (version == MODERN)
+    assert len(response.content) < 24_000
+
+
+PING = '{"jsonrpc": "2.0", "id": 1, "method": "ping"}'
+BAD_REQUESTS = [
+    ({"Authorization": ""}, PING, 401),
+    ({"Authorization": "Bearer tc_wrong"}, PING, 401),
+    ({"Host": "attacker.example"}, PING, 421),
+    ({"Origin": "https://attacker.example"}, PING, 403),
+    ({"Origin": "null"}, PING, 403),
+    ({"Content-Type": "text/plain"}, PING, 415),
+    ({"Accept": "text/html"}, PING, 406),
+    ({"Mcp-Session-Id": "made:up:id"}, PING, 404),
+    ({"MCP-Protocol-Version": "1999-01-01"}, PING, 400),
+    ({"MCP-Protocol-Version": MODERN}, PING, 400),
+    ({}, "", 400),
+    ({}, "{", 400),
+    ({}, b"\xff\xfe\x00", 400),
+    ({}, "[" * 100_000, 400),
+    ({}, f"[{PING}]", 400),
+    ({}, '{"jsonrpc": "2.0", "id": {}, "method": "ping"}', 400),
+    ({}, '{"jsonrpc": "2.0", "id": 1, "method": "ping", "params": 3}', 400),
+    ({}, '{"jsonrpc": "2.0", "id": "\\ud800", "method": "ping", "params": {}}', 400),
+    ({}, '{"jsonrpc": "2.0", "id": 1, "method": "no/such"}', 200),
+    ({}, '{"jsonrpc": "2.0", "id": 1, "method": "tools/call"}', 200),
+    ({}, '{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "nope"}}', 200),
+    ({}, " " * (16 * 2**20 + 1), 413),
+]
+
+
+async def test_bad_requests_get_errors_and_disturb_no_other_call(site, writer, caplog):
+    tab, agent = await site.tab(writer), await site.agent(writer, version=LEGACY)
+    waiting = agent.begin("poll_context", wait_seconds=50)
+    call = await tab.next("call")
+    for headers, body, status in BAD_REQUESTS:
+        headers = {"Content-Type": "application/json"} | headers
+        response = await agent.http.post("/mcp", content=body, headers=headers)
+        assert response.status_code == status, (headers, body[:80])
+        assert response.json()["error"]["message"]
+        assert ("www-authenticate" in response.headers) == (status == 401)
+    assert (await agent.http.put("/mcp")).status_code == 405
+    await tab.reply(call, {"events": []})
+    assert await waiting == {"events": []}
+    assert not [record for record in caplog.records if record.levelname == "ERROR"]
+
+
+@ERAS
+async def test_half_a_character_is_refused_by_name(site, writer, version):
+    error = (await (await site.agent(writer, version=version)).call("append", text="\ud83d"))["error"]
+    assert (error["code"], error["fields"]) == ("INVALID_REQUEST", ["text"])
+
+
+async def test_routing_headers_must_agree_with_the_body(site, writer):
+    agent = await site.agent(writer)
+    request = agent.request("tools/call", {"name": "get_capabilities"})
+    request.headers["Mcp-Name"] = "append"
+    assert (await agent.http.send(request)).status_code == 400
+    assert (await agent.post("ping")).status_code == 404
+
+
+@ERAS
+async def test_a_long_wait_is_kept_alive_for_proxies(site, writer, version, monkeypatch):
+    monkeypatch.setattr(exchange, "KEEPALIVE_SECONDS", 0.01)
+    tab, agent = await site.tab(writer), await site.agent(writer, version=version)
+    response = await agent.http.send(agent.request("tools/call", {"name": "poll_context"}), stream=True)
+    await tab.reply(await tab.next("call"), {"events": []})
+    stream = (await response.aread()).decode()
+    assert stream.startswith(":")
+    assert json.loads(stream.rpartition("data: ")[2])["result"]["content"][0]["text"] == '{"events": []}'
+
+
+async def test_health_tells_whether_the_database_answers(site, monkeypatch):
+    from django.db import OperationalError
+
+    http = (await site.agent()).http
+    assert (await http.get("/health")).json() == {"ok": True, "database": True}
+
+    def fail():
+        raise OperationalError
+
+    monkeypatch.setattr("relay.health._select_one", fail)
+    response = await http.get("/health")
+    assert (response.status_code, response.json()["ok"]) == (503, False)
+
+
+async def test_standalone_needs_no_key_but_refuses_other_sites(site, settings):
+    settings.STANDALONE = True
+    agents = [await site.agent(name=f"client {number}") for number in range(11)]
+    http = agents[0].http
+    assert (await http.get("/health")).json()["editorConnected"] is False
+    await site.tab(echo=True)
+    assert [await agent.code("get_structure") for agent in agents] == ["OK"] * 11
+    capabilities = await agents[0].call("get_capabilities")
+    assert (capabilities["tier"], capabilities["limits"]["max_agents"]) == ("standalone", "unlimited")
+    health = (await http.get("/health")).json()
+    assert (health["editorConnected"], health["extensionConnected"]) == (True, False)
+    for foreign in ({"Host": "attacker.example"}, {"Origin": "http://127.0.0.1:1"}):
+        assert (await http.get("/health", headers=foreign)).status_code == 403
+        assert (await http.post("/mcp", json={}, headers=foreign)).status_code in (403, 421)

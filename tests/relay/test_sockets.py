@@ -1,0 +1,109 @@
+import json
+import threading
+
+import pytest
+from websockets.exceptions import InvalidStatus
+
+from relay import matching
+from relay.protocol import frames
+from relay.sockets import consumer, outbox
+from relay.sockets.answers import MAX_SLOW_QUESTIONS
+
+
+@pytest.mark.parametrize(
+    "origin", ["https://attacker.example", "http://127.0.0.1:1", "chrome-extension://abc"]
+)
+async def test_another_sites_page_cannot_connect(site, writer, origin):
+    with pytest.raises(InvalidStatus, match="403"):
+        await site.tab(writer, origin=origin)
+
+
+async def test_a_socket_without_the_right_sign_in_is_told_so(site, writer, outsider):
+    extension = {"origin": consumer.EXTENSION_ORIGIN}
+    for someone, options in [
+        (None, {}),
+        (None, {"key": writer.key}),
+        (writer, {"account_id": str(outsider.user.pk)}),
+        (writer, extension),
+        (writer, extension | {"kind": "extension"}),
+        (None, extension | {"kind": "extension", "key": "tc_wrong"}),
+    ]:
+        tab = await site.tab(someone, welcome=False, **options)
+        assert await tab.close_code() == frames.CLOSE_SIGNED_OUT, options
+
+
+async def test_a_socket_that_never_says_hello_is_closed(site, writer, monkeypatch):
+    monkeypatch.setattr(consumer, "HELLO_SECONDS", 0.05)
+    tab = await site.tab(writer, welcome=False, session_id="")
+    assert await tab.close_code() == frames.CLOSE_UNRESPONSIVE
+
+
+async def test_a_newer_socket_takes_over_a_session_on_any_worker(site, other_site, writer):
+    agent, tab = await site.agent(writer), await site.tab(writer)
+    for number, where in enumerate([site, other_site, site]):
+        older, tab = tab, await where.tab(writer, echo=True, name=str(number), session_id=tab.session_id)
+        assert await older.close_code() == frames.CLOSE_SESSION_TAKEN
+        assert (await agent.call("get_structure"))["tab"] == str(number)
+
+
+async def test_bad_frames_are_refused_and_disturb_no_call(site, writer):
+    tab = await site.tab(writer)
+    waiting = (await site.agent(writer)).begin("read_document")
+    call = await tab.next("call")
+    unusable = [
+        {"type": "nope"},
+        {"type": "reply", "id": 5},
+        {"type": "reply", "id": call["id"], "ok": True},
+        {"type": "hello", "session_id": "again", "kind": "editor"},
+        {"type": "announce", "event": "nope", "event_id": "1", "timestamp": "now", "data": {}},
+        {"type": "description", "id": "1", "document_name": "\ud800", "focused": True},
+    ]
+    for frame in ["", "{", "null", "[" * 10_000, b"\x00\xff", *map(json.dumps, unusable)]:
+        await tab.socket.send(frame)
+        assert (await tab.next("refusal"))["message"]
+    await tab.reply(call, {"content": "fine"})
+    assert await waiting == {"content": "fine"}
+
+
+async def test_questions_are_answered_by_the_matching_policy(site, writer):
+    tab = await site.tab(writer)
+    await tab.send(
+        "ask", {"wanted": "Intorduction", "names": ["End", "Introduction"]}, id="1", question="near_names"
+    )
+    assert (await tab.next("answer"))["body"]["indexes"][0] == 1
+    for question in ("near_names", "nope"):
+        await tab.send("ask", {"wanted": 3}, id="2", question=question)
+        assert (await tab.next("answer"))["body"]["error"]["code"] == "INVALID_REQUEST"
+
+
+async def test_slow_questions_are_bounded_and_hold_up_no_other_frame(site, writer, monkeypatch):
+    release, answer = threading.Event(), matching.answer
+    monkeypatch.setattr(matching, "is_slow", lambda question: True)
+    monkeypatch.setattr(matching, "answer", lambda question: release.wait(30) and answer(question))
+    tab = await site.tab(writer)
+    for number in range(MAX_SLOW_QUESTIONS + 1):
+        await tab.send("ask", {"wanted": "a", "names": ["a"]}, id=str(number), question="near_names")
+    assert (await tab.next("answer"))["body"]["error"]["code"] == "RATE_LIMITED"
+    await tab.send("ping")
+    await tab.next("pong")
+    release.set()
+    assert all([(await tab.next("answer"))["ok"] for _ in range(MAX_SLOW_QUESTIONS)])
+
+
+async def test_a_tab_that_does_not_read_gets_no_more_calls_until_it_does(site, writer, monkeypatch):
+    monkeypatch.setattr(outbox, "REFUSE_CALLS_AT", 500_000)
+    tab, agent = await site.tab(writer), await site.agent(writer)
+    waiting = agent.begin("append", text="a" * 600_000)
+    await tab.next("call")
+    waiting.cancel()
+    assert await agent.code("get_structure") == "RATE_LIMITED"
+    tab.keep_echoing()
+    await agent.until_code("OK")
+
+
+async def test_a_tab_that_only_writes_is_dropped(site, writer, monkeypatch):
+    monkeypatch.setattr(outbox, "GIVE_UP_AT", 2000)
+    tab = await site.tab(writer)
+    for _ in range(12):
+        await tab.send("ping")
+    assert await tab.close_code() == frames.CLOSE_UNRESPONSIVE
