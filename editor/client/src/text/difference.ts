@@ -10,6 +10,8 @@ export interface Replacement {
 /** After this long, large passages are replaced whole. */
 const PATIENCE_MS = 250;
 const SMALL_PASSAGE = 2000;
+const FEW_CHANGES = 8;
+const CHANCE_OVERLAP = 0.15;
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
 const LETTER = String.raw`(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}])`;
@@ -62,10 +64,19 @@ function joined(ranges: ChangedRange[], words: string[]): ChangedRange[] {
   return result;
 }
 
+/** Whether the words that stay between the changes are so few that they are the same by chance. */
+function isRewritten(ranges: ChangedRange[], words: string[]): boolean {
+  const letters = (from = 0, to = 0) => words.slice(from, to).join("").replace(/\s/g, "").length;
+  const kept = ranges.reduce((sum, { toA }, index) => sum + letters(toA, ranges[index + 1]?.fromA), 0);
+  return kept < CHANCE_OVERLAP * letters(ranges[0]?.fromA, ranges.at(-1)?.toA);
+}
+
 function wordDifference(before: string, after: string, offset: number, deadline: number): Replacement[] {
   const [a, b] = [wordsOf(before), wordsOf(after)];
   const ranges = wordRanges(a, b, { fromA: 0, toA: a.length, fromB: 0, toB: b.length }, deadline);
-  return asReplacements(a, b, joined(ranges, a), offset);
+  const [first, last] = [ranges[0], ranges.at(-1)];
+  const isWhole = first && last && ranges.length > FEW_CHANGES && isRewritten(ranges, a);
+  return asReplacements(a, b, isWhole ? [{ ...first, toA: last.toA, toB: last.toB }] : joined(ranges, a), offset);
 }
 
 /** A deadline for several differences that are one piece of work. */
@@ -84,11 +95,12 @@ export function difference(before: string, after: string, offset = 0, deadline =
   });
 }
 
-export function applied(text: string, replacements: Replacement[]): string {
+/** `text` starts at `offset`. */
+export function applied(text: string, replacements: Replacement[], offset = 0): string {
   let end = 0;
   const parts = replacements.map(({ from, to, insert }) => {
-    const part = text.slice(end, from) + insert;
-    end = to;
+    const part = text.slice(end, from - offset) + insert;
+    end = to - offset;
     return part;
   });
   return parts.join("") + text.slice(end);

@@ -1,6 +1,8 @@
 import { differingRanges, unpairedRanges } from "./alignment";
 import { applied, asReplacements, difference, patience, type Replacement } from "./difference";
-import { sentencesOf } from "./sentences";
+import { passagesOf, sentencesOf } from "./sentences";
+
+const LONG_TEXT = 10_000;
 
 function changedSentences(base: string[], text: string): Replacement[] {
   const sentences = sentencesOf(text);
@@ -37,8 +39,7 @@ function cling({ from, to, insert }: Replacement, base: string): number {
   return /\S/.test(base[from - 1] ?? "") ? 0 : 5;
 }
 
-/** `base` with the changes of both `kept` and `incoming`. Null if they changed the same sentence differently. */
-export function merge(base: string, kept: string, incoming: string): string | null {
+function mergeSentences(base: string, kept: string, incoming: string): string | null {
   if (kept === base || kept === incoming) return incoming;
   if (incoming === base) return kept;
   const sentences = sentencesOf(base);
@@ -57,4 +58,40 @@ export function merge(base: string, kept: string, incoming: string): string | nu
   }
   const all = ours.concat(theirs.flat()).sort((a, b) => a.from - b.from || cling(a, base) - cling(b, base));
   return applied(base, all);
+}
+
+/** `base` with the changes of both `kept` and `incoming`. Null if they changed the same sentence differently. */
+export function merge(base: string, kept: string, incoming: string): string | null {
+  if (base.length < LONG_TEXT) return mergeSentences(base, kept, incoming);
+  // Finding sentences is slow, so a long text is first cut down to the passages that either side changed.
+  const passages = passagesOf(base);
+  const sides = [kept, incoming].map((text) => {
+    const theirs = passagesOf(text);
+    return asReplacements(passages, theirs, unpairedRanges(passages, theirs));
+  });
+  const merged: Replacement[] = [];
+  for (const { from, to, changes } of clusters(sides)) {
+    const part = base.slice(from, to);
+    const [ours = part, theirs = part] = changes.map((each) => applied(part, each, from));
+    const insert = mergeSentences(part, ours, theirs);
+    if (insert === null) return null;
+    merged.push({ from, to, insert });
+  }
+  return applied(base, merged);
+}
+
+/** Groups changes that overlap or meet, keeping those of each side apart. */
+function clusters(sides: Replacement[][]) {
+  const found: Array<{ from: number; to: number; changes: Replacement[][] }> = [];
+  const all = sides.flatMap((changes, side) => changes.map((change) => ({ change, side })));
+  for (const { change, side } of all.sort((a, b) => a.change.from - b.change.from)) {
+    let cluster = found.at(-1);
+    if (!cluster || cluster.to < change.from) {
+      cluster = { from: change.from, to: change.to, changes: sides.map(() => []) };
+      found.push(cluster);
+    }
+    cluster.to = Math.max(cluster.to, change.to);
+    cluster.changes[side]?.push(change);
+  }
+  return found;
 }

@@ -1,8 +1,10 @@
 import { blocksOf } from "./blocks";
 
 const segmenter = new Intl.Segmenter("en", { granularity: "sentence" });
-/** A line break with its indent, inside running text: no blank line, item, row or other block follows. */
-const WRAP = /(?<=\S[ \t]{0,8})\n(?![ \t>]*(?:$|[-+*][ \t]|\d+[.)][ \t]|[|#]|```|~~~|\[[^\]\n]*\]:))/gm;
+/** A line that does not go on with the sentence above it: a blank one, an item, a row or another block. */
+const FRESH_LINE = String.raw`[ \t>]*(?:$|[-+*][ \t]|\d+[.)][ \t]|[|#]|\x60{3}|~~~|\[[^\]\n]*\]:)`;
+const WRAP = new RegExp(String.raw`(?<=[^\s>][ \t]{0,8})\n(?!${FRESH_LINE})`, "gm");
+const BETWEEN_PASSAGES = new RegExp(String.raw`(?=\n${FRESH_LINE})`, "m");
 /** The segmenter slows down by the square of a text's length. */
 const MAX_SEGMENTED = 4000;
 
@@ -45,4 +47,9 @@ export function sentencesOf(text: string): string[] {
     }
   }
   return end < text.length ? [...tokens, text.slice(end)] : tokens;
+}
+
+/** Cuts a text, quickly, at places that no sentence crosses. */
+export function passagesOf(text: string): string[] {
+  return text.split(BETWEEN_PASSAGES);
 }

@@ -19,7 +19,7 @@ export const idPrefix = Facet.define<string, string>({ combine: ([prefix = "sec_
 /** Says which section is which after a change, where the change alone may not tell. */
 export const pinSections = storedEffect("pin-sections", (pins: Pins, changes: ChangeDesc) => ({
   ...pins,
-  ids: pins.ids.map(([at, id]): Mark<string> => [changes.mapPos(at, 1), id]),
+  ids: pins.ids.map(([at, id]): Mark<string | null> => [changes.mapPos(at, 1), id]),
 }));
 
 function pinsOf({ effects }: Transaction): Pins {

@@ -11,6 +11,8 @@ export interface Found extends Heading {
   /** Where its section ends. */
   end: number;
   id?: string;
+  /** The edit says that it continues no section, though it may bring one back. */
+  isNew?: boolean;
 }
 
 /** Gives found headings the IDs of the sections that they continue. Call the rules surest first. */
@@ -25,9 +27,10 @@ export class Succession {
   }
 
   /** The edit itself says which section starts where. */
-  byPin(pins: Map<number, string>, isFree: (id: string) => boolean): void {
+  byPin(pins: Map<number, string | null>, isFree: (id: string) => boolean): void {
     for (const heading of this.found) {
       const id = pins.get(heading.from);
+      heading.isNew = id === null;
       if (id && isFree(id)) this.give(heading, id);
     }
   }
@@ -37,7 +40,7 @@ export class Succession {
     for (const { id, from, bodyFrom } of old.toReversed()) {
       const end = doc.lineAt(bodyFrom).from === bodyFrom ? bodyFrom - 1 : bodyFrom;
       const survivor = positions.lastSurvivor(from, end);
-      if (survivor !== null) this.give(this.touching(survivor, survivor)[0], id);
+      if (survivor !== null) this.continue(this.touching(survivor, survivor)[0], id);
     }
   }
 
@@ -47,11 +50,11 @@ export class Succession {
     const key = (heading: string | null, bodyHash: string) => `${bodyHash} ${heading}`;
     const known = grouped(this.free(lost), ({ heading, bodyHash }) => key(heading, bodyHash));
     for (const found of this.open()) {
-      const insertion = found.heading && backwards.changeOver(found.to - 1);
-      if (!insertion) continue;
+      const insertion = found.heading ? backwards.changeOver(found.to - 1) : undefined;
+      if (!insertion && !found.isNew) continue;
       const bodyFrom = Math.min(found.to + 1, found.end);
       // Pasted into the middle of another section, it has gained the rest of that one.
-      for (const end of [found.end, Math.max(bodyFrom, Math.min(found.end, insertion.toA))]) {
+      for (const end of [found.end, Math.max(bodyFrom, Math.min(found.end, insertion?.toA ?? found.end))]) {
         if (!found.id)
           this.give(found, known.get(key(found.heading, hashOfBody(doc, bodyFrom, end)))?.shift()?.id);
       }
@@ -64,7 +67,7 @@ export class Succession {
       for (const { id, heading, place } of this.free(lost)) {
         if (!place) continue;
         const near = this.touching(place.from, place.body?.[0] ?? place.from);
-        this.give(
+        this.continue(
           near.findLast((each) => !each.id && (!sameText || each.heading === heading)),
           id,
         );
@@ -78,7 +81,7 @@ export class Succession {
     const before = grouped(this.free(justLost), name);
     for (const [key, [heading, twin]] of grouped(this.open(), name)) {
       const candidates = before.get(key);
-      if (!twin && candidates?.length === 1) this.give(heading, candidates[0]?.id);
+      if (!twin && candidates?.length === 1) this.continue(heading, candidates[0]?.id);
     }
   }
 
@@ -92,6 +95,10 @@ export class Succession {
 
   private touching(from: number, to: number): Found[] {
     return this.found.slice(countBelow(this.ends, from), countBelow(this.starts, to + 1));
+  }
+
+  private continue(heading: Found | undefined, id: string | undefined): void {
+    if (!heading?.isNew) this.give(heading, id);
   }
 
   private give(heading: Found | undefined, id: string | undefined): void {

@@ -26,8 +26,8 @@ export interface Tracking {
 }
 
 export interface Pins {
-  /** Which section starts at which position of the new text. */
-  ids: Mark<string>[];
+  /** Which section starts at which position of the new text. Null for one that continues none. */
+  ids: Mark<string | null>[];
   /** If the pins hold IDs that a trial of the edit gave out: its count. */
   issued?: number;
 }

@@ -2,10 +2,10 @@ import type { ChangeSet, EditorState, Transaction, TransactionSpec } from "@code
 import type { AskRelay } from "../../protocol/calls";
 import type { Caller } from "../../protocol/generated";
 import { agentEdit } from "../../state/authorship";
-import { isDirty, markSeen, outlineChange, pinSections, pinsFor, sectionById } from "../../state/sections";
+import { isDirty, markSeen, outlineChange, pinSections, pinsFor, type Section, sectionById } from "../../state/sections";
 import { hashText } from "../../text/hash";
 import type { Args, Result } from "../context";
-import { checkHash, checkLocks } from "./guards";
+import { checkHash, checkLocks, checkSize } from "./guards";
 import type { EditName, Planner } from "./plan";
 import { Readings } from "./readings";
 import { selectionAfter } from "./selection";
@@ -17,6 +17,7 @@ export class Draft {
   readonly readings: Readings;
   /** The sections around any of the changes. */
   private readonly involved = new Set<string>();
+  private readonly hashes: Array<(section: Section) => boolean> = [];
 
   constructor(
     readonly start: EditorState,
@@ -29,20 +30,16 @@ export class Draft {
     this.readings = new Readings(readings);
   }
 
-  /** Hashes are of what the agent read, so they are checked against the text before the call. */
-  async add<Name extends EditName>(
-    planner: Planner<Name>,
-    args: Args<Name>,
-    outerHash: string | null = null,
-  ): Promise<Result<Name>> {
+  /** A hash is of what the agent read, so it is checked against the text from before the call. */
+  expect(hash: string | null): void {
+    this.hashes.push(checkHash(this.start, hash));
+  }
+
+  async add<Name extends EditName>(planner: Planner<Name>, args: Args<Name>): Promise<Result<Name>> {
     const { caller, ask, readings, state } = this;
-    const covers = [outerHash, args.expected_hash].map((hash) => checkHash(this.start, hash));
-    const plan = await planner(state, args, {
-      caller,
-      ask,
-      readings,
-      vouchesFor: (section) => covers.some((each) => each(section)),
-    });
+    this.expect(args.expected_hash);
+    const vouchesFor = (section: Section) => this.hashes.some((covers) => covers(section));
+    const plan = await planner(state, args, { caller, ask, readings, vouchesFor });
     const changes = state.changes(plan.changes);
     const written = [...(plan.beliefs ?? [])].filter(([, belief]) => belief === null).map(([id]) => id);
     const transaction = state.update({
@@ -55,6 +52,7 @@ export class Draft {
       annotations: agentEdit.of({ id: "draft", caller, note: null }),
       filter: false,
     });
+    checkSize(transaction.newDoc);
     const result = plan.result(transaction);
     checkLocks(transaction, caller, plan.targets);
     readings.learn(transaction, caller, plan.beliefs);

@@ -1,9 +1,10 @@
-import type { EditorState, Transaction } from "@codemirror/state";
+import type { EditorState, Text, Transaction } from "@codemirror/state";
 import { ToolError } from "../../protocol/errors";
 import type { Caller } from "../../protocol/generated";
 import { type Lock, locks, type Section, sectionById } from "../../state/sections";
 import { textEnd } from "../../text/blank-lines";
 import { hashText } from "../../text/hash";
+import { DOCUMENT_LIMIT, isTooLarge } from "../../text/size";
 
 /** It names its section, so that it can guard an edit of any kind. */
 export function sectionHash({ doc }: EditorState, { id, from, to }: Section): string {
@@ -49,21 +50,17 @@ export function checkLocks({ startState, state }: Transaction, caller: Caller, t
   }
 }
 
-/** A refusal that hands the agent the sections' present text, which then counts as read. */
+export function checkSize(doc: Text): void {
+  if (!isTooLarge(doc)) return;
+  throw new ToolError("PAYLOAD_TOO_LARGE", `This would take the document past ${DOCUMENT_LIMIT}.`);
+}
+
+/** A refusal to which the runner adds the sections' present text. That then counts as read. */
 export class UnreadChanges extends ToolError {
   constructor(
     reason: string,
-    state: EditorState,
-    readonly sections: Section[],
+    readonly sectionIds: string[],
   ) {
-    const [first, ...others] = sections.map((section) => ({
-      section_id: section.id,
-      current_content: state.sliceDoc(section.from, section.to),
-      section_hash: sectionHash(state, section),
-    }));
-    super("CONTENT_CHANGED", `${reason} Nothing was edited. Work from current_content, then retry.`, {
-      ...first,
-      ...(others.length ? { also_changed: others } : {}),
-    });
+    super("CONTENT_CHANGED", `${reason} Nothing was edited.`, { section_id: sectionIds[0] });
   }
 }

@@ -25,8 +25,8 @@ export interface Plan<Outcome = unknown> {
   result(transaction: Transaction): Outcome;
   /** Sections that must be free of other agents' locks even if their text stays. */
   targets?: string[];
-  /** Where sections start in the new text. */
-  pins?: Array<[at: number, id: string]>;
+  /** Where sections start in the new text. Null stands for a new one. */
+  pins?: Array<[at: number, id: string | null]>;
   /** Text that is deleted and put in elsewhere. `place` tells where an offset into it is in the new text. */
   moves?: Array<{ from: number; to: number; place(offset: number): number }>;
   /** By section ID, what the agent takes its text to be now; null if that is what the edit made it. */

@@ -96,7 +96,7 @@ export function markRead(context: ToolContext, state: EditorState, sections: rea
   const mark = (seen: boolean) => {
     if (ids.length) workspace.dispatch({ effects: markSeen.of({ session: caller.session, ids, seen }) });
   };
-  mark(true);
+  if (state.doc === workspace.state.doc) mark(true);
   return () => {
     forget();
     mark(false);

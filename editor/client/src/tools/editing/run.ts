@@ -1,3 +1,4 @@
+import type { EditorState } from "@codemirror/state";
 import type { AskRelay } from "../../protocol/calls";
 import { ToolError } from "../../protocol/errors";
 import { MAX_PAYLOAD_BYTES } from "../../protocol/generated";
@@ -5,7 +6,7 @@ import { sectionById } from "../../state/sections";
 import { exceedsBytes } from "../../text/encoding";
 import type { Args, Result, ToolContext } from "../context";
 import { Draft } from "./draft";
-import { UnreadChanges } from "./guards";
+import { sectionHash, UnreadChanges } from "./guards";
 import type { EditName, Planner } from "./plan";
 import { markRead, readingsOf } from "./readings";
 
@@ -36,17 +37,24 @@ function compositionInTheWay(
   });
 }
 
-function handOver(refusal: UnreadChanges, draft: Draft, context: ToolContext): ToolError {
-  if (exceedsBytes(JSON.stringify(refusal), MAX_PAYLOAD_BYTES)) {
-    const { current_content: _, also_changed: __, section_hash: ___, ...details } = refusal.details;
-    const advice =
-      "The section changed, and nothing was edited. Read it in pages with read_document, then retry.";
-    return new ToolError(refusal.code, advice, details);
+/** Takes the text from before the call, since a batch's earlier edits were never made. */
+function withPresentText({ code, message, details, sectionIds }: UnreadChanges, state: EditorState, context: ToolContext): ToolError {
+  const sections = sectionIds.flatMap((id) => sectionById(state, id) ?? []);
+  const [first, ...others] = sections.map((section) => ({
+    section_id: section.id,
+    current_content: state.sliceDoc(section.from, section.to),
+    section_hash: sectionHash(state, section),
+  }));
+  const whole = new ToolError(code, `${message} Look at the present text, given here, then retry.`, {
+    ...details,
+    ...first,
+    ...(others.length ? { also_changed: others } : {}),
+  });
+  if (exceedsBytes(JSON.stringify(whole), MAX_PAYLOAD_BYTES)) {
+    return new ToolError(code, `${message} Read it in pages with read_document, then retry.`, details);
   }
-  // Earlier edits of a batch were never made, so the text to hand over is that from before them.
-  const sections = refusal.sections.flatMap(({ id }) => sectionById(draft.start, id) ?? []);
-  markRead(context, draft.start, sections);
-  return refusal;
+  markRead(context, state, sections);
+  return whole;
 }
 
 export function newDraft(context: ToolContext, ask = context.ask): Draft {
@@ -72,7 +80,7 @@ export async function runEdit<Answer>(
     } catch (error) {
       if (!(error instanceof UnreadChanges)) throw error;
       if (isStale()) continue;
-      throw handOver(error, draft, context);
+      throw withPresentText(error, draft.start, context);
     }
     if (dry_run) return answer;
     if (isStale()) continue;

@@ -1,1 +1,21 @@
-export const sectionHandlers = {};
+import type { Handlers } from "../context";
+import { editHandler } from "../editing/run";
+import { batchHandlers } from "./batch";
+import { planAppend, planInsertAfter } from "./insert";
+import { lockHandlers } from "./locking";
+import { readingHandlers } from "./reading";
+import { planReplaceSection } from "./replace-section";
+import { planDeleteSection, planMoveSection } from "./reshape";
+import { wholeDocumentHandlers } from "./whole-document";
+
+export const sectionHandlers = {
+  ...readingHandlers,
+  ...wholeDocumentHandlers,
+  ...batchHandlers,
+  ...lockHandlers,
+  replace_section: editHandler(planReplaceSection),
+  insert_after: editHandler(planInsertAfter),
+  append: editHandler(planAppend),
+  move_section: editHandler(planMoveSection),
+  delete_section: editHandler(planDeleteSection),
+} satisfies Partial<Handlers>;

@@ -1,0 +1,42 @@
+import { ToolError } from "../../protocol/errors";
+import { hashText } from "../../text/hash";
+import type { Args, Handlers } from "../context";
+import type { Draft } from "../editing/draft";
+import type { Planner } from "../editing/plan";
+import { runEdit } from "../editing/run";
+import { planReplaceText } from "../quotes/replace-text";
+import { planAppend, planInsertAfter } from "./insert";
+import { planReplaceSection } from "./replace-section";
+import { planDeleteSection, planMoveSection } from "./reshape";
+
+type Step = Args<"apply_edits">["edits"][number];
+
+const PLANNERS: { [Name in Step["op"]]: Planner<Name> } = {
+  replace_text: planReplaceText,
+  replace_section: planReplaceSection,
+  insert_after: planInsertAfter,
+  append: planAppend,
+  move_section: planMoveSection,
+  delete_section: planDeleteSection,
+};
+
+async function addStep<Name extends Step["op"]>(draft: Draft, step: Args<Name> & { op: Name }, index: number) {
+  try {
+    return { op: step.op, ...(await draft.add(PLANNERS[step.op], step)) };
+  } catch (error) {
+    if (error instanceof ToolError) error.details.index = index;
+    throw error;
+  }
+}
+
+export const batchHandlers: Handlers<"apply_edits"> = {
+  apply_edits({ edits, expected_hash, note, dry_run }, context) {
+    const notes = new Set([note, ...edits.map((step) => step.note)].filter(Boolean));
+    return runEdit(context, { note: [...notes].join("; ") || null, dry_run }, async (draft) => {
+      draft.expect(expected_hash);
+      const results = [];
+      for (const [index, step] of edits.entries()) results.push(await addStep(draft, step, index));
+      return { results, applied: !dry_run, content_hash: hashText((dry_run ? draft.start : draft.state).doc) };
+    });
+  },
+};

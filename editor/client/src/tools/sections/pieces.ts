@@ -1,0 +1,85 @@
+import { type EditorState, Text } from "@codemirror/state";
+import { type Section, sectionAt } from "../../state/sections";
+import { splitGap, textEnd } from "../../text/blank-lines";
+import { blocksOf, headingsOf } from "../../text/blocks";
+import { frontMatterEnd } from "../../text/front-matter";
+import { textOf } from "../editing/readings";
+
+/** A section as an edit wants it. */
+export interface Piece extends Pick<Section, "heading" | "level"> {
+  /** Its heading and body, without the blank lines after them. */
+  text: string;
+  /** The length of its heading's source. */
+  headLength: number;
+  /** The line breaks between it and the piece before. Left out, they are those that it has now. */
+  gap?: string;
+  /** The section that it continues. */
+  was?: Section;
+  /** It changes places, even if moving its neighbours would come to the same. */
+  moves?: boolean;
+}
+
+export const BLANK_LINE = "\n\n";
+export const NOTHING: Piece = { heading: null, level: 0, text: "", headLength: 0 };
+
+/** Cuts text at its headings. The first piece has none, and may be empty. `end` is the line breaks after the last. */
+export function piecesOf(text: string, atTop: boolean): { pieces: [Piece, ...Piece[]]; end: string } {
+  const start = atTop && text.startsWith("---") ? frontMatterEnd(Text.of(text.split("\n"))) : 0;
+  const rest = text.slice(start);
+  const headings = headingsOf(rest);
+  let [lead, gap] = splitGap(text.slice(0, start + (headings[0]?.from ?? rest.length)));
+  const pieces = headings.map(({ heading, level, from, to }, index): Piece => {
+    const [own, after] = splitGap(rest.slice(from, headings[index + 1]?.from));
+    const piece = { heading, level, text: own, headLength: to - from, gap };
+    gap = after;
+    return piece;
+  });
+  return { pieces: [{ ...NOTHING, text: lead }, ...pieces], end: gap };
+}
+
+export function pieceOf({ doc }: EditorState, section: Section): Piece {
+  const { heading, level, from, bodyFrom } = section;
+  const headLength = textOf(doc, { from, to: bodyFrom }).length;
+  return { heading, level, text: textOf(doc, section), headLength, was: section };
+}
+
+/** The line breaks between the text before `position` and it. */
+export function gapBefore(state: EditorState, position: number): string {
+  const from = position ? sectionAt(state, position - 1).from : 0;
+  return state.sliceDoc(textEnd(state.doc, Math.min(from, position), position), position);
+}
+
+/** The source of the heading that starts at `position`, or null at the end of the document. */
+export function headingSourceAt(state: EditorState, position: number): string | null {
+  if (position === state.doc.length) return null;
+  return textOf(state.doc, { from: position, to: sectionAt(state, position).bodyFrom });
+}
+
+/** `gap`, with a blank line if `text` would otherwise run on into the heading that follows. */
+export function gapThatParts(text: string, gap: string, heading: string): string {
+  if (!gap.includes("\n")) return BLANK_LINE;
+  if (gap !== "\n") return gap;
+  const last = blocksOf(text + gap + heading).at(-1);
+  return last?.type === "heading" && last.from > text.length ? gap : BLANK_LINE;
+}
+
+/**
+ * Sets every gap, for pieces that take the place of the sections `old`. A heading keeps the blank lines above
+ * it. Gives the line breaks after the last piece too.
+ */
+export function spaced(state: EditorState, old: Section[], wanted: Piece[]): { pieces: Piece[]; end: string } {
+  const [start, to] = [old[0]?.from, old.at(-1)?.to ?? 0];
+  const kept = wanted.filter(({ text }) => text);
+  const pieces = kept.map((piece, index): Piece => {
+    const before = kept[index - 1];
+    if (!before) return { ...piece, gap: "" };
+    // The section that was first has no gap of its own, so it takes that of the one that is first now.
+    const { from } = (piece.was?.from === start ? kept[0]?.was : piece.was) ?? {};
+    const gap = piece.gap ?? (from ? gapBefore(state, from) : BLANK_LINE);
+    return { ...piece, gap: gapThatParts(before.text, gap, piece.text.slice(0, piece.headLength)) };
+  });
+  const [last, next] = [pieces.at(-1), headingSourceAt(state, to)];
+  if (!last) return { pieces, end: "" };
+  const end = gapBefore(state, to);
+  return { pieces, end: next === null ? end : gapThatParts(last.text, end, next) };
+}

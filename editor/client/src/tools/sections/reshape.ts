@@ -1,0 +1,95 @@
+import type { EditorState } from "@codemirror/state";
+import { ToolError } from "../../protocol/errors";
+import { isDirty, type Section, sectionsBetween, subsections } from "../../state/sections";
+import { UnreadChanges } from "../editing/guards";
+import type { PlanContext, Planner } from "../editing/plan";
+import { textOf } from "../editing/readings";
+import { definitionsToKeep, withDefinitions } from "./definitions";
+import { NOTHING, type Piece, pieceOf, spaced } from "./pieces";
+import { checkStructure, rearrange } from "./rearrange";
+import { listed, resolveSection } from "./resolve";
+
+const invalid = (message: string, details = {}) => new ToolError("INVALID_REQUEST", message, details);
+const withSubsections = (state: EditorState, section: Section) => [section, ...subsections(state, section)];
+const endOf = (sections: Section[]) => (sections.at(-1) as Section).to;
+
+/** Takes in the section before the range too, whose last line gets a new neighbour. */
+const sectionsUpTo = (state: EditorState, from: number, to: number) => sectionsBetween(state, from - 1, Math.max(from, to - 1));
+
+function inPlaceOf(state: EditorState, old: Section[], pieces: Piece[]) {
+  return rearrange(state, { from: (old[0] as Section).from, to: endOf(old) }, spaced(state, old, pieces));
+}
+
+/** An underlined heading stays one as long as an underline can show its level. */
+function atLevel(piece: Piece, level: number): Piece {
+  if (level === piece.level) return piece;
+  if (level > 6) throw invalid(`That level would put "${piece.heading}" below level 6. Give a lower level.`);
+  const source = piece.text.slice(0, piece.headLength);
+  const marks = "#".repeat(level);
+  let head = source.replace(/#+/, marks);
+  if (source.includes("\n")) {
+    const underline = (old: string) => (level === 1 ? "=" : "-").repeat(Math.max(old.trim().length, 2));
+    head = level > 2 ? `${marks} ${piece.heading}` : source.replace(/[=-]+[ \t]*$/, underline);
+  }
+  return { ...piece, level, headLength: head.length, text: head + piece.text.slice(piece.headLength) };
+}
+
+export const planMoveSection: Planner<"move_section"> = async (state, args, context) => {
+  const section = await resolveSection(state, args.section, context);
+  const anchor = await resolveSection(state, args.after ?? args.before ?? "", context);
+  const moved = withSubsections(state, section);
+  const isMoved = ({ from }: Section) => from >= section.from && from < endOf(moved);
+  if (!section.level) throw invalid("section has no heading, so it can only come first. Give it one before moving it.");
+  if (isMoved(anchor)) throw invalid("after or before names the section itself or one of its subsections. Name another.");
+  if (!anchor.level && args.before) throw invalid("before names the text without a heading, which must come first. Use after.");
+
+  const target = args.before ? anchor.from : endOf(withSubsections(state, anchor));
+  const stays = target === section.from || target === endOf(moved);
+  const shift = (args.level ?? section.level) - section.level;
+  const old = sectionsUpTo(state, Math.min(target, section.from), Math.max(target, endOf(moved)));
+  const others = (isBefore: boolean) =>
+    old.filter((each) => !isMoved(each) && each.from < target === isBefore).map((each) => pieceOf(state, each));
+  const pieces = moved.map((each) => ({ ...atLevel(pieceOf(state, each), each.level + shift), moves: !stays }));
+  const plan = inPlaceOf(state, old, [...others(true), ...pieces, ...others(false)]);
+  const ids = moved.map(({ id }) => id);
+  return {
+    ...plan,
+    targets: ids,
+    result(transaction) {
+      checkStructure(transaction, plan.pins);
+      return { moved_section_ids: ids };
+    },
+  };
+};
+
+function hasUnreadText(state: EditorState, section: Section, context: PlanContext): boolean {
+  if (!isDirty(state, section.id, context.caller)) return false;
+  const read = context.readings.text(section.id);
+  return read === undefined ? !context.vouchesFor(section) : read !== textOf(state.doc, section);
+}
+
+export const planDeleteSection: Planner<"delete_section"> = async (state, args, context) => {
+  const section = await resolveSection(state, args.section, context);
+  const deleted = withSubsections(state, section);
+  if (deleted.length > 1 && !args.include_subsections) {
+    throw invalid("The section has subsections. Set include_subsections to delete them too, or move them first.", {
+      subsections: listed(state, deleted.slice(1)),
+    });
+  }
+  const unread = deleted.filter((each) => hasUnreadText(state, each, context)).map(({ id }) => id);
+  if (unread.length) throw new UnreadChanges("What you would delete has changes that you have not read.", unread);
+
+  const old = sectionsUpTo(state, section.from, endOf(deleted));
+  const before = old.length > deleted.length ? pieceOf(state, old[0] as Section) : NOTHING;
+  const text = withDefinitions(before.text, definitionsToKeep(state, deleted, []).flat());
+  const plan = inPlaceOf(state, old, [{ ...before, text }]);
+  const ids = deleted.map(({ id }) => id);
+  return {
+    ...plan,
+    targets: ids,
+    result(transaction) {
+      checkStructure(transaction, plan.pins, ids);
+      return { deleted_section_ids: ids };
+    },
+  };
+};

@@ -1,0 +1,103 @@
+import type { Text, Transaction } from "@codemirror/state";
+import { ToolError } from "../../protocol/errors";
+import { outlineChange, sections } from "../../state/sections";
+import { merge } from "../../text/merge";
+import type { Args, Handlers, ToolContext } from "../context";
+import type { Planner } from "../editing/plan";
+import { markRead } from "../editing/readings";
+import { newDraft, runEdit } from "../editing/run";
+import { pieceOf, piecesOf } from "./pieces";
+import { rearrange } from "./rearrange";
+import { matchSurvivors } from "./survivors";
+
+const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+function summary(transaction: Transaction): string {
+  const { affected, created, deleted } = outlineChange(transaction);
+  let [removed, added] = [0, 0];
+  transaction.changes.iterChangedRanges((fromA, toA, fromB, toB) => {
+    removed += toA - fromA;
+    added += toB - fromB;
+  });
+  const changed = counted(affected.length - created.length, "section");
+  return `${changed} changed, ${created.length} added, ${deleted.length} deleted; ${counted(added, "character")} added, ${removed} removed`;
+}
+
+/** `content`, with what was typed since the writer was asked about `shown`. */
+function withLaterChanges(content: string, shown: Text, doc: Text): string {
+  const text = doc === shown ? content : merge(shown.toString(), doc.toString(), content);
+  if (text !== null) return text;
+  throw new ToolError(
+    "CONTENT_CHANGED",
+    "The same text changed while the writer was being asked, and nothing was edited. See where with get_dirty_regions.",
+  );
+}
+
+function wholeDocumentPlanner(shown: Text, content: string): Planner<"write_document"> {
+  return (state) => {
+    const layout = piecesOf(withLaterChanges(content, shown, state.doc), true);
+    const present = sections(state).filter(({ level }) => level).map((section) => pieceOf(state, section));
+    matchSurvivors(present, layout.pieces.slice(1));
+    return {
+      ...rearrange(state, { from: 0, to: state.doc.length }, layout),
+      result: (transaction) => ({
+        accepted: true,
+        lines_before: state.doc.lines,
+        lines_after: transaction.newDoc.lines,
+        diff_summary: summary(transaction),
+      }),
+    };
+  };
+}
+
+async function keepSnapshot({ workspace, caller }: ToolContext, label: string): Promise<void> {
+  try {
+    await workspace.snapshot({ label, source: "automatic", author: caller.name });
+  } catch {
+    throw new ToolError(
+      "STORAGE_FAILED",
+      "The browser could not store a snapshot first, so nothing was edited. Ask the writer to look at the tab.",
+    );
+  }
+}
+
+async function replaceDocument(args: Args<"write_document">, context: ToolContext, wording: { title: string; label: string }) {
+  // A trial, so that the writer is not asked about an edit that would be refused.
+  const trial = newDraft(context);
+  const planner = wholeDocumentPlanner(trial.start.doc, args.content);
+  await trial.add(planner, args);
+  context.checkAlive();
+  await keepSnapshot(context, wording.label);
+  await context.confirm({ title: wording.title, detail: args.note, change: { before: trial.start.doc, after: trial.state.doc } });
+  return runEdit(context, args, (draft) => draft.add(planner, args));
+}
+
+export const wholeDocumentHandlers: Handlers<"write_document" | "restore_snapshot"> = {
+  async write_document(args, context) {
+    const { name } = context.caller;
+    const result = await replaceDocument(args, context, {
+      title: `${name} wants to replace the whole document`,
+      label: `Before ${name} replaced the document`,
+    });
+    const { state } = context.workspace;
+    if (state.doc.toString() === args.content) markRead(context, state, sections(state));
+    return result;
+  },
+
+  async restore_snapshot({ snapshot_id, ...args }, context) {
+    const { snapshots, document } = context.workspace;
+    const { id } = document.peek();
+    const [all, content] = await Promise.all([snapshots.list(id), snapshots.text(id, snapshot_id)]);
+    const snapshot = all.find((each) => each.id === snapshot_id);
+    if (!snapshot || content === undefined) {
+      throw new ToolError("SNAPSHOT_NOT_FOUND", "This document has no snapshot with that ID. Call get_revision_history.");
+    }
+    const { label, timestamp } = snapshot;
+    const result = await replaceDocument({ ...args, content }, context, {
+      title: `${context.caller.name} wants to restore the snapshot “${label}”`,
+      label: `Before ${context.caller.name} restored a snapshot`,
+    });
+    const { accepted, lines_after, content_hash } = result;
+    return { accepted, lines_restored: lines_after, label, snapshot_timestamp: timestamp, content_hash };
+  },
+};
