@@ -126,6 +126,12 @@ class ApplyEdits(EditTool):
     dry_run: bool = False
     """Report the results and change nothing"""
 
+    @model_validator(mode="after")
+    def _stays_in_one_tab(self) -> Self:
+        if any(step.editor_session not in (None, self.editor_session) for step in self.edits):
+            raise ValueError("give editor_session to apply_edits itself: all its edits go to one tab")
+        return self
+
     class Result(Edited):
         results: list[dict[str, Any]]
         applied: bool

@@ -22,7 +22,8 @@ const PLANNERS: { [Name in Step["op"]]: Planner<Name> } = {
 
 async function addStep<Name extends Step["op"]>(draft: Draft, step: Args<Name> & { op: Name }, index: number) {
   try {
-    return { op: step.op, ...(await draft.add(PLANNERS[step.op], step)) };
+    const result: object = await draft.add(PLANNERS[step.op], step);
+    return { op: step.op, ...result };
   } catch (error) {
     if (error instanceof ToolError) error.details.index = index;
     throw error;
