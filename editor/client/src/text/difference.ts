@@ -64,6 +64,35 @@ function joined(ranges: ChangedRange[], words: string[]): ChangedRange[] {
   return result;
 }
 
+/** How naturally a change starts or ends before the word at `index`. */
+function edgeScore(words: string[], index: number): number {
+  const [second = "", last = "\n", next = "\n"] = [words[index - 2], words[index - 1], words[index]];
+  if (last === "\n" || next === "\n") return 3;
+  if (/^[.!?。！？] ?$/.test(last === " " ? second + last : last)) return 2;
+  return last === " " ? 1 : 0;
+}
+
+/** Words that are only added, or only removed, often fit in several places. Takes the one between lines or sentences. */
+function slide(ranges: ChangedRange[], a: string[], b: string[]): void {
+  ranges.forEach((range, index) => {
+    const { fromA, toA, fromB, toB } = range;
+    if (fromA < toA && fromB < toB) return;
+    const [words, from, to] = fromA < toA ? [a, fromA, toA] : [b, fromB, toB];
+    const [lowest, highest] = [
+      (ranges[index - 1]?.toA ?? 0) - fromA,
+      (ranges[index + 1]?.fromA ?? a.length) - toA,
+    ];
+    const score = (shift: number) => edgeScore(words, from + shift) + edgeScore(words, to + shift);
+    let shift = 0;
+    while (shift > lowest && words[from + shift - 1] === words[to + shift - 1]) shift--;
+    let best = shift;
+    while (shift < highest && words[from + shift] === words[to + shift]) {
+      if (score(++shift) > score(best)) best = shift;
+    }
+    Object.assign(range, { fromA: fromA + best, toA: toA + best, fromB: fromB + best, toB: toB + best });
+  });
+}
+
 /** Whether the words that stay between the changes are so few that they are the same by chance. */
 function isRewritten(ranges: ChangedRange[], words: string[]): boolean {
   const letters = (from = 0, to = 0) => words.slice(from, to).join("").replace(/\s/g, "").length;
@@ -74,9 +103,15 @@ function isRewritten(ranges: ChangedRange[], words: string[]): boolean {
 function wordDifference(before: string, after: string, offset: number, deadline: number): Replacement[] {
   const [a, b] = [wordsOf(before), wordsOf(after)];
   const ranges = wordRanges(a, b, { fromA: 0, toA: a.length, fromB: 0, toB: b.length }, deadline);
+  slide(ranges, a, b);
   const [first, last] = [ranges[0], ranges.at(-1)];
   const isWhole = first && last && ranges.length > FEW_CHANGES && isRewritten(ranges, a);
-  return asReplacements(a, b, isWhole ? [{ ...first, toA: last.toA, toB: last.toB }] : joined(ranges, a), offset);
+  return asReplacements(
+    a,
+    b,
+    isWhole ? [{ ...first, toA: last.toA, toB: last.toB }] : joined(ranges, a),
+    offset,
+  );
 }
 
 /** A deadline for several differences that are one piece of work. */

@@ -11,7 +11,8 @@ async function outcome(text, tool, args) {
 }
 
 describe("replace_section", () => {
-  const replaced = (text, content, more = {}) => outcome(text, "replace_section", { section: "A", content, ...more });
+  const replaced = (text, content, more = {}) =>
+    outcome(text, "replace_section", { section: "A", content, ...more });
 
   test.each([
     ["renames", "# A\n\nold\n\n# B\n", "## Z\n\nnew\n", "## Z\n\nnew\n\n# B\n"],
@@ -19,33 +20,96 @@ describe("replace_section", () => {
     ["keeps an underlined heading", "A\n=\n\nold\n", "\nnew\n\n\n", "A\n=\n\nnew\n"],
     ["fills an empty section", "# A\n\n# B", "new", "# A\n\nnew\n\n# B"],
     ["empties a section", "# A\n\nold\n\n# B", "", "# A\n\n# B"],
-    ["keeps the blank lines before the next heading", "# A\n\nold\n\n\n\n# B", "# A\n\nnew", "# A\n\nnew\n\n\n\n# B"],
+    [
+      "keeps the blank lines before the next heading",
+      "# A\n\nold\n\n\n\n# B",
+      "# A\n\nnew",
+      "# A\n\nnew\n\n\n\n# B",
+    ],
     ["parts HTML from the next heading", "# A\nold\n# B\n", "<div>x</div>", "# A\n<div>x</div>\n\n# B\n"],
     ["parts text from an underlined heading", "# A\nB\n=\n", "new", "# A\n\nnew\n\nB\n=\n"],
     ["keeps subsections", "# A\n\nold\n\n## C\n\nc\n", "# A\n\nnew\n", "# A\n\nnew\n\n## C\n\nc\n"],
-    ["replaces a resent subsection", "# A\n## C\nc\n## D\nd\n", "# A\n## D\nnew", "# A\n## C\nc\n## D\nnew\n"],
-    ["takes a resent subsection for no new heading", "# A\n\n## C\n\nc\n", "## C\n\nnew", "# A\n\n## C\n\nnew\n"],
-    ["reorders resent subsections", "# A\n## C\n### E\n## D\n", "# A\n## D\n## C", "# A\n## D\n## C\n### E\n"],
-    ["tells twins by their parents", "# A\n## C\n### X\n1\n## D\n### X\n2\n", "# A\n## D\n### X\n3", "# A\n## C\n### X\n1\n## D\n### X\n3\n"],
-    ["adds a twin under a new parent", "# A\n## C\n### X\n1\n", "# A\n## N\n### X\n2", "# A\n## N\n### X\n2\n## C\n### X\n1\n"],
+    [
+      "replaces a resent subsection",
+      "# A\n## C\nc\n## D\nd\n",
+      "# A\n## D\nnew",
+      "# A\n## C\nc\n## D\nnew\n",
+    ],
+    [
+      "takes a resent subsection for no new heading",
+      "# A\n\n## C\n\nc\n",
+      "## C\n\nnew",
+      "# A\n\n## C\n\nnew\n",
+    ],
+    [
+      "reorders resent subsections",
+      "# A\n## C\n### E\n## D\n",
+      "# A\n## D\n## C",
+      "# A\n## D\n## C\n### E\n",
+    ],
+    [
+      "tells twins by their parents",
+      "# A\n## C\n### X\n1\n## D\n### X\n2\n",
+      "# A\n## D\n### X\n3",
+      "# A\n## C\n### X\n1\n## D\n### X\n3\n",
+    ],
+    [
+      "adds a twin under a new parent",
+      "# A\n## C\n### X\n1\n",
+      "# A\n## N\n### X\n2",
+      "# A\n## N\n### X\n2\n## C\n### X\n1\n",
+    ],
     ["puts a new sibling after the subsections", "# A\n## C\n# B\n", "# A\n# N", "# A\n## C\n# N\n# B\n"],
     ["lets no new subsection adopt a deeper one", "# A\n### C\n", "# A\n## N", "# A\n### C\n## N\n"],
     ["refuses an open fence", "# A\n\n# B\n", "```\ncode", "INVALID_REQUEST"],
     ["refuses an open comment", "# A\n\n## C\n", "<!-- note", "INVALID_REQUEST"],
     ["refuses a fence that a later one would close", "# A\n\n# B\n\n```\nx\n```\n", "```", "INVALID_REQUEST"],
-    ["keeps a link's definition that is used", "# A\n\nold\n\n[a]: /a\n[b]: /b\n\n# B\n\n[x][B]\n", "new", "# A\n\nnew\n\n[b]: /b\n\n# B\n\n[x][B]\n"],
-    ["keeps a whole footnote", "# A\n\n[^n]: One\ntwo.\n\n    Three.\n\nold\n\n# B\n\nx[^n]\n", "new", "# A\n\nnew\n\n[^n]: One\ntwo.\n\n    Three.\n\n# B\n\nx[^n]\n"],
-    ["lets content define a label anew", "# A\n\n[b]: /b\n\n# B\n\n[b]\n", "[b]: /c", "# A\n\n[b]: /c\n\n# B\n\n[b]\n"],
-    ["takes no code for a definition", "# A\n\n```\n[b]: /b\n```\n\n# B\n\n[b]\n", "new", "# A\n\nnew\n\n# B\n\n[b]\n"],
-    ["leaves the cursor in a word that stays", "# A\n\nOne tw‸o three.\n", "Just two, or four.", "# A\n\nJust tw‸o, or four.\n"],
-    ["leaves the cursor in text that gets a heading", "# A\n\nOne.\n\nTw‸o.\n", "One.\n\n## N\n\nTwo.", "# A\n\nOne.\n\n## N\n\nTw‸o.\n"],
+    [
+      "keeps a link's definition that is used",
+      "# A\n\nold\n\n[a]: /a\n[b]: /b\n\n# B\n\n[x][B]\n",
+      "new",
+      "# A\n\nnew\n\n[b]: /b\n\n# B\n\n[x][B]\n",
+    ],
+    [
+      "keeps a whole footnote",
+      "# A\n\n[^n]: One\ntwo.\n\n    Three.\n\nold\n\n# B\n\nx[^n]\n",
+      "new",
+      "# A\n\nnew\n\n[^n]: One\ntwo.\n\n    Three.\n\n# B\n\nx[^n]\n",
+    ],
+    [
+      "lets content define a label anew",
+      "# A\n\n[b]: /b\n\n# B\n\n[b]\n",
+      "[b]: /c",
+      "# A\n\n[b]: /c\n\n# B\n\n[b]\n",
+    ],
+    [
+      "takes no code for a definition",
+      "# A\n\n```\n[b]: /b\n```\n\n# B\n\n[b]\n",
+      "new",
+      "# A\n\nnew\n\n# B\n\n[b]\n",
+    ],
+    [
+      "leaves the cursor in a word that stays",
+      "# A\n\nOne tw‸o three.\n",
+      "Just two, or four.",
+      "# A\n\nJust tw‸o, or four.\n",
+    ],
+    [
+      "leaves the cursor in text that gets a heading",
+      "# A\n\nOne.\n\nTw‸o.\n",
+      "One.\n\n## N\n\nTwo.",
+      "# A\n\nOne.\n\n## N\n\nTw‸o.\n",
+    ],
   ])("%s", async (_name, text, content, expected) => {
     expect(await replaced(text, content)).toBe(expected);
   });
 
-  test.each(["# A\nnew", "## a\nnew", "new"])("keep_heading neither doubles nor changes it: %j", async (content) => {
-    expect(await replaced("# A\nold\n", content, { keep_heading: true })).toBe("# A\nnew\n");
-  });
+  test.each(["# A\nnew", "## a\nnew", "new"])(
+    "keep_heading neither doubles nor changes it: %j",
+    async (content) => {
+      expect(await replaced("# A\nold\n", content, { keep_heading: true })).toBe("# A\nnew\n");
+    },
+  );
 
   test("writes the text before the first heading, front matter included", async () => {
     const tab = await tabWith("");
@@ -57,9 +121,24 @@ describe("replace_section", () => {
   test("applies only the words that differ, and reports the section", async () => {
     const tab = await tabWith("# A\n\nThe cat sat 😀 on the mat.\n\n# B\n");
     const [id, changes] = [idOf(tab, "A"), watchChanges(tab)];
-    const result = await tab.call("replace_section", { section: "A", content: "# Z\n\nThe car sat 😁 on the mat.\nMore." });
-    expect(changes).toEqual([["A", "Z"], ["cat", "car"], ["😀", "😁"], ["", "More.\n"]]);
-    expect(result).toMatchObject({ id, heading: "Z", lines_before: 3, lines_after: 4, new_section_ids: [], merged: false });
+    const result = await tab.call("replace_section", {
+      section: "A",
+      content: "# Z\n\nThe car sat 😁 on the mat.\nMore.",
+    });
+    expect(changes).toEqual([
+      ["A", "Z"],
+      ["cat", "car"],
+      ["😀", "😁"],
+      ["", "\nMore."],
+    ]);
+    expect(result).toMatchObject({
+      id,
+      heading: "Z",
+      lines_before: 3,
+      lines_after: 4,
+      new_section_ids: [],
+      merged: false,
+    });
     expect(result.section_hash).toBe((await tab.call("get_section", { section: id })).section_hash);
   });
 
@@ -81,7 +160,9 @@ describe("insert_after and append", () => {
     ["an open fence", "```", "INVALID_REQUEST"],
     ["blank text", " \n", "INVALID_REQUEST"],
   ])("inserting %s", async (_name, text, expected) => {
-    expect(await outcome("## A\n\na\n\n### C\n\n## B\n", "insert_after", { section: "A", text })).toBe(expected);
+    expect(await outcome("## A\n\na\n\n### C\n\n## B\n", "insert_after", { section: "A", text })).toBe(
+      expected,
+    );
   });
 
   test.each([
@@ -149,12 +230,17 @@ describe("move_section", () => {
     tab.workspace.dispatch({ selection: { anchor: 15, head: 10 } });
     const changes = watchChanges(tab);
     await tab.call("move_section", { section: "A", after: "B" });
-    expect(changes).toEqual([["# A\n\nsome words\n\n", ""], ["", "# A\n\nsome words\n\n"]]);
+    expect(changes).toEqual([
+      ["# A\n\nsome words\n\n", ""],
+      ["", "# A\n\nsome words\n\n"],
+    ]);
     expect(tab.state.selection.main).toMatchObject({ anchor: 23, head: 18 });
   });
 
   test("a cursor at the start of a heading stays there when a section arrives above it", async () => {
-    expect(await outcome("# A\n\n‸# B\n\n# C\n", "move_section", { section: "C", before: "B" })).toBe("# A\n\n# C\n\n‸# B\n");
+    expect(await outcome("# A\n\n‸# B\n\n# C\n", "move_section", { section: "C", before: "B" })).toBe(
+      "# A\n\n# C\n\n‸# B\n",
+    );
   });
 });
 
@@ -164,7 +250,11 @@ describe("delete_section", () => {
     ["the last", "# A\n\na\n\n# X\n\nx\n", "# A\n\na\n"],
     ["the only one", "# X\n\nx\n", ""],
     ["one above an underlined heading", "# A\na\n# X\nB\n=\n", "# A\na\n\nB\n=\n"],
-    ["one with a definition that is used", "# A\n\n[a]\n\n# X\n\nx\n\n[a]: /a\n\n# B\n", "# A\n\n[a]\n\n[a]: /a\n\n# B\n"],
+    [
+      "one with a definition that is used",
+      "# A\n\n[a]\n\n# X\n\nx\n\n[a]: /a\n\n# B\n",
+      "# A\n\n[a]\n\n[a]: /a\n\n# B\n",
+    ],
   ])("deletes %s", async (_name, text, expected) => {
     expect(await outcome(text, "delete_section", { section: "X" })).toBe(expected);
   });
@@ -173,7 +263,10 @@ describe("delete_section", () => {
     const tab = await tabWith("# A\n\n## C\n\n# B\n");
     const [a, c] = idsOf(tab);
     const { error } = await tab.call("delete_section", { section: "A" });
-    expect(error).toMatchObject({ code: "INVALID_REQUEST", subsections: [{ id: c, heading: "C", line_start: 3 }] });
+    expect(error).toMatchObject({
+      code: "INVALID_REQUEST",
+      subsections: [{ id: c, heading: "C", line_start: 3 }],
+    });
     const result = await tab.call("delete_section", { section: "A", include_subsections: true });
     expect([result.deleted_section_ids, tab.text]).toEqual([[a, c], "# B\n"]);
   });
@@ -201,7 +294,10 @@ describe("apply_edits", () => {
   test("a dry run and a failure change nothing", async () => {
     const tab = await tabWith("# A\n\na\n\n# B\n");
     const { state } = tab;
-    expect(await tab.call("apply_edits", { edits, dry_run: true })).toMatchObject({ applied: false, results: { length: 4 } });
+    expect(await tab.call("apply_edits", { edits, dry_run: true })).toMatchObject({
+      applied: false,
+      results: { length: 4 },
+    });
     const { error } = await tab.call("apply_edits", { edits: [...edits, edits[3]] });
     expect(error).toMatchObject({ code: "SECTION_NOT_FOUND", index: 4 });
     expect(tab.state).toBe(state);
@@ -220,7 +316,10 @@ describe("apply_edits", () => {
     const { section_hash } = await tab.call("get_section", { section: "A" });
     const step = { op: "insert_after", section: "A", text: "more", expected_hash: section_hash };
     expect((await tab.call("apply_edits", { edits: [step, step] })).applied).toBe(true);
-    expect((await tab.call("apply_edits", { edits: [step] })).error).toMatchObject({ code: "CONTENT_CHANGED", index: 0 });
+    expect((await tab.call("apply_edits", { edits: [step] })).error).toMatchObject({
+      code: "CONTENT_CHANGED",
+      index: 0,
+    });
   });
 });
 

@@ -42,7 +42,9 @@ export async function dirtyHeadings(tab, agent = "drafter") {
 export function watchChanges(tab) {
   const changes = [];
   tab.workspace.changed.add(({ changes: set, startState }) =>
-    set.iterChanges((from, to, _from, _to, insert) => changes.push([startState.sliceDoc(from, to), `${insert}`])),
+    set.iterChanges((from, to, _from, _to, insert) =>
+      changes.push([startState.sliceDoc(from, to), `${insert}`]),
+    ),
   );
   return changes;
 }

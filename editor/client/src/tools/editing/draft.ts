@@ -2,7 +2,15 @@ import type { ChangeSet, EditorState, Transaction, TransactionSpec } from "@code
 import type { AskRelay } from "../../protocol/calls";
 import type { Caller } from "../../protocol/generated";
 import { agentEdit } from "../../state/authorship";
-import { isDirty, markSeen, outlineChange, pinSections, pinsFor, type Section, sectionById } from "../../state/sections";
+import {
+  isDirty,
+  markSeen,
+  outlineChange,
+  pinSections,
+  pinsFor,
+  type Section,
+  sectionById,
+} from "../../state/sections";
 import { hashText } from "../../text/hash";
 import type { Args, Result } from "../context";
 import { checkHash, checkLocks, checkSize } from "./guards";

@@ -38,7 +38,11 @@ function compositionInTheWay(
 }
 
 /** Takes the text from before the call, since a batch's earlier edits were never made. */
-function withPresentText({ code, message, details, sectionIds }: UnreadChanges, state: EditorState, context: ToolContext): ToolError {
+function withPresentText(
+  { code, message, details, sectionIds }: UnreadChanges,
+  state: EditorState,
+  context: ToolContext,
+): ToolError {
   const sections = sectionIds.flatMap((id) => sectionById(state, id) ?? []);
   const [first, ...others] = sections.map((section) => ({
     section_id: section.id,

@@ -4,23 +4,25 @@ import type { Args, Handlers } from "../context";
 import type { Draft } from "../editing/draft";
 import type { Planner } from "../editing/plan";
 import { runEdit } from "../editing/run";
-import { planReplaceText } from "../quotes/replace-text";
 import { planAppend, planInsertAfter } from "./insert";
 import { planReplaceSection } from "./replace-section";
 import { planDeleteSection, planMoveSection } from "./reshape";
 
 type Step = Args<"apply_edits">["edits"][number];
 
-const PLANNERS: { [Name in Step["op"]]: Planner<Name> } = {
-  replace_text: planReplaceText,
+const PLANNERS = {
   replace_section: planReplaceSection,
   insert_after: planInsertAfter,
   append: planAppend,
   move_section: planMoveSection,
   delete_section: planDeleteSection,
-};
+} as { [Name in Step["op"]]: Planner<Name> };
 
-async function addStep<Name extends Step["op"]>(draft: Draft, step: Args<Name> & { op: Name }, index: number) {
+async function addStep<Name extends Step["op"]>(
+  draft: Draft,
+  step: Args<Name> & { op: Name },
+  index: number,
+) {
   try {
     const result: object = await draft.add(PLANNERS[step.op], step);
     return { op: step.op, ...result };
@@ -37,7 +39,11 @@ export const batchHandlers: Handlers<"apply_edits"> = {
       draft.expect(expected_hash);
       const results = [];
       for (const [index, step] of edits.entries()) results.push(await addStep(draft, step, index));
-      return { results, applied: !dry_run, content_hash: hashText((dry_run ? draft.start : draft.state).doc) };
+      return {
+        results,
+        applied: !dry_run,
+        content_hash: hashText((dry_run ? draft.start : draft.state).doc),
+      };
     });
   },
 };

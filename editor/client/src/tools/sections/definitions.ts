@@ -12,7 +12,10 @@ const OPENING = String.raw` {0,3}\[([^\[\]\n]+)\]:`;
 /** A footnote goes on over wrapped lines and indented paragraphs; a link, to an address or title on the next line. */
 const FOOTNOTE_REST = String.raw`(?:\n(?!${OPENING.replace("(", "(?:")})[ \t]*\S.*|\n\s*\n(?: {4}|\t).*)*`;
 const LINK_REST = String.raw`(?:(?<=:[ \t]*)\n[ \t]*\S.*)?(?:\n[ \t]*["'(].*["')][ \t]*$)?`;
-const DEFINITION = new RegExp(String.raw`^(?= *\[\^)${OPENING}.*${FOOTNOTE_REST}|^${OPENING}.*${LINK_REST}`, "gm");
+const DEFINITION = new RegExp(
+  String.raw`^(?= *\[\^)${OPENING}.*${FOOTNOTE_REST}|^${OPENING}.*${LINK_REST}`,
+  "gm",
+);
 const USE = /\[([^[\]]{1,999})\](?!\()/g;
 
 const normalized = (label: string) => label.trim().replace(/\s+/g, " ").toLowerCase();
@@ -34,19 +37,28 @@ function labelsUsedIn(texts: string[]): Set<string> {
 /** For each of the `replaced` sections, in order, its link and footnote definitions that `added` lacks and the document still needs. */
 export function definitionsToKeep(state: EditorState, replaced: Section[], added: string[]): string[][] {
   const defined = new Set(added.flatMap(definitionsIn).map(({ label }) => label));
-  const dropped = replaced.map(({ from, to }) => definitionsIn(state.sliceDoc(from, to)).filter(({ label }) => !defined.has(label)));
+  const dropped = replaced.map(({ from, to }) =>
+    definitionsIn(state.sliceDoc(from, to)).filter(({ label }) => !defined.has(label)),
+  );
   if (!dropped.flat().length) return dropped.map(() => []);
   const inOrder = replaced.toSorted((a, b) => a.from - b.from);
-  const rest = [...inOrder, null].map((section, index) => state.sliceDoc(inOrder[index - 1]?.to, section?.from));
+  const rest = [...inOrder, null].map((section, index) =>
+    state.sliceDoc(inOrder[index - 1]?.to, section?.from),
+  );
   const used = labelsUsedIn([...rest, ...added]);
   const footnotes = dropped.flat().filter(({ label }) => used.has(label));
   for (const label of labelsUsedIn(footnotes.map(({ text }) => text))) used.add(label);
-  return dropped.map((definitions) => definitions.filter(({ label }) => used.has(label)).map(({ text }) => text));
+  return dropped.map((definitions) =>
+    definitions.filter(({ label }) => used.has(label)).map(({ text }) => text),
+  );
 }
 
 export function withDefinitions(text: string, definitions: string[] = []): string {
   const isFootnote = (definition: string) => definition.trimStart().startsWith("[^");
   // A link's definition directly below a footnote would be read as part of it.
-  const [links, footnotes] = [definitions.filter((each) => !isFootnote(each)), definitions.filter(isFootnote)];
+  const [links, footnotes] = [
+    definitions.filter((each) => !isFootnote(each)),
+    definitions.filter(isFootnote),
+  ];
   return [text, links.join("\n"), footnotes.join("\n")].filter(Boolean).join("\n\n");
 }

@@ -27,7 +27,10 @@ function continuesBlock(state: EditorState, end: number, text: string): boolean 
   }
   if (last?.type !== "item" || !item || opening !== "item") return false;
   const [, indent = "", bullet, delimiter] = item;
-  return (indent.length > 1 || last.marker === (bullet ?? delimiter)) && !isLoose(state, end - before.length + last.from);
+  return (
+    (indent.length > 1 || last.marker === (bullet ?? delimiter)) &&
+    !isLoose(state, end - before.length + last.from)
+  );
 }
 
 /** Whether a blank line parts the item at `position` from an earlier one, as it should the next one too. */

@@ -21,15 +21,21 @@ export const lockHandlers: Handlers<"request_edit_lock" | "release_lock"> = {
 
   async release_lock({ section }, context) {
     const { workspace, caller } = context;
-    const own = () => unexpiredLocks(workspace.state).filter((lock) => lock.caller.session === caller.session);
+    const own = () =>
+      unexpiredLocks(workspace.state).filter((lock) => lock.caller.session === caller.session);
     // A lock can outlast its section, so its ID is enough.
     const isKnown = section === "all" || own().some(({ sectionId }) => sectionId === section);
     const id = isKnown ? section : (await resolveSection(workspace.state, section, context)).id;
     const released: Lock[] = own().filter(({ sectionId }) => id === "all" || sectionId === id);
     if (!released.length && id !== "all") {
-      throw new ToolError("LOCK_NOT_HELD", "You hold no lock on that section: it has expired, or was never yours. There is nothing to release.");
+      throw new ToolError(
+        "LOCK_NOT_HELD",
+        "You hold no lock on that section: it has expired, or was never yours. There is nothing to release.",
+      );
     }
-    workspace.dispatch({ effects: setLocks.of(unexpiredLocks(workspace.state).filter((lock) => !released.includes(lock))) });
+    workspace.dispatch({
+      effects: setLocks.of(unexpiredLocks(workspace.state).filter((lock) => !released.includes(lock))),
+    });
     return { released: released.map(({ sectionId }) => sectionId) };
   },
 };

@@ -67,7 +67,11 @@ export function gapThatParts(text: string, gap: string, heading: string): string
  * Sets every gap, for pieces that take the place of the sections `old`. A heading keeps the blank lines above
  * it. Gives the line breaks after the last piece too.
  */
-export function spaced(state: EditorState, old: Section[], wanted: Piece[]): { pieces: Piece[]; end: string } {
+export function spaced(
+  state: EditorState,
+  old: Section[],
+  wanted: Piece[],
+): { pieces: Piece[]; end: string } {
   const [start, to] = [old[0]?.from, old.at(-1)?.to ?? 0];
   const kept = wanted.filter(({ text }) => text);
   const pieces = kept.map((piece, index): Piece => {

@@ -1,6 +1,14 @@
 import type { EditorState } from "@codemirror/state";
 import { ToolError } from "../../protocol/errors";
-import { isDirty, locks, type Section, sectionCount, sections, sectionsBetween, subsections } from "../../state/sections";
+import {
+  isDirty,
+  locks,
+  type Section,
+  sectionCount,
+  sections,
+  sectionsBetween,
+  subsections,
+} from "../../state/sections";
 import { textEnd } from "../../text/blank-lines";
 import { hashText } from "../../text/hash";
 import type { Handlers, ToolContext } from "../context";
@@ -9,7 +17,10 @@ import { markRead, readingsOf } from "../editing/readings";
 import { resolveSection } from "./resolve";
 
 function linesOf({ doc }: EditorState, { from, to }: Pick<Section, "from" | "to">) {
-  return { line_start: doc.lineAt(from).number, line_end: to === doc.length ? doc.lines : doc.lineAt(to).number - 1 };
+  return {
+    line_start: doc.lineAt(from).number,
+    line_end: to === doc.length ? doc.lines : doc.lineAt(to).number - 1,
+  };
 }
 
 function summaryOf(state: EditorState, section: Section) {
@@ -25,7 +36,8 @@ function markPageRead(context: ToolContext, state: EditorState, page: { from: nu
   const follows = earlier?.to === page.from && hashText(doc, earlier.from, earlier.to) === earlier.hash;
   const [from, to] = [follows ? earlier.from : page.from, page.to];
   readings.pages = { from, to, hash: hashText(doc, from, to) };
-  const isWhole = (section: Section) => section.from >= from && (section.to <= to || textEnd(doc, section.from, section.to) <= to);
+  const isWhole = (section: Section) =>
+    section.from >= from && (section.to <= to || textEnd(doc, section.from, section.to) <= to);
   const undo = markRead(context, state, sectionsBetween(state, page.from, to).filter(isWhole));
   context.ifUndelivered(() => {
     readings.pages = null;
@@ -33,13 +45,18 @@ function markPageRead(context: ToolContext, state: EditorState, page: { from: nu
   });
 }
 
-export const readingHandlers: Handlers<"read_document" | "get_structure" | "get_section" | "get_dirty_regions"> = {
+export const readingHandlers: Handlers<
+  "read_document" | "get_structure" | "get_section" | "get_dirty_regions"
+> = {
   read_document({ start_line, max_lines }, context) {
     const { state, unsaved } = context.workspace;
     const { doc } = state;
     const first = start_line ?? 1;
     if (first > doc.lines) {
-      throw new ToolError("INVALID_REQUEST", `start_line is past the end. The document has ${doc.lines} lines.`);
+      throw new ToolError(
+        "INVALID_REQUEST",
+        `start_line is past the end. The document has ${doc.lines} lines.`,
+      );
     }
     const next = first + (max_lines ?? doc.lines);
     const page = { from: doc.line(first).from, to: next > doc.lines ? doc.length : doc.line(next).from };
@@ -89,7 +106,11 @@ export const readingHandlers: Handlers<"read_document" | "get_structure" | "get_
   get_dirty_regions(_args, { workspace: { state, unsaved }, caller }) {
     const dirty = sections(state).filter(({ id }) => isDirty(state, id, caller));
     return {
-      dirty_sections: dirty.map((section) => ({ id: section.id, heading: section.heading, ...linesOf(state, section) })),
+      dirty_sections: dirty.map((section) => ({
+        id: section.id,
+        heading: section.heading,
+        ...linesOf(state, section),
+      })),
       clean_sections: sectionCount(state) - dirty.length,
       has_unsaved_changes: unsaved.peek(),
     };

@@ -36,10 +36,19 @@ export function rearrange(
   });
   text += end;
 
-  const staying = new Set(longestRising(placed.filter(({ moves }) => !moves), ({ was }) => was.from));
+  const staying = new Set(
+    longestRising(
+      placed.filter(({ moves }) => !moves),
+      ({ was }) => was.from,
+    ),
+  );
   const moving = placed.filter((each) => !staying.has(each));
-  const [leaving, arriving] = [moving.map(({ was }) => was.from).sort((a, b) => a - b), moving.map(({ start }) => start)];
-  const holds = (positions: number[], from: number, to: number) => countBelow(positions, from) < countBelow(positions, to);
+  const [leaving, arriving] = [
+    moving.map(({ was }) => was.from).sort((a, b) => a - b),
+    moving.map(({ start }) => start),
+  ];
+  const holds = (positions: number[], from: number, to: number) =>
+    countBelow(positions, from) < countBelow(positions, to);
   const deadline = patience();
   const changes: Replacement[][] = [];
   let last = { was: { from: region.from, to: region.from }, start: 0, end: 0 };
@@ -47,7 +56,9 @@ export function rearrange(
     // Unless something moves here, new and deleted sections are compared too: a heading may just split a section.
     const hasMove = holds(leaving, last.was.to, next.was.from) || holds(arriving, last.end, next.start);
     const [to, upTo] = hasMove ? [last.was.to, last.end] : [next.was.from, next.start];
-    changes.push(difference(doc.sliceString(last.was.from, to), text.slice(last.start, upTo), last.was.from, deadline));
+    changes.push(
+      difference(doc.sliceString(last.was.from, to), text.slice(last.start, upTo), last.was.from, deadline),
+    );
     if (hasMove) changes.push([{ from: to, to: next.was.from, insert: text.slice(upTo, next.start) }]);
     last = next;
   }
@@ -64,9 +75,15 @@ export function rearrange(
 }
 
 /** Refuses an edit after which a heading is none: one that it placed, or one that it was not to delete. */
-export function checkStructure(transaction: Transaction, pins: Rearrangement["pins"], deletable: string[] = []): void {
+export function checkStructure(
+  transaction: Transaction,
+  pins: Rearrangement["pins"],
+  deletable: string[] = [],
+): void {
   const mayGo = new Set(deletable);
-  const swallowed = outlineChange(transaction).deleted.find(({ id, heading }) => heading !== null && !mayGo.has(id));
+  const swallowed = outlineChange(transaction).deleted.find(
+    ({ id, heading }) => heading !== null && !mayGo.has(id),
+  );
   const isHeading = (at: number) => {
     const { from, level } = sectionAt(transaction.state, at);
     return level > 0 && from === at;

@@ -1,5 +1,13 @@
 import type { EditorState } from "@codemirror/state";
-import { isDirty, locks, outlineChange, type Section, sectionAt, sectionById, subsections } from "../../state/sections";
+import {
+  isDirty,
+  locks,
+  outlineChange,
+  type Section,
+  sectionAt,
+  sectionById,
+  subsections,
+} from "../../state/sections";
 import { splitMargin, textEnd } from "../../text/blank-lines";
 import { merge } from "../../text/merge";
 import { sectionHash, UnreadChanges } from "../editing/guards";
@@ -21,14 +29,23 @@ function underHeading(present: Piece, body: string): Piece {
 }
 
 /** Parts the content into the section's own text and the sections that follow it. */
-function ownAndRest(present: Piece, children: Piece[], [lead, ...rest]: [Piece, ...Piece[]], keepHeading: boolean): [Piece, Piece[]] {
+function ownAndRest(
+  present: Piece,
+  children: Piece[],
+  [lead, ...rest]: [Piece, ...Piece[]],
+  keepHeading: boolean,
+): [Piece, Piece[]] {
   if (!present.level) return [lead, rest];
   const [first, ...others] = rest;
   const isChild = children.some(({ heading, level }) => heading === first?.heading && level === first.level);
   if (lead.text || !first || isChild) return [underHeading(present, lead.text), rest];
   if (!keepHeading) return [first, others];
-  if (looseName(first.heading ?? "") !== looseName(present.heading ?? "")) return [underHeading(present, ""), rest];
-  return [{ ...present, text: present.text.slice(0, present.headLength) + first.text.slice(first.headLength) }, others];
+  if (looseName(first.heading ?? "") !== looseName(present.heading ?? ""))
+    return [underHeading(present, ""), rest];
+  return [
+    { ...present, text: present.text.slice(0, present.headLength) + first.text.slice(first.headLength) },
+    others,
+  ];
 }
 
 /** The text to write once the changes that the agent has not read are merged in. Null if they can't be. */
@@ -40,7 +57,12 @@ function reconciled(state: EditorState, { was, text }: Rewrite, context: PlanCon
 }
 
 /** Puts unread changes and needed definitions into the rewrites. Gives what the agent takes each one's text to be. */
-function complete(state: EditorState, rewrites: Rewrite[], all: Piece[], context: PlanContext): Map<string, string | null> {
+function complete(
+  state: EditorState,
+  rewrites: Rewrite[],
+  all: Piece[],
+  context: PlanContext,
+): Map<string, string | null> {
   const beliefs = new Map<string, string | null>();
   const clashes: string[] = [];
   for (const rewrite of rewrites) {
@@ -55,8 +77,13 @@ function complete(state: EditorState, rewrites: Rewrite[], all: Piece[], context
       : "The section has changes that you have not read.";
     throw new UnreadChanges(reason, clashes);
   }
-  const kept = definitionsToKeep(state, rewrites.map(({ was }) => was), all.map(({ text }) => text));
-  for (const [index, rewrite] of rewrites.entries()) rewrite.text = withDefinitions(rewrite.text, kept[index]);
+  const kept = definitionsToKeep(
+    state,
+    rewrites.map(({ was }) => was),
+    all.map(({ text }) => text),
+  );
+  for (const [index, rewrite] of rewrites.entries())
+    rewrite.text = withDefinitions(rewrite.text, kept[index]);
   return beliefs;
 }
 
@@ -74,7 +101,10 @@ export const planReplaceSection: Planner<"replace_section"> = async (state, args
   const sent = rest.map((piece) => ({ ...piece, gap: piece.gap || undefined }));
   const matches = resent(sent, children, section.level, context.readings);
   const first: Rewrite = { ...own, was: section };
-  const rewrites = [first, ...[...matches].map(([piece, { was }]) => Object.assign(piece, { was }) as Rewrite)];
+  const rewrites = [
+    first,
+    ...[...matches].map(([piece, { was }]) => Object.assign(piece, { was }) as Rewrite),
+  ];
   const beliefs = complete(state, rewrites, [first, ...sent], context);
 
   const layout = spaced(state, old, [first, ...interleaved(sent, children, matches)]);

@@ -14,7 +14,8 @@ const withSubsections = (state: EditorState, section: Section) => [section, ...s
 const endOf = (sections: Section[]) => (sections.at(-1) as Section).to;
 
 /** Takes in the section before the range too, whose last line gets a new neighbour. */
-const sectionsUpTo = (state: EditorState, from: number, to: number) => sectionsBetween(state, from - 1, Math.max(from, to - 1));
+const sectionsUpTo = (state: EditorState, from: number, to: number) =>
+  sectionsBetween(state, from - 1, Math.max(from, to - 1));
 
 function inPlaceOf(state: EditorState, old: Section[], pieces: Piece[]) {
   return rearrange(state, { from: (old[0] as Section).from, to: endOf(old) }, spaced(state, old, pieces));
@@ -39,17 +40,25 @@ export const planMoveSection: Planner<"move_section"> = async (state, args, cont
   const anchor = await resolveSection(state, args.after ?? args.before ?? "", context);
   const moved = withSubsections(state, section);
   const isMoved = ({ from }: Section) => from >= section.from && from < endOf(moved);
-  if (!section.level) throw invalid("section has no heading, so it can only come first. Give it one before moving it.");
-  if (isMoved(anchor)) throw invalid("after or before names the section itself or one of its subsections. Name another.");
-  if (!anchor.level && args.before) throw invalid("before names the text without a heading, which must come first. Use after.");
+  if (!section.level)
+    throw invalid("section has no heading, so it can only come first. Give it one before moving it.");
+  if (isMoved(anchor))
+    throw invalid("after or before names the section itself or one of its subsections. Name another.");
+  if (!anchor.level && args.before)
+    throw invalid("before names the text without a heading, which must come first. Use after.");
 
   const target = args.before ? anchor.from : endOf(withSubsections(state, anchor));
   const stays = target === section.from || target === endOf(moved);
   const shift = (args.level ?? section.level) - section.level;
   const old = sectionsUpTo(state, Math.min(target, section.from), Math.max(target, endOf(moved)));
   const others = (isBefore: boolean) =>
-    old.filter((each) => !isMoved(each) && each.from < target === isBefore).map((each) => pieceOf(state, each));
-  const pieces = moved.map((each) => ({ ...atLevel(pieceOf(state, each), each.level + shift), moves: !stays }));
+    old
+      .filter((each) => !isMoved(each) && each.from < target === isBefore)
+      .map((each) => pieceOf(state, each));
+  const pieces = moved.map((each) => ({
+    ...atLevel(pieceOf(state, each), each.level + shift),
+    moves: !stays,
+  }));
   const plan = inPlaceOf(state, old, [...others(true), ...pieces, ...others(false)]);
   const ids = moved.map(({ id }) => id);
   return {
@@ -72,12 +81,16 @@ export const planDeleteSection: Planner<"delete_section"> = async (state, args, 
   const section = await resolveSection(state, args.section, context);
   const deleted = withSubsections(state, section);
   if (deleted.length > 1 && !args.include_subsections) {
-    throw invalid("The section has subsections. Set include_subsections to delete them too, or move them first.", {
-      subsections: listed(state, deleted.slice(1)),
-    });
+    throw invalid(
+      "The section has subsections. Set include_subsections to delete them too, or move them first.",
+      {
+        subsections: listed(state, deleted.slice(1)),
+      },
+    );
   }
   const unread = deleted.filter((each) => hasUnreadText(state, each, context)).map(({ id }) => id);
-  if (unread.length) throw new UnreadChanges("What you would delete has changes that you have not read.", unread);
+  if (unread.length)
+    throw new UnreadChanges("What you would delete has changes that you have not read.", unread);
 
   const old = sectionsUpTo(state, section.from, endOf(deleted));
   const before = old.length > deleted.length ? pieceOf(state, old[0] as Section) : NOTHING;

@@ -14,19 +14,30 @@ function nameAsRead(piece: Piece, readings: Readings): string {
 }
 
 /** Says for each of the `sent` pieces which of the `present` subsections it sends again, if any. */
-export function resent(sent: Piece[], present: Piece[], level: number, readings: Readings): Map<Piece, Piece> {
+export function resent(
+  sent: Piece[],
+  present: Piece[],
+  level: number,
+  readings: Readings,
+): Map<Piece, Piece> {
   const matches = new Map<Piece, Piece>();
   if (!sent.length) return matches;
   const [sentParents, presentParents] = [parentsOf(sent), parentsOf(present)];
-  const [byName, byOldName] = [grouped(present, nameOf), grouped(present, (each) => nameAsRead(each, readings))];
+  const [byName, byOldName] = [
+    grouped(present, nameOf),
+    grouped(present, (each) => nameAsRead(each, readings)),
+  ];
   const taken = new Set<Piece>();
   for (const piece of sent) {
     if (piece.level <= level) break;
     const sentParent = sentParents.get(piece);
     const parent = sentParent && matches.get(sentParent);
-    const free = (byName.get(nameOf(piece)) ?? byOldName.get(nameOf(piece)) ?? []).filter((each) => !taken.has(each));
+    const free = (byName.get(nameOf(piece)) ?? byOldName.get(nameOf(piece)) ?? []).filter(
+      (each) => !taken.has(each),
+    );
     // Twins are told apart by their parents. One that is sent without its parent may be at any depth.
-    const match = free.find((each) => presentParents.get(each) === parent) ?? (sentParent ? undefined : free[0]);
+    const match =
+      free.find((each) => presentParents.get(each) === parent) ?? (sentParent ? undefined : free[0]);
     if (!match) continue;
     matches.set(piece, match);
     taken.add(match);
@@ -48,7 +59,8 @@ function treeOf(pieces: Piece[]): { roots: Node[]; nodes: Map<Piece, Node> } {
   return { roots, nodes };
 }
 
-const flattened = (nodes: Node[]): Piece[] => nodes.flatMap(({ piece, children }) => [piece, ...flattened(children)]);
+const flattened = (nodes: Node[]): Piece[] =>
+  nodes.flatMap(({ piece, children }) => [piece, ...flattened(children)]);
 
 /**
  * The subsections after a rewrite. Those that were not sent keep their places, the resent ones take the

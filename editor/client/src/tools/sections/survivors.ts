@@ -9,7 +9,12 @@ const MIN_LIKENESS = 0.5;
 
 const bodyOf = ({ text, headLength }: Piece) => text.slice(headLength).trim();
 const wordsOf = ({ text }: Piece) =>
-  new Set(text.slice(0, MAX_COMPARED_LENGTH).toLowerCase().match(/\p{sc=Han}|[\p{L}\p{N}]+/gu));
+  new Set(
+    text
+      .slice(0, MAX_COMPARED_LENGTH)
+      .toLowerCase()
+      .match(/\p{sc=Han}|[\p{L}\p{N}]+/gu),
+  );
 
 function likeness(a: Set<string>, b: Set<string>): number {
   return (2 * [...a].filter((word) => b.has(word)).length) / (a.size + b.size);
@@ -46,5 +51,6 @@ export function matchSurvivors(present: Piece[], wanted: Piece[]): void {
     const own = wordsOf(piece);
     return olds.map(({ old, words }) => ({ piece, old, score: likeness(own, words) }));
   });
-  for (const { piece, old, score } of pairs.sort((a, b) => b.score - a.score)) if (score > MIN_LIKENESS) pair(piece, old);
+  for (const { piece, old, score } of pairs.sort((a, b) => b.score - a.score))
+    if (score > MIN_LIKENESS) pair(piece, old);
 }

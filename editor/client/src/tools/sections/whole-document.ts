@@ -36,7 +36,9 @@ function withLaterChanges(content: string, shown: Text, doc: Text): string {
 function wholeDocumentPlanner(shown: Text, content: string): Planner<"write_document"> {
   return (state) => {
     const layout = piecesOf(withLaterChanges(content, shown, state.doc), true);
-    const present = sections(state).filter(({ level }) => level).map((section) => pieceOf(state, section));
+    const present = sections(state)
+      .filter(({ level }) => level)
+      .map((section) => pieceOf(state, section));
     matchSurvivors(present, layout.pieces.slice(1));
     return {
       ...rearrange(state, { from: 0, to: state.doc.length }, layout),
@@ -61,14 +63,22 @@ async function keepSnapshot({ workspace, caller }: ToolContext, label: string): 
   }
 }
 
-async function replaceDocument(args: Args<"write_document">, context: ToolContext, wording: { title: string; label: string }) {
+async function replaceDocument(
+  args: Args<"write_document">,
+  context: ToolContext,
+  wording: { title: string; label: string },
+) {
   // A trial, so that the writer is not asked about an edit that would be refused.
   const trial = newDraft(context);
   const planner = wholeDocumentPlanner(trial.start.doc, args.content);
   await trial.add(planner, args);
   context.checkAlive();
   await keepSnapshot(context, wording.label);
-  await context.confirm({ title: wording.title, detail: args.note, change: { before: trial.start.doc, after: trial.state.doc } });
+  await context.confirm({
+    title: wording.title,
+    detail: args.note,
+    change: { before: trial.start.doc, after: trial.state.doc },
+  });
   return runEdit(context, args, (draft) => draft.add(planner, args));
 }
 
@@ -90,7 +100,10 @@ export const wholeDocumentHandlers: Handlers<"write_document" | "restore_snapsho
     const [all, content] = await Promise.all([snapshots.list(id), snapshots.text(id, snapshot_id)]);
     const snapshot = all.find((each) => each.id === snapshot_id);
     if (!snapshot || content === undefined) {
-      throw new ToolError("SNAPSHOT_NOT_FOUND", "This document has no snapshot with that ID. Call get_revision_history.");
+      throw new ToolError(
+        "SNAPSHOT_NOT_FOUND",
+        "This document has no snapshot with that ID. Call get_revision_history.",
+      );
     }
     const { label, timestamp } = snapshot;
     const result = await replaceDocument({ ...args, content }, context, {
