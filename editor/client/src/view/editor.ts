@@ -1,25 +1,48 @@
+import "./editor.css";
 import { defaultKeymap, historyKeymap } from "@codemirror/commands";
 import { EditorView, keymap, placeholder } from "@codemirror/view";
 import type { Workspace } from "../workspace/workspace";
-import "./editor.css";
+import { lockMarks } from "./lock-marks";
+import { pasteAsLink } from "./markdown/formatting";
+import { highlighting } from "./markdown/highlight";
+import { listKeymap } from "./markdown/lists";
+import { SteadyScroll } from "./steady-scroll";
+
+const writing = [
+  EditorView.lineWrapping,
+  EditorView.perLineTextDirection.of(true),
+  EditorView.contentAttributes.of({ "aria-label": "Markdown source", tabindex: "0", autocapitalize: "sentences", autocorrect: "on" }),
+  placeholder("Start writing, or drop a Markdown file here."),
+  highlighting,
+  lockMarks,
+  pasteAsLink,
+  keymap.of([...listKeymap, ...defaultKeymap, ...historyKeymap]),
+];
 
 /** A view that follows the workspace, and sends the writer's transactions through it. */
 export function createEditorView(workspace: Workspace): EditorView {
   const nonce = EditorView.cspNonce.of(document.getElementById("style-nonce")?.nonce ?? "");
-  workspace.addExtension([
-    EditorView.lineWrapping,
-    nonce,
-    EditorView.contentAttributes.of({ "aria-label": "Markdown source" }),
-    placeholder("Start writing, or drop a Markdown file here."),
-    keymap.of([...defaultKeymap, ...historyKeymap]),
-  ]);
+  const scroll = new SteadyScroll();
+  workspace.addExtension([nonce, writing, scroll.extension]);
   const view = new EditorView({
     extensions: nonce,
     dispatchTransactions: (transactions) => {
       for (const transaction of transactions) workspace.apply(transaction);
     },
   });
-  workspace.changed.add((transaction) => view.update([transaction]));
-  workspace.opened.add(() => view.setState(workspace.state));
+
+  workspace.changed.add((transaction) => {
+    const hold = transaction.state === workspace.state && scroll.hold(view, transaction);
+    view.update([transaction]);
+    if (hold) workspace.dispatch(hold);
+  });
+  workspace.opened.add(() => {
+    scroll.reset();
+    view.setState(workspace.state);
+    // Once every listener has heard of the new document.
+    queueMicrotask(() => {
+      view.dispatch({ effects: EditorView.scrollIntoView(view.state.selection.main.head, { y: "center" }) });
+    });
+  });
   return view;
 }

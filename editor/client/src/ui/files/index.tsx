@@ -1,27 +1,30 @@
+import "./files.css";
 import type { App } from "../app";
-import { download } from "../common/download";
-import { decodeFile } from "./decode-file";
+import { watchDisk } from "./disk-watch";
+import { acceptDrops, fileChooser } from "./open";
+import { save, saveAs, saveInPlace } from "./save";
+import { guardStorage, rename } from "./whereabouts";
+
+export async function newDocument({ workspace, shell, view }: App): Promise<void> {
+  await workspace.create();
+  shell.showSource();
+  view.focus();
+}
 
 export function install(app: App): void {
-  const { shell, workspace, dialogs, savers } = app;
-  const input = Object.assign(document.createElement("input"), { type: "file", hidden: true });
-  document.body.prepend(input);
-  input.onchange = () =>
-    shell.attempt(async () => {
-      const file = input.files?.[0];
-      input.value = "";
-      const decoded = file && (await decodeFile(dialogs, file.name, file));
-      if (decoded) await workspace.create({ ...decoded, name: file.name });
-    });
-  async function saveAs() {
-    const { id, name, bytes, savedHash } = workspace.file();
-    download(name, bytes);
-    await workspace.update({ savedHash }, id);
-  }
-  const save = () => (savers.get(workspace.document.peek().home?.kind ?? "") ?? saveAs)();
-  shell.commands.push(
-    { title: "New", keys: "Mod-Alt-n", menu: "file", run: () => workspace.create() },
-    { title: "Open…", keys: "Mod-o", menu: "file", run: () => input.click() },
-    { title: "Save", keys: "Mod-s", menu: "file", run: save },
+  // A second Save during a write would take the first for another program's change.
+  let saving: Promise<unknown> = Promise.resolve();
+  const saveInTurn = () => (saving = saving.catch(() => {}).then(() => saveInPlace(app))) as Promise<void>;
+  app.savers.set("file", saveInTurn);
+  app.shell.commands.push(
+    // Browsers keep Mod-n for themselves.
+    { menu: "file", title: "New", keys: "Mod-Alt-n", run: () => newDocument(app) },
+    { menu: "file", title: "Open…", keys: "Mod-o", run: fileChooser(app) },
+    { menu: "file", group: "save", title: "Save", keys: "Mod-s", run: () => save(app) },
+    { menu: "file", group: "save", title: "Save as…", keys: "Mod-Shift-s", run: () => saveAs(app) },
+    { menu: "file", group: "save", title: "Rename…", run: () => rename(app) },
   );
+  acceptDrops(app);
+  guardStorage(app);
+  watchDisk(app);
 }

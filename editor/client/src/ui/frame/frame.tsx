@@ -1,4 +1,5 @@
 import type { App } from "../app";
+import { DocumentTitle } from "../files/whereabouts";
 import { MenuBar } from "./menu-bar";
 import { Notices } from "./notices";
 import { Panes } from "./panes";
@@ -15,7 +16,7 @@ export function Frame({ app }: { app: App }) {
           <MenuBar app={app} />
           <Slot shell={shell} name="toolbar" />
         </div>
-        <div />
+        <DocumentTitle app={app} />
         <div>
           <Slot shell={shell} name="corner" />
         </div>

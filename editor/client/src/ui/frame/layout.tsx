@@ -2,6 +2,7 @@ import { batch, effect, signal } from "@preact/signals";
 import { BookOpen, Columns2, PenLine } from "lucide-preact";
 import type { App } from "../app";
 import { IconButton } from "../common/icon-button";
+import type { Shell } from "../shell";
 
 const narrowScreen = matchMedia("(max-width: 720px)");
 /** A phone has room for one pane, or a panel. */
@@ -34,7 +35,7 @@ export function install({ shell, preferences, view }: App): void {
   function choose(layout: Layout): void {
     batch(() => {
       chosen.value = layout;
-      if (isNarrow.peek()) shell.openPanel.value = null;
+      leavePanelIfNarrow(shell);
     });
     if (!isNarrow.peek()) (layout === "preview" ? shell.previewPane : view).focus();
   }
@@ -62,4 +63,9 @@ export function install({ shell, preferences, view }: App): void {
       ))}
     </fieldset>
   ));
+}
+
+/** On a phone the panel covers the text that the writer has just chosen. */
+export function leavePanelIfNarrow(shell: Shell): void {
+  if (isNarrow.peek()) shell.openPanel.value = null;
 }

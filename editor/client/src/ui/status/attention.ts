@@ -1,0 +1,61 @@
+import { computed, effect } from "@preact/signals";
+import type { App } from "../app";
+
+function icon(colour: string, mark: string): string {
+  const svg =
+    `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><rect width="32" height="32" rx="7" fill="${colour}"/>` +
+    `<path d="${mark}" fill="none" stroke="#fff" stroke-width="4" stroke-linecap="round"/></svg>`;
+  return `data:image/svg+xml,${encodeURIComponent(svg)}`;
+}
+
+const USUAL_ICON = icon("#25608f", "M9 9h14M16 9v15");
+const ALERT_ICON = icon("#c2410c", "M16 7v11M16 25v0");
+
+const mayNotify = () => "Notification" in window && Notification.permission === "granted";
+
+function notify(title: string, body: string): () => void {
+  try {
+    const notification = new Notification(title, { body, tag: "question" });
+    notification.onclick = () => window.focus();
+    return () => notification.close();
+  } catch {
+    // Phones allow notifications only from a service worker. The title and icon remain.
+    return () => {};
+  }
+}
+
+/** The writer is usually in their AI client's window, so what needs them also shows outside the page. */
+export function install({ shell, workspace, dialogs, preferences }: App): void {
+  const question = computed(() => dialogs.questions.value[0]);
+  const wanted = preferences.shared("notifications", true);
+  const link = document.querySelector("link[rel=icon]") as HTMLLinkElement;
+
+  effect(() => {
+    const name = workspace.document.value?.name;
+    const alert = question.value ? "● Answer needed" : workspace.storageFailure.value === null ? "" : "⚠ Not stored";
+    document.title = [alert, name, "TablaCognita"].filter(Boolean).join(" · ");
+    const href = alert ? ALERT_ICON : USUAL_ICON;
+    if (link.href !== href) link.href = href;
+  });
+
+  effect(() => {
+    if (!question.value || !wanted.peek() || !mayNotify() || document.hasFocus()) return;
+    return notify("An agent needs your answer", question.value.title);
+  });
+
+  async function toggleNotifications(): Promise<void> {
+    wanted.value = !(wanted.peek() && mayNotify());
+    if (wanted.peek() && (await Notification.requestPermission()) !== "granted") {
+      throw new Error("The browser blocks this site's notifications. Allow them in its site settings.");
+    }
+  }
+
+  shell.commands.push({
+    menu: "agents",
+    group: "questions",
+    title: "Notify me of questions",
+    checked: () => wanted.value && mayNotify(),
+    enabled: () => "Notification" in window,
+    run: toggleNotifications,
+  });
+}

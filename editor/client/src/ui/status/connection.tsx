@@ -1,0 +1,55 @@
+import type { ConnectionStatus } from "../../connection/socket";
+import { agentColour } from "../../view/agent-colour";
+import type { App } from "../app";
+
+const LABELS: Record<ConnectionStatus, string> = {
+  connecting: "Connecting…",
+  online: "Connected",
+  offline: "Offline: agents cannot reach this tab",
+  "signed-out": "Signed out",
+  replaced: "Disconnected",
+};
+
+export function ConnectionState({ app: { connection } }: { app: App }) {
+  const status = connection.status.value;
+  const agents = connection.agents.value;
+  return (
+    <div class="connection" role="status" aria-label="Connection">
+      <span class={`status-item ${status}`}>
+        <span class="dot" />
+        {LABELS[status]}
+      </span>
+      {status === "online" && !agents.length && <span class="status-item">No agent yet</span>}
+      {agents.map(({ id, name, credential }) => (
+        <span key={id} class="status-item" title={`Connected with ${credential}`}>
+          <span class="dot" style={{ color: agentColour(id) }} />
+          <bdi>{name}</bdi>
+        </span>
+      ))}
+    </div>
+  );
+}
+
+/** The two states that do not mend themselves. */
+export function ConnectionBanner({ app: { connection } }: { app: App }) {
+  const status = connection.status.value;
+  if (status === "signed-out") {
+    return (
+      <div class="banner warning" role="alert">
+        <p>You are signed out, so agents cannot reach this tab. Your writing is still stored in this browser.</p>
+        <a class="button small" href="/accounts/login/">
+          Sign in
+        </a>
+      </div>
+    );
+  }
+  if (status !== "replaced") return null;
+  return (
+    <div class="banner warning" role="alert">
+      <p>Another window has taken this tab's connection, so agents cannot reach it. You can keep writing.</p>
+      <button type="button" class="button small" onClick={() => connection.connect()}>
+        Reconnect
+      </button>
+    </div>
+  );
+}

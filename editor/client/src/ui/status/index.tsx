@@ -1,0 +1,13 @@
+import "./status.css";
+import type { App } from "../app";
+import * as attention from "./attention";
+import { ConnectionBanner, ConnectionState } from "./connection";
+import { wordCounter } from "./word-count";
+
+export function install(app: App): void {
+  const { slots } = app.shell;
+  slots.status.push(() => <ConnectionState app={app} />);
+  slots.status.push(wordCounter(app.workspace));
+  slots.banner.push(() => <ConnectionBanner app={app} />);
+  attention.install(app);
+}

@@ -1,0 +1,35 @@
+import { signal } from "@preact/signals";
+import type { Text } from "@codemirror/state";
+import type { ComponentType } from "preact";
+import { agentEdit } from "../../state/authorship";
+import { countWords } from "../../view/word-count";
+import type { Workspace } from "../../workspace/workspace";
+import { counted } from "../common/words";
+
+const PAUSE_MS = 500;
+const SLICE_MS = 8;
+
+export function wordCounter(workspace: Workspace): ComponentType {
+  const label = signal("");
+  let timer: ReturnType<typeof setTimeout>;
+
+  function countAfter(delay: number, selected?: Text): void {
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      const { doc, selection } = workspace.state;
+      const part = selected ?? doc.slice(selection.main.from, selection.main.to);
+      const deadline = performance.now() + SLICE_MS;
+      const [all, some] = [countWords(doc, deadline), countWords(part, deadline)];
+      if (Number.isNaN(all + some)) return countAfter(0, part);
+      label.value = `${part.length ? `${some.toLocaleString("en")} of ` : ""}${counted(all, "word")}`;
+    }, delay);
+  }
+
+  workspace.opened.add(() => countAfter(0));
+  workspace.changed.add((transaction) => {
+    // An agent's edit and its count share a frame. The writer's typing is not followed key by key.
+    if (transaction.annotation(agentEdit)) countAfter(0);
+    else if (transaction.docChanged || transaction.selection) countAfter(PAUSE_MS);
+  });
+  return () => <span class="status-item word-count">{label}</span>;
+}

@@ -1,0 +1,97 @@
+import type { EditorState, Line, Range } from "@codemirror/state";
+import { Decoration, type DecorationSet, type EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
+import { frontMatterEnd } from "../../text/front-matter";
+import { excerpt, type Restart, restartBefore } from "./excerpt";
+
+type Styles = Record<string, Decoration>;
+
+const NOT_PROSE = { spellcheck: "false" };
+const mark = (name: string, attributes?: Record<string, string>) => Decoration.mark({ class: `md-${name}`, attributes });
+const line = (name: string, attributes?: Record<string, string>) => Decoration.line({ class: `md-${name}`, attributes });
+const each = (nodes: string, style: Decoration): Styles => Object.fromEntries(nodes.split(" ").map((node) => [node, style]));
+
+const MARKS: Styles = {
+  ...each("HeaderMark QuoteMark LinkMark EmphasisMark CodeMark StrikethroughMark", mark("mark")),
+  ...each("TableDelimiter HorizontalRule HardBreak", mark("mark")),
+  ...each("ListMark TaskMarker", mark("bullet")),
+  ...each("StrongEmphasis TableHeader", mark("strong")),
+  ...each("Link Image", mark("link")),
+  ...each("URL LinkTitle LinkLabel CodeInfo", mark("address", NOT_PROSE)),
+  ...each("HTMLTag Comment CommentBlock Entity", mark("html", NOT_PROSE)),
+  Emphasis: mark("emphasis"),
+  Strikethrough: mark("struck"),
+  InlineCode: mark("code", NOT_PROSE),
+};
+const LINES: Styles = {
+  ...each("ATXHeading1 SetextHeading1", line("heading md-title")),
+  ...each("ATXHeading2 SetextHeading2 ATXHeading3 ATXHeading4 ATXHeading5 ATXHeading6", line("heading")),
+  ...each("FencedCode CodeBlock", line("code-block", NOT_PROSE)),
+  HTMLBlock: line("html", NOT_PROSE),
+  Blockquote: line("quote"),
+};
+const FRONT_MATTER = line("front-matter", NOT_PROSE);
+const OWN_DIRECTION = Decoration.line({ attributes: { dir: "auto" } });
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
+/** What a wrapped line hangs from. */
+const BLOCK_PREFIX = /^[ >]{0,24}(?:(?:[-+*]|\d{1,9}[.)]) (?:\[[ xX]\] )?)?/;
+/** Enough to see the end of a span, or the underline of a heading, that starts in sight. */
+const LOOK_AHEAD = 500;
+
+export function* linesBetween({ doc }: EditorState, from: number, to: number): Generator<Line> {
+  for (let position = from; position <= to; ) {
+    const line = doc.lineAt(position);
+    yield line;
+    position = line.to + 1;
+  }
+}
+
+function* lineStyles(state: EditorState, from: number, to: number): Generator<Range<Decoration>> {
+  const bodyFrom = frontMatterEnd(state.doc);
+  for (const { from: start, text } of linesBetween(state, from, to)) {
+    if (start < bodyFrom) yield FRONT_MATTER.range(start);
+    if (RIGHT_TO_LEFT.test(text)) yield OWN_DIRECTION.range(start);
+    const hang = BLOCK_PREFIX.exec(text)?.[0].length;
+    if (hang) yield line("hanging", { style: `--hang:${hang}ch` }).range(start);
+  }
+}
+
+function syntaxStyles(state: EditorState, from: number, to: number, restart: Restart): Range<Decoration>[] {
+  const { tree, offset } = excerpt(state, from, to + LOOK_AHEAD, restart);
+  const styles: Range<Decoration>[] = [];
+  tree.iterate({
+    from: from - offset,
+    to: to - offset,
+    enter(node) {
+      const [start, end] = [Math.max(from, node.from + offset), Math.min(to, node.to + offset)];
+      // Any text in brackets parses as a link, in case a definition exists.
+      if (node.name === "Link" && !node.node.getChild("URL") && !node.node.getChild("LinkLabel")) return;
+      const [markStyle, lineStyle] = [MARKS[node.name], LINES[node.name]];
+      if (markStyle && start < end) styles.push(markStyle.range(start, end));
+      if (lineStyle) for (const line of linesBetween(state, start, end)) styles.push(lineStyle.range(line.from));
+    },
+  });
+  return styles;
+}
+
+class Highlighter {
+  decorations: DecorationSet;
+  private restart: Restart | null = null;
+
+  constructor(view: EditorView) {
+    this.decorations = this.highlight(view);
+  }
+
+  update({ view, changes, docChanged, viewportChanged, viewportMoved }: ViewUpdate): void {
+    // Typing in sight leaves the restart as it is, which saves reading back through a long section.
+    if (viewportMoved || changes.touchesRange(0, this.restart?.from ?? 0)) this.restart = null;
+    if (docChanged || viewportChanged) this.decorations = this.highlight(view);
+  }
+
+  private highlight({ state, viewport, visibleRanges }: EditorView): DecorationSet {
+    const restart = (this.restart ??= restartBefore(state, viewport.from));
+    const styles = visibleRanges.flatMap(({ from, to }) => syntaxStyles(state, from, to, restart));
+    return Decoration.set([...lineStyles(state, viewport.from, viewport.to), ...styles], true);
+  }
+}
+
+export const highlighting = ViewPlugin.fromClass(Highlighter, { decorations: ({ decorations }) => decorations });
