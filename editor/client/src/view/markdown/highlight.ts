@@ -1,7 +1,7 @@
 import type { EditorState, Line, Range } from "@codemirror/state";
 import { Decoration, type DecorationSet, type EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import { frontMatterEnd } from "../../text/front-matter";
-import { excerpt, type Restart, restartBefore } from "./excerpt";
+import { excerpt } from "./excerpt";
 
 type Styles = Record<string, Decoration>;
 
@@ -55,8 +55,8 @@ function* lineStyles(state: EditorState, from: number, to: number): Generator<Ra
   }
 }
 
-function syntaxStyles(state: EditorState, from: number, to: number, restart: Restart): Range<Decoration>[] {
-  const { tree, offset } = excerpt(state, from, to + LOOK_AHEAD, restart);
+function syntaxStyles(state: EditorState, from: number, to: number): Range<Decoration>[] {
+  const { tree, offset } = excerpt(state, from, to + LOOK_AHEAD);
   const styles: Range<Decoration>[] = [];
   tree.iterate({
     from: from - offset,
@@ -73,25 +73,17 @@ function syntaxStyles(state: EditorState, from: number, to: number, restart: Res
   return styles;
 }
 
-class Highlighter {
-  decorations: DecorationSet;
-  private restart: Restart | null = null;
-
-  constructor(view: EditorView) {
-    this.decorations = this.highlight(view);
-  }
-
-  update({ view, changes, docChanged, viewportChanged, viewportMoved }: ViewUpdate): void {
-    // Typing in sight leaves the restart as it is, which saves reading back through a long section.
-    if (viewportMoved || changes.touchesRange(0, this.restart?.from ?? 0)) this.restart = null;
-    if (docChanged || viewportChanged) this.decorations = this.highlight(view);
-  }
-
-  private highlight({ state, viewport, visibleRanges }: EditorView): DecorationSet {
-    const restart = (this.restart ??= restartBefore(state, viewport.from));
-    const styles = visibleRanges.flatMap(({ from, to }) => syntaxStyles(state, from, to, restart));
-    return Decoration.set([...lineStyles(state, viewport.from, viewport.to), ...styles], true);
-  }
+function highlight({ state, viewport, visibleRanges }: EditorView): DecorationSet {
+  const styles = visibleRanges.flatMap(({ from, to }) => syntaxStyles(state, from, to));
+  return Decoration.set([...lineStyles(state, viewport.from, viewport.to), ...styles], true);
 }
 
-export const highlighting = ViewPlugin.fromClass(Highlighter, { decorations: ({ decorations }) => decorations });
+export const highlighting = ViewPlugin.define(
+  (view) => ({
+    decorations: highlight(view),
+    update({ docChanged, viewportChanged }: ViewUpdate) {
+      if (docChanged || viewportChanged) this.decorations = highlight(view);
+    },
+  }),
+  { decorations: ({ decorations }) => decorations },
+);

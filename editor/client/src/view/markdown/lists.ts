@@ -7,6 +7,8 @@ import { linesBetween } from "./highlight";
 
 const ONLY_MARKUP = /^[\s>\-+*\d.)[\]xX]+$/;
 const ITEM = /^( *)([-+*]|\d+[.)]) +/;
+/** Earlier items show whether a list has blank lines between them. */
+const LIST_CONTEXT = 2000;
 const PARSE_MS = 200;
 const LOOK_BACK_LINES = 200;
 
@@ -14,7 +16,7 @@ const LOOK_BACK_LINES = 200;
 function onExcerpt(command: StateCommand): StateCommand {
   return ({ state, dispatch }) => {
     const { empty, head } = state.selection.main;
-    const { text, offset } = excerpt(state, head, head + LONGEST_CONTEXT);
+    const { text, offset } = excerpt(state, Math.max(0, head - LIST_CONTEXT), head + LONGEST_CONTEXT);
     if (!empty || head < offset) return false;
     const scratch = EditorState.create({ doc: text, selection: { anchor: head - offset }, extensions: language });
     ensureSyntaxTree(scratch, text.length, PARSE_MS);

@@ -1,0 +1,57 @@
+import type { Text } from "@codemirror/state";
+import { difference } from "../../text/difference";
+import { wordsIn } from "../../view/word-count";
+
+export interface Span {
+  from: number;
+  to: number;
+}
+
+/** The lines of one text from `first` up to `end`, and the words in them that differ. */
+export interface Side {
+  first: number;
+  end: number;
+  spans: Span[];
+}
+
+export interface Hunk {
+  removed: Side;
+  added: Side;
+}
+
+function extend(side: Side, doc: Text, span: Span): void {
+  side.end = doc.lineAt(span.to).number + 1;
+  if (span.to > span.from) side.spans.push(span);
+}
+
+/** A change that ends at the start of a line, or begins at the end of one, has not touched that line. */
+function trim({ removed, added }: Hunk, before: Text, after: Text): void {
+  const same = (a: number, b: number) =>
+    removed.first < removed.end && added.first < added.end && before.line(a).text === after.line(b).text;
+  for (; same(removed.end - 1, added.end - 1); added.end--) removed.end--;
+  for (; same(removed.first, added.first); added.first++) removed.first++;
+}
+
+export function hunksBetween(before: Text, after: Text): Hunk[] {
+  const hunks: Hunk[] = [];
+  let shift = 0;
+  for (const { from, to, insert } of difference(before.toString(), after.toString())) {
+    const first = before.lineAt(from).number;
+    let hunk = hunks.at(-1);
+    if (!hunk || first > hunk.removed.end) {
+      const startingAt = (line: number): Side => ({ first: line, end: line, spans: [] });
+      hunk = { removed: startingAt(first), added: startingAt(after.lineAt(from + shift).number) };
+      hunks.push(hunk);
+    }
+    extend(hunk.removed, before, { from, to });
+    extend(hunk.added, after, { from: from + shift, to: from + shift + insert.length });
+    shift += insert.length - (to - from);
+  }
+  for (const hunk of hunks) trim(hunk, before, after);
+  return hunks;
+}
+
+export function changedWords(doc: Text, sides: Side[]): number {
+  const spans = sides.flatMap(({ spans }) => spans);
+  return spans.reduce((sum, { from, to }) => sum + wordsIn(doc.sliceString(from, to)), 0);
+}
