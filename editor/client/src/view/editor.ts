@@ -11,7 +11,12 @@ import { SteadyScroll } from "./steady-scroll";
 const writing = [
   EditorView.lineWrapping,
   EditorView.perLineTextDirection.of(true),
-  EditorView.contentAttributes.of({ "aria-label": "Markdown source", tabindex: "0", autocapitalize: "sentences", autocorrect: "on" }),
+  EditorView.contentAttributes.of({
+    "aria-label": "Markdown source",
+    tabindex: "0",
+    autocapitalize: "sentences",
+    autocorrect: "on",
+  }),
   placeholder("Start writing, or drop a Markdown file here."),
   highlighting,
   lockMarks,

@@ -1,5 +1,11 @@
 import { StateEffect } from "@codemirror/state";
-import { Decoration, type DecorationSet, type EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
+import {
+  Decoration,
+  type DecorationSet,
+  type EditorView,
+  ViewPlugin,
+  type ViewUpdate,
+} from "@codemirror/view";
 import { locks, locksChanged, sectionById } from "../state/sections";
 import { agentColour } from "./agent-colour";
 import { linesBetween } from "./markdown/highlight";
@@ -11,7 +17,11 @@ function marks({ state, viewport }: EditorView): DecorationSet {
     const section = sectionById(state, sectionId);
     if (!section) return [];
     const style = `--agent:${agentColour(caller.id)}`;
-    const lines = linesBetween(state, Math.max(viewport.from, section.from), Math.min(viewport.to, section.to - 1));
+    const lines = linesBetween(
+      state,
+      Math.max(viewport.from, section.from),
+      Math.min(viewport.to, section.to - 1),
+    );
     return [...lines].map(({ from }) => {
       const label = from === section.from ? { "data-lock": `${caller.name} is working here` } : undefined;
       return Decoration.line({ class: "cm-locked", attributes: { style, ...label } }).range(from);
@@ -29,7 +39,9 @@ class LockMarks {
   }
 
   update({ docChanged, viewportChanged, transactions }: ViewUpdate): void {
-    const changed = transactions.some((each) => locksChanged(each) || each.effects.some((effect) => effect.is(lockExpired)));
+    const changed = transactions.some(
+      (each) => locksChanged(each) || each.effects.some((effect) => effect.is(lockExpired)),
+    );
     if (changed || docChanged || viewportChanged) this.refresh();
   }
 

@@ -10,7 +10,11 @@ export interface Match {
 }
 
 /** The first `MOST_MATCHES`, found in slices between which the page stays responsive. Null once aborted. */
-export async function findMatches(state: EditorState, query: SearchQuery, signal: AbortSignal): Promise<Match[] | null> {
+export async function findMatches(
+  state: EditorState,
+  query: SearchQuery,
+  signal: AbortSignal,
+): Promise<Match[] | null> {
   const matches: Match[] = [];
   for (let from = 0; query.valid && from < state.doc.length; ) {
     await new Promise((resolve) => setTimeout(resolve));

@@ -37,11 +37,17 @@ export class SteadyScroll {
     const { scrollTop, clientHeight } = view.scrollDOM;
     const cursor = view.lineBlockAt(view.state.selection.main.head);
     const typingInSight =
-      Date.now() - this.lastTyped < TYPING_MS && cursor.bottom > scrollTop && cursor.top < scrollTop + clientHeight;
-    const line = typingInSight ? cursor : view.viewportLineBlocks.find(({ top }) => top >= scrollTop) ?? view.viewportLineBlocks.at(-1);
+      Date.now() - this.lastTyped < TYPING_MS &&
+      cursor.bottom > scrollTop &&
+      cursor.top < scrollTop + clientHeight;
+    const line = typingInSight
+      ? cursor
+      : (view.viewportLineBlocks.find(({ top }) => top >= scrollTop) ?? view.viewportLineBlocks.at(-1));
     if (!line || !clientHeight || (!scrollTop && !typingInSight)) return null;
     this.distance = line.top - scrollTop;
-    const position = typingInSight ? transaction.newSelection.main.head : transaction.changes.mapPos(line.from, 1);
+    const position = typingInSight
+      ? transaction.newSelection.main.head
+      : transaction.changes.mapPos(line.from, 1);
     return { effects: EditorView.scrollIntoView(position, { y: "start", yMargin: this.distance }) };
   }
 }

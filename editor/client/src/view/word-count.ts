@@ -26,7 +26,8 @@ export function countWords(node: Text, deadline = Number.POSITIVE_INFINITY): num
   let count = counts.get(node);
   if (count !== undefined) return count;
   if (performance.now() > deadline) return Number.NaN;
-  count = node.children?.reduce((sum, child) => sum + countWords(child, deadline), 0) ?? wordsIn(node.toString());
+  count =
+    node.children?.reduce((sum, child) => sum + countWords(child, deadline), 0) ?? wordsIn(node.toString());
   if (!Number.isNaN(count)) counts.set(node, count);
   return count;
 }

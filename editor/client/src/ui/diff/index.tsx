@@ -26,7 +26,10 @@ function marked(line: Line, spans: Span[], Mark: "del" | "ins"): ComponentChildr
   let done = 0;
   for (const span of spans.filter(({ from, to }) => to > line.from && from < line.to)) {
     const [from, to] = [Math.max(0, span.from - line.from), span.to - line.from];
-    parts.push(clipped(line.text.slice(done, from)), <Mark>{clipped(line.text.slice(from, to), LONGEST_CHANGED)}</Mark>);
+    parts.push(
+      clipped(line.text.slice(done, from)),
+      <Mark>{clipped(line.text.slice(from, to), LONGEST_CHANGED)}</Mark>,
+    );
     done = to;
   }
   return [...parts, clipped(line.text.slice(done))];
@@ -94,8 +97,14 @@ export function Diff({ before, after }: { before: Text; after: Text }) {
   const [limit, setLimit] = useState(HUNKS_AT_ONCE);
   const { hunks, ...words } = useMemo(() => {
     const hunks = hunksBetween(before, after);
-    const removed = changedWords(before, hunks.map((hunk) => hunk.removed));
-    const added = changedWords(after, hunks.map((hunk) => hunk.added));
+    const removed = changedWords(
+      before,
+      hunks.map((hunk) => hunk.removed),
+    );
+    const added = changedWords(
+      after,
+      hunks.map((hunk) => hunk.added),
+    );
     return { hunks, removed, added, total: countWords(before) };
   }, [before, after]);
   if (!hunks.length) return <p class="diff-summary muted">The two texts are the same.</p>;

@@ -1,4 +1,13 @@
-import { closeSearchPanel, findNext, findPrevious, getSearchQuery, replaceAll, replaceNext, SearchQuery, setSearchQuery } from "@codemirror/search";
+import {
+  closeSearchPanel,
+  findNext,
+  findPrevious,
+  getSearchQuery,
+  replaceAll,
+  replaceNext,
+  SearchQuery,
+  setSearchQuery,
+} from "@codemirror/search";
 import { EditorSelection } from "@codemirror/state";
 import { EditorView, type Panel, runScopeHandlers, type ViewUpdate } from "@codemirror/view";
 import { type Signal, signal } from "@preact/signals";
@@ -78,7 +87,12 @@ export class FindBar implements Panel {
     const place = this.matches.findIndex((match) => match.from === from && match.to === to) + 1;
     const total = `${length.toLocaleString("en")}${length === MOST_MATCHES ? "+" : ""}`;
     if (!valid) this.tally.value = search && "Invalid";
-    else this.tally.value = place ? `${place.toLocaleString("en")} of ${total}` : length ? `${total} found` : "None";
+    else
+      this.tally.value = place
+        ? `${place.toLocaleString("en")} of ${total}`
+        : length
+          ? `${total} found`
+          : "None";
   }
 
   private set(fields: Partial<ConstructorParameters<typeof SearchQuery>[0]>): void {
@@ -94,7 +108,11 @@ export class FindBar implements Panel {
     const match = matches?.find(({ from }) => from >= origin.from) ?? matches?.[0];
     if (!match || view.hasFocus || !view.state.selection.main.eq(origin)) return;
     const selection = EditorSelection.range(match.from, match.to);
-    view.dispatch({ selection, effects: EditorView.scrollIntoView(selection, { yMargin: 120 }), userEvent: "select.search" });
+    view.dispatch({
+      selection,
+      effects: EditorView.scrollIntoView(selection, { yMargin: 120 }),
+      userEvent: "select.search",
+    });
   }
 
   private onKeyDown(event: KeyboardEvent): void {
@@ -128,9 +146,19 @@ export class FindBar implements Panel {
           <IconButton Icon={ChevronUp} label="Previous match" onClick={() => findPrevious(view)} />
           <IconButton Icon={ChevronDown} label="Next match" onClick={() => findNext(view)} />
           {OPTIONS.map(({ option, ...looks }) => (
-            <IconButton key={option} {...looks} aria-pressed={query[option]} onClick={() => this.seek({ [option]: !query[option] })} />
+            <IconButton
+              key={option}
+              {...looks}
+              aria-pressed={query[option]}
+              onClick={() => this.seek({ [option]: !query[option] })}
+            />
           ))}
-          <IconButton Icon={Replace} label="Show replace" aria-expanded={replacing.value} onClick={() => (replacing.value = !replacing.value)} />
+          <IconButton
+            Icon={Replace}
+            label="Show replace"
+            aria-expanded={replacing.value}
+            onClick={() => (replacing.value = !replacing.value)}
+          />
           <IconButton Icon={X} label="Close find" onClick={() => closeSearchPanel(view)} />
         </div>
         {replacing.value && (

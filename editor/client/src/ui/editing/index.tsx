@@ -38,8 +38,22 @@ function checkSpelling({ workspace, shell, preferences, view }: App): void {
 
 export function install(app: App): void {
   const { shell, view } = app;
-  const inText = (menu: Command["menu"], group: string, title: string, command: StateCommand, keys?: string) =>
-    shell.commands.push({ menu, group, title, keys, inText: true, enabled: () => shell.sourceShown.value, run: () => command(view) });
+  const inText = (
+    menu: Command["menu"],
+    group: string,
+    title: string,
+    command: StateCommand,
+    keys?: string,
+  ) =>
+    shell.commands.push({
+      menu,
+      group,
+      title,
+      keys,
+      inText: true,
+      enabled: () => shell.sourceShown.value,
+      run: () => command(view),
+    });
 
   inText("edit", "undo", "Undo", undo, "Mod-z");
   inText("edit", "undo", "Redo", redo, IS_APPLE ? "Mod-Shift-z" : "Mod-y");

@@ -12,7 +12,8 @@ export function install({ shell, workspace, view }: App): void {
 
   function openAtCursor(): boolean {
     if (!selected.peek()) return false;
-    const { left, bottom } = view.coordsAtPos(view.state.selection.main.head) ?? view.dom.getBoundingClientRect();
+    const { left, bottom } =
+      view.coordsAtPos(view.state.selection.main.head) ?? view.dom.getBoundingClientRect();
     openAt.value = { x: left, y: bottom + 4 };
     return true;
   }

@@ -13,7 +13,8 @@ export function watchDisk(app: App): void {
     const record = workspace.document.peek();
     const readable = record && (await fileHomeOf(record)?.handle.queryPermission()) === "granted";
     const change = readable ? await changeOnDisk(workspace, record).catch(() => null) : null;
-    if (record === workspace.document.peek()) trouble.value = change === "gone" ? change : change && "changed";
+    if (record === workspace.document.peek())
+      trouble.value = change === "gone" ? change : change && "changed";
   }
 
   addEventListener("focus", look);
@@ -24,8 +25,16 @@ export function watchDisk(app: App): void {
     const gone = trouble.value === "gone";
     return (
       <div class="banner warning" role="status">
-        <p>{gone ? "This document's file was moved or deleted." : "Another program has changed this document's file."}</p>
-        <button type="button" class="button small" onClick={() => shell.attempt(() => (gone ? saveAs : save)(app))}>
+        <p>
+          {gone
+            ? "This document's file was moved or deleted."
+            : "Another program has changed this document's file."}
+        </p>
+        <button
+          type="button"
+          class="button small"
+          onClick={() => shell.attempt(() => (gone ? saveAs : save)(app))}
+        >
           {gone ? "Save as…" : "Compare…"}
         </button>
       </div>

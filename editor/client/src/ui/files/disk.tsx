@@ -23,7 +23,10 @@ export interface DiskChange {
 const toText = (text: string) => Text.of(text.split(/\r\n?|\n/));
 
 /** Null if the file is as the page last saw it. The record has a file as its home, with permission to read. */
-export async function changeOnDisk(workspace: Workspace, record: DocumentRecord): Promise<DiskChange | "gone" | null> {
+export async function changeOnDisk(
+  workspace: Workspace,
+  record: DocumentRecord,
+): Promise<DiskChange | "gone" | null> {
   const { handle, stamp } = fileHomeOf(record) as FileHome;
   const file = await handle.getFile().catch((error: Error) => {
     if (error.name !== "NotFoundError") throw error;
@@ -31,14 +34,22 @@ export async function changeOnDisk(workspace: Workspace, record: DocumentRecord)
   if (!file) return "gone";
   if (stampOf(file) === stamp) return null;
   const decoded = file.size <= MAX_DOCUMENT_BYTES ? decode(new Uint8Array(await file.arrayBuffer())) : null;
-  const change = { documentId: record.id, file, home: fileHome(handle, file), doc: decoded && toText(decoded.text) };
+  const change = {
+    documentId: record.id,
+    file,
+    home: fileHome(handle, file),
+    doc: decoded && toText(decoded.text),
+  };
   if (!change.doc || hashText(change.doc) !== record.savedHash) return change;
   // Only touched, as backup and sync programs do.
   await workspace.update({ home: change.home }, record.id);
   return null;
 }
 
-export async function loadFromDisk({ workspace, dialogs }: App, { documentId, file, home }: DiskChange): Promise<void> {
+export async function loadFromDisk(
+  { workspace, dialogs }: App,
+  { documentId, file, home }: DiskChange,
+): Promise<void> {
   const decoded = await decodeFile(dialogs, file.name, file);
   if (!decoded) return;
   const doc = toText(decoded.text);
@@ -52,7 +63,10 @@ export async function loadFromDisk({ workspace, dialogs }: App, { documentId, fi
 }
 
 /** Before the writer's version replaces the file's, that one is kept in the history. */
-export async function whichVersion({ dialogs, workspace }: App, change: DiskChange): Promise<"mine" | "theirs" | null> {
+export async function whichVersion(
+  { dialogs, workspace }: App,
+  change: DiskChange,
+): Promise<"mine" | "theirs" | null> {
   const { file, doc, documentId } = change;
   const mine = workspace.state.doc;
   const choice = await dialogs.show<"mine" | "theirs">({
@@ -79,7 +93,10 @@ export async function whichVersion({ dialogs, workspace }: App, change: DiskChan
     ),
   });
   if (choice === "mine" && doc) {
-    await workspace.snapshots.take(documentId, doc, { label: "The file, before it was overwritten", source: "writer" });
+    await workspace.snapshots.take(documentId, doc, {
+      label: "The file, before it was overwritten",
+      source: "writer",
+    });
   }
   return choice;
 }

@@ -13,9 +13,11 @@ export async function newDocument({ workspace, shell, view }: App): Promise<void
 
 export function install(app: App): void {
   // A second Save during a write would take the first for another program's change.
-  let saving: Promise<unknown> = Promise.resolve();
-  const saveInTurn = () => (saving = saving.catch(() => {}).then(() => saveInPlace(app))) as Promise<void>;
-  app.savers.set("file", saveInTurn);
+  let saving = Promise.resolve();
+  app.savers.set("file", () => {
+    saving = saving.catch(() => {}).then(() => saveInPlace(app));
+    return saving;
+  });
   app.shell.commands.push(
     // Browsers keep Mod-n for themselves.
     { menu: "file", title: "New", keys: "Mod-Alt-n", run: () => newDocument(app) },

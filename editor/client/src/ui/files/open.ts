@@ -3,7 +3,10 @@ import type { App } from "../app";
 import { decodeFile } from "./decode-file";
 import { DETACHED_FILE, FILE_TYPES, type FileHome, fileHome, fileHomeOf, hasFilePickers } from "./homes";
 
-async function documentOf({ workspace }: App, handle: FileSystemFileHandle): Promise<DocumentRecord | undefined> {
+async function documentOf(
+  { workspace }: App,
+  handle: FileSystemFileHandle,
+): Promise<DocumentRecord | undefined> {
   for (const record of await workspace.documents.list()) {
     if (await fileHomeOf(record)?.handle.isSameEntry(handle)) return record;
   }

@@ -15,7 +15,10 @@ async function write(workspace: Workspace, handle: FileSystemFileHandle, documen
   } catch (error) {
     throw new Error(`“${handle.name}” could not be written. ${(error as Error).message}`);
   }
-  await workspace.update({ name: handle.name, home: fileHome(handle, await handle.getFile()), savedHash }, id);
+  await workspace.update(
+    { name: handle.name, home: fileHome(handle, await handle.getFile()), savedHash },
+    id,
+  );
 }
 
 async function saveByDownload({ workspace }: App): Promise<void> {
@@ -32,7 +35,12 @@ export async function saveAs(app: App): Promise<void> {
     const types = [{ description: "Markdown", accept: FILE_TYPES }];
     return write(workspace, await showSaveFilePicker({ suggestedName: name, types }), id);
   }
-  const chosen = await dialogs.prompt({ title: "Save as", label: "File name", value: name, action: "Download" });
+  const chosen = await dialogs.prompt({
+    title: "Save as",
+    label: "File name",
+    value: name,
+    action: "Download",
+  });
   if (!chosen || workspace.document.peek().id !== id) return;
   workspace.update({ name: withExtension(chosen) }).catch(() => {});
   await saveByDownload(app);

@@ -14,7 +14,10 @@ export function whereabouts(home: Home | null, unsaved: boolean): string {
   return unsaved ? `Changes not saved to ${home.label}` : `Also in ${home.label}`;
 }
 
-export async function rename({ dialogs, workspace }: App, { id, name } = workspace.document.peek()): Promise<void> {
+export async function rename(
+  { dialogs, workspace }: App,
+  { id, name } = workspace.document.peek(),
+): Promise<void> {
   const chosen = await dialogs.prompt({ title: "Rename", label: "Name", value: name, action: "Rename" });
   if (chosen) await workspace.update({ name: withExtension(chosen) }, id);
 }
@@ -32,8 +35,8 @@ async function explain(app: App): Promise<void> {
     body: (answer) => (
       <>
         <p>
-          <strong>{whereabouts(home, workspace.unsaved.value)}.</strong> This browser stores the text as you type. The
-          server never keeps it, so your other devices do not have it.
+          <strong>{whereabouts(home, workspace.unsaved.value)}.</strong> This browser stores the text as you
+          type. The server never keeps it, so your other devices do not have it.
         </p>
         <p>
           {persistent.value
@@ -65,7 +68,11 @@ export function DocumentTitle({ app }: { app: App }) {
   return (
     <div class="document-title">
       <h1 dir="auto">{name}</h1>
-      <button type="button" class={`status-item ${failed ? "failed" : ""}`} onClick={() => shell.attempt(() => explain(app))}>
+      <button
+        type="button"
+        class={`status-item ${failed ? "failed" : ""}`}
+        onClick={() => shell.attempt(() => explain(app))}
+      >
         <Icon size={13} />
         {failed ? "Not being stored" : whereabouts(home, unsaved)}
       </button>

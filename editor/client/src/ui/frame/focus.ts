@@ -5,18 +5,30 @@ import { togglePanel } from "./side";
 
 const QUESTION = ".dialog.unprompted[open]";
 /** In the order that F6 visits them. */
-const REGIONS = [QUESTION, ".toolbar", ".rail", ".panel", ".source", ".preview-pane", ".status-bar", ".notices"];
+const REGIONS = [
+  QUESTION,
+  ".toolbar",
+  ".rail",
+  ".panel",
+  ".source",
+  ".preview-pane",
+  ".status-bar",
+  ".notices",
+];
 const FOCUSABLE = "button:enabled, input, a[href], [tabindex='0']";
 
 function enter({ view }: App, region: HTMLElement | null): void {
   if (region?.matches(".source")) view.focus();
-  else if (region?.matches(".panel")) (region.querySelector<HTMLElement>(`.panel-body :is(${FOCUSABLE})`) ?? region).focus();
+  else if (region?.matches(".panel"))
+    (region.querySelector<HTMLElement>(`.panel-body :is(${FOCUSABLE})`) ?? region).focus();
   else (region?.matches("[tabindex]") ? region : region?.querySelector<HTMLElement>(FOCUSABLE))?.focus();
 }
 
 function step(app: App, by: 1 | -1): void {
   const regions = REGIONS.flatMap((selector) => document.querySelector<HTMLElement>(selector) ?? []).filter(
-    (region) => region.checkVisibility({ visibilityProperty: true }) && (region.matches("[tabindex]") || region.querySelector(FOCUSABLE)),
+    (region) =>
+      region.checkVisibility({ visibilityProperty: true }) &&
+      (region.matches("[tabindex]") || region.querySelector(FOCUSABLE)),
   );
   const index = regions.findIndex((region) => region.contains(document.activeElement));
   enter(app, regions.at((index + by) % regions.length) ?? null);

@@ -58,7 +58,9 @@ function Sheet({ commands }: { commands: Command[] }) {
               </div>
             ))}
           </dl>
-          <p class="muted">In a list, Tab and Shift+Tab nest an item. Press Escape first to leave the text instead.</p>
+          <p class="muted">
+            In a list, Tab and Shift+Tab nest an item. Press Escape first to leave the text instead.
+          </p>
         </div>
       </div>
     </section>
@@ -66,8 +68,19 @@ function Sheet({ commands }: { commands: Command[] }) {
 }
 
 export function install({ shell, dialogs }: App): void {
-  const show = () => dialogs.show({ title: "Shortcuts and Markdown", wide: true, body: () => <Sheet commands={shell.commands} /> });
-  shell.commands.push({ menu: "view", group: "help", title: "Shortcuts and Markdown", keys: "Mod-/", run: show });
+  const show = () =>
+    dialogs.show({
+      title: "Shortcuts and Markdown",
+      wide: true,
+      body: () => <Sheet commands={shell.commands} />,
+    });
+  shell.commands.push({
+    menu: "view",
+    group: "help",
+    title: "Shortcuts and Markdown",
+    keys: "Mod-/",
+    run: show,
+  });
   shell.slots.status.push(() => (
     <button type="button" class="status-item help-button" onClick={show}>
       Help

@@ -16,7 +16,8 @@ import * as theme from "./theme";
 
 export function install(app: App): void {
   const { shell } = app;
-  for (const feature of [shortcuts, files, editing, layout, panels, theme, status, focus, help]) feature.install(app);
+  for (const feature of [shortcuts, files, editing, layout, panels, theme, status, focus, help])
+    feature.install(app);
   // Once the other features have added their panels.
   queueMicrotask(() => {
     const afterLayouts = shell.commands.findIndex(({ group }) => group === "theme");

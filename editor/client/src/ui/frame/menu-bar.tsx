@@ -28,6 +28,10 @@ export function MenuBar({ app: { shell, view } }: { app: App }) {
   const button = bar.current?.querySelectorAll<HTMLElement>(":scope > button")[open.value ?? -1];
   const box = button?.getBoundingClientRect();
 
+  function show(index: number) {
+    open.value = (index + menus.length) % menus.length;
+  }
+
   function close(refocus: boolean) {
     open.value = null;
     if (refocus) (shell.sourceShown.peek() ? view : button)?.focus();
@@ -42,9 +46,9 @@ export function MenuBar({ app: { shell, view } }: { app: App }) {
           aria-label={label}
           aria-haspopup="menu"
           aria-expanded={open.value === index}
-          onClick={() => (open.value === index ? close(true) : (open.value = index))}
-          onPointerEnter={() => open.value !== null && (open.value = index)}
-          onKeyDown={({ key }) => key === "ArrowDown" && (open.value = index)}
+          onClick={() => (open.value === index ? close(true) : show(index))}
+          onPointerEnter={() => open.value !== null && show(index)}
+          onKeyDown={({ key }) => key === "ArrowDown" && show(index)}
         >
           {isNarrow.value ? <MenuIcon size={18} /> : label}
         </button>
@@ -55,7 +59,7 @@ export function MenuBar({ app: { shell, view } }: { app: App }) {
           shell={shell}
           at={{ x: box.left, y: box.bottom + 4 }}
           close={close}
-          step={(by) => (open.value = ((open.value ?? 0) + by + menus.length) % menus.length)}
+          step={(by) => show((open.value ?? 0) + by)}
         />
       )}
     </nav>

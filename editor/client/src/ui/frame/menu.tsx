@@ -67,7 +67,11 @@ function Item({ command, choose }: { command: Command; choose(): void }) {
     >
       {checked && <Check size={14} />}
       <span>{command.title}</span>
-      {command.keys && <kbd aria-hidden="true">{keyLabel(command.keys)}</kbd>}
+      {command.keys && (
+        <span class="keys" aria-hidden="true">
+          {keyLabel(command.keys)}
+        </span>
+      )}
     </button>
   );
 }

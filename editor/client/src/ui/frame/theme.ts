@@ -8,6 +8,12 @@ export function install({ shell, preferences }: App): void {
     document.documentElement.dataset.theme = theme;
   });
   for (const [theme, title] of Object.entries(THEMES)) {
-    shell.commands.push({ menu: "view", group: "theme", title, checked: () => chosen.value === theme, run: () => (chosen.value = theme) });
+    shell.commands.push({
+      menu: "view",
+      group: "theme",
+      title,
+      checked: () => chosen.value === theme,
+      run: () => (chosen.value = theme),
+    });
   }
 }

@@ -30,15 +30,30 @@ function Row({ app, record }: { app: App; record: DocumentRecord }) {
   }
   return (
     <li class="list-row document-row">
-      <button type="button" class="list-main" aria-current={id === workspace.document.value.id} onClick={() => shell.attempt(open)}>
+      <button
+        type="button"
+        class="list-main"
+        aria-current={id === workspace.document.value.id}
+        onClick={() => shell.attempt(open)}
+      >
         <bdi class="list-title">{name}</bdi>
         <span class="list-detail">
           <Time at={updatedAt} />
           {!home && " · only here"}
         </span>
       </button>
-      <IconButton Icon={Pencil} size={14} label={`Rename ${name}`} onClick={() => shell.attempt(() => rename(app, record))} />
-      <IconButton Icon={Trash2} size={14} label={`Delete ${name}`} onClick={() => shell.attempt(() => remove(app, record))} />
+      <IconButton
+        Icon={Pencil}
+        size={14}
+        label={`Rename ${name}`}
+        onClick={() => shell.attempt(() => rename(app, record))}
+      />
+      <IconButton
+        Icon={Trash2}
+        size={14}
+        label={`Delete ${name}`}
+        onClick={() => shell.attempt(() => remove(app, record))}
+      />
       <div class="document-parts">
         {documentParts.row.map((Part, index) => (
           <Part key={index} record={record} />

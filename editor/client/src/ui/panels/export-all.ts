@@ -9,7 +9,8 @@ import { download } from "../common/download";
 function entryName(name: string, taken: Set<string>): string {
   const safe = name.replace(/[\\/:*?"<>|\p{Cc}]|^\.+/gu, "_");
   let unique = safe;
-  for (let copy = 2; taken.has(unique.toLowerCase()); copy++) unique = safe.replace(/(\.[^.]*)?$/, ` (${copy})$1`);
+  for (let copy = 2; taken.has(unique.toLowerCase()); copy++)
+    unique = safe.replace(/(\.[^.]*)?$/, ` (${copy})$1`);
   taken.add(unique.toLowerCase());
   return unique;
 }

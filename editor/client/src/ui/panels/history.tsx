@@ -67,20 +67,33 @@ export function History({ app }: { app: App }) {
           void shell.attempt(() => take(event.currentTarget));
         }}
       >
-        <input class="field" name="label" aria-label="Snapshot name" placeholder="Name this version" maxLength={200} autocomplete="off" />
+        <input
+          class="field"
+          name="label"
+          aria-label="Snapshot name"
+          placeholder="Name this version"
+          maxLength={200}
+          autocomplete="off"
+        />
         <button type="submit" class="button" aria-label="Take snapshot">
           Take
         </button>
       </form>
       {snapshots?.length === 0 && (
-        <p class="empty">No snapshots yet. They are also taken as you write, and before an agent replaces the whole text.</p>
+        <p class="empty">
+          No snapshots yet. They are also taken as you write, and before an agent replaces the whole text.
+        </p>
       )}
       <ul class="list">
         {snapshots?.map((snapshot) => {
           const Icon = ICONS[snapshot.source];
           return (
             <li key={snapshot.id} class="list-row">
-              <button type="button" class="list-main snapshot" onClick={() => shell.attempt(() => inspect(app, snapshot))}>
+              <button
+                type="button"
+                class="list-main snapshot"
+                onClick={() => shell.attempt(() => inspect(app, snapshot))}
+              >
                 <Icon size={15} />
                 <bdi class="list-title">{snapshot.label}</bdi>
                 <span class="list-detail">

@@ -7,8 +7,20 @@ import { Outline } from "./outline";
 
 export function install(app: App): void {
   app.shell.panels.push(
-    { id: "documents", title: "Documents", keys: "Mod-Alt-d", Icon: Files, Body: () => <Documents app={app} /> },
+    {
+      id: "documents",
+      title: "Documents",
+      keys: "Mod-Alt-d",
+      Icon: Files,
+      Body: () => <Documents app={app} />,
+    },
     { id: "outline", title: "Outline", keys: "Mod-Alt-o", Icon: ListTree, Body: () => <Outline app={app} /> },
-    { id: "history", title: "History", keys: "Mod-Alt-y", Icon: HistoryIcon, Body: () => <History app={app} /> },
+    {
+      id: "history",
+      title: "History",
+      keys: "Mod-Alt-y",
+      Icon: HistoryIcon,
+      Body: () => <History app={app} />,
+    },
   );
 }

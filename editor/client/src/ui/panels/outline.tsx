@@ -1,7 +1,14 @@
 import { EditorView } from "@codemirror/view";
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { outlineChange, plainHeading, type Section, sectionAt, sectionById, sections } from "../../state/sections";
+import {
+  outlineChange,
+  plainHeading,
+  type Section,
+  sectionAt,
+  sectionById,
+  sections,
+} from "../../state/sections";
 import type { App } from "../app";
 import { leavePanelIfNarrow } from "../frame/layout";
 
@@ -62,7 +69,14 @@ export function Outline({ app }: { app: App }) {
 
   function onKeyDown(event: KeyboardEvent) {
     const page = Math.floor((scroller.current?.clientHeight ?? 0) / ROW);
-    const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, Home: -Infinity, End: Infinity };
+    const steps = {
+      ArrowDown: 1,
+      ArrowUp: -1,
+      PageDown: page,
+      PageUp: -page,
+      Home: -Infinity,
+      End: Infinity,
+    };
     const step = steps[event.key as keyof typeof steps];
     if (step === undefined && event.key !== "Enter") return;
     event.preventDefault();

@@ -32,7 +32,11 @@ export function install({ shell, workspace, dialogs, preferences }: App): void {
 
   effect(() => {
     const name = workspace.document.value?.name;
-    const alert = question.value ? "● Answer needed" : workspace.storageFailure.value === null ? "" : "⚠ Not stored";
+    const alert = question.value
+      ? "● Answer needed"
+      : workspace.storageFailure.value === null
+        ? ""
+        : "⚠ Not stored";
     document.title = [alert, name, "TablaCognita"].filter(Boolean).join(" · ");
     const href = alert ? ALERT_ICON : USUAL_ICON;
     if (link.href !== href) link.href = href;

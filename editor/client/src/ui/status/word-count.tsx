@@ -1,5 +1,5 @@
-import { signal } from "@preact/signals";
 import type { Text } from "@codemirror/state";
+import { signal } from "@preact/signals";
 import type { ComponentType } from "preact";
 import { agentEdit } from "../../state/authorship";
 import { countWords } from "../../view/word-count";

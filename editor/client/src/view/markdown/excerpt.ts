@@ -2,15 +2,16 @@
  * The editor parses only the Markdown that it shows or acts on. A syntax tree of the whole document would
  * cost seconds to build on a book, and more with each keystroke the further down the writer is.
  */
-import { Language } from "@codemirror/language";
+
 import { commonmarkLanguage } from "@codemirror/lang-markdown";
+import { Language } from "@codemirror/language";
 import type { EditorState } from "@codemirror/state";
 import type { Tree } from "@lezer/common";
 import { GFM, type MarkdownParser } from "@lezer/markdown";
 import { blockStartBefore } from "../../state/sections";
 import { outlineField } from "../../state/sections/field";
-import { countBelow } from "../../text/sorted";
 import { frontMatterEnd } from "../../text/front-matter";
+import { countBelow } from "../../text/sorted";
 
 const parser = (commonmarkLanguage.parser as MarkdownParser).configure(GFM);
 export const language = new Language(commonmarkLanguage.data, parser);

@@ -15,7 +15,13 @@ const ADDRESS = /^(?:https?:\/\/|mailto:)\S+$/;
 
 export function editCommand(edit: (state: EditorState) => TransactionSpec): StateCommand {
   return ({ state, dispatch }) => {
-    dispatch(state.update(edit(state), { scrollIntoView: true, userEvent: "input", annotations: isolateHistory.of("full") }));
+    dispatch(
+      state.update(edit(state), {
+        scrollIntoView: true,
+        userEvent: "input",
+        annotations: isolateHistory.of("full"),
+      }),
+    );
     return true;
   };
 }
@@ -58,14 +64,20 @@ function toggle(mark: string, nodeName: RegExp): StateCommand {
     const [before, after] = [Math.max(0, head - mark.length), head + mark.length];
     const children = enclosing(state, nodeName);
     // At the end of the marked text the writer means to type on without the mark.
-    if (empty && children?.at(-1)?.from === head) return { selection: { anchor: children.at(-1)?.to ?? head } };
+    if (empty && children?.at(-1)?.from === head)
+      return { selection: { anchor: children.at(-1)?.to ?? head } };
     if (children) return { changes: [children[0], children.at(-1)] as Span[] };
     if (empty && state.sliceDoc(before, after) === mark + mark && state.sliceDoc(after, after + 1) !== mark) {
       return { changes: { from: before, to: after } };
     }
     const spans = targets(state);
     if (!spans.length) return { changes: { from: head, insert: mark + mark }, selection: { anchor: after } };
-    return { changes: spans.flatMap(({ from, to }) => [{ from, insert: mark }, { from: to, insert: mark }]) };
+    return {
+      changes: spans.flatMap(({ from, to }) => [
+        { from, insert: mark },
+        { from: to, insert: mark },
+      ]),
+    };
   });
 }
 
@@ -74,7 +86,10 @@ export const toggleItalic = toggle("*", /^Emphasis$/);
 export const toggleCode = toggle("`", /^InlineCode$/);
 
 function linkTo(address: string, { from, to }: Span): TransactionSpec["changes"] {
-  return [{ from, insert: "[" }, { from: to, insert: `](${address})` }];
+  return [
+    { from, insert: "[" },
+    { from: to, insert: `](${address})` },
+  ];
 }
 
 /** Leaves the cursor where the missing part goes. In a link that exists, it selects the address. */
@@ -84,7 +99,8 @@ export const editLink = editCommand((state) => {
   const { head } = state.selection.main;
   const { from, to } = targets(state)[0] ?? { from: head, to: head };
   const text = state.sliceDoc(from, to);
-  if (text && !ADDRESS.test(text)) return { changes: linkTo("", { from, to }), selection: { anchor: to + "[](".length } };
+  if (text && !ADDRESS.test(text))
+    return { changes: linkTo("", { from, to }), selection: { anchor: to + "[](".length } };
   return { changes: { from, to, insert: `[](${text})` }, selection: { anchor: from + 1 } };
 });
 

@@ -1,14 +1,23 @@
 import type { EditorState, Line, Range } from "@codemirror/state";
-import { Decoration, type DecorationSet, type EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
+import {
+  Decoration,
+  type DecorationSet,
+  type EditorView,
+  ViewPlugin,
+  type ViewUpdate,
+} from "@codemirror/view";
 import { frontMatterEnd } from "../../text/front-matter";
 import { excerpt } from "./excerpt";
 
 type Styles = Record<string, Decoration>;
 
 const NOT_PROSE = { spellcheck: "false" };
-const mark = (name: string, attributes?: Record<string, string>) => Decoration.mark({ class: `md-${name}`, attributes });
-const line = (name: string, attributes?: Record<string, string>) => Decoration.line({ class: `md-${name}`, attributes });
-const each = (nodes: string, style: Decoration): Styles => Object.fromEntries(nodes.split(" ").map((node) => [node, style]));
+const mark = (name: string, attributes?: Record<string, string>) =>
+  Decoration.mark({ class: `md-${name}`, attributes });
+const line = (name: string, attributes?: Record<string, string>) =>
+  Decoration.line({ class: `md-${name}`, attributes });
+const each = (nodes: string, style: Decoration): Styles =>
+  Object.fromEntries(nodes.split(" ").map((node) => [node, style]));
 
 const MARKS: Styles = {
   ...each("HeaderMark QuoteMark LinkMark EmphasisMark CodeMark StrikethroughMark", mark("mark")),
@@ -67,7 +76,8 @@ function syntaxStyles(state: EditorState, from: number, to: number): Range<Decor
       if (node.name === "Link" && !node.node.getChild("URL") && !node.node.getChild("LinkLabel")) return;
       const [markStyle, lineStyle] = [MARKS[node.name], LINES[node.name]];
       if (markStyle && start < end) styles.push(markStyle.range(start, end));
-      if (lineStyle) for (const line of linesBetween(state, start, end)) styles.push(lineStyle.range(line.from));
+      if (lineStyle)
+        for (const line of linesBetween(state, start, end)) styles.push(lineStyle.range(line.from));
     },
   });
   return styles;

@@ -29,7 +29,9 @@ function changeCase(convert: Convert): StateCommand {
     const changes = state.changes(
       words.flatMap(({ 0: word, index: at }, index) => {
         const insert = convert(word, breaksBefore(index) || breaksBefore(index + 1));
-        return insert === word || isVerbatim(from + at) ? [] : { from: from + at, to: from + at + word.length, insert };
+        return insert === word || isVerbatim(from + at)
+          ? []
+          : { from: from + at, to: from + at + word.length, insert };
       }),
     );
     return { changes, selection: EditorSelection.range(from, changes.mapPos(to, 1)) };

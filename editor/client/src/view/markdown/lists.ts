@@ -18,13 +18,26 @@ function onExcerpt(command: StateCommand): StateCommand {
     const { empty, head } = state.selection.main;
     const { text, offset } = excerpt(state, Math.max(0, head - LIST_CONTEXT), head + LONGEST_CONTEXT);
     if (!empty || head < offset) return false;
-    const scratch = EditorState.create({ doc: text, selection: { anchor: head - offset }, extensions: language });
+    const scratch = EditorState.create({
+      doc: text,
+      selection: { anchor: head - offset },
+      extensions: language,
+    });
     ensureSyntaxTree(scratch, text.length, PARSE_MS);
     function apply(done: Transaction): void {
       const changes: ChangeSpec[] = [];
-      done.changes.iterChanges((from, to, _from, _to, insert) => changes.push({ from: from + offset, to: to + offset, insert }));
+      done.changes.iterChanges((from, to, _from, _to, insert) =>
+        changes.push({ from: from + offset, to: to + offset, insert }),
+      );
       const selection = { anchor: done.newSelection.main.head + offset };
-      dispatch(state.update({ changes, selection, scrollIntoView: true, userEvent: done.annotation(Transaction.userEvent) }));
+      dispatch(
+        state.update({
+          changes,
+          selection,
+          scrollIntoView: true,
+          userEvent: done.annotation(Transaction.userEvent),
+        }),
+      );
     }
     // A state takes up the finished tree at its next update.
     return command({ state: scratch.update().state, dispatch: apply });
@@ -36,7 +49,10 @@ export const continueList = onExcerpt(insertNewlineContinueMarkupCommand({ nonTi
 const deleteListMark: StateCommand = (target) => {
   const { doc, selection } = target.state;
   const line = doc.lineAt(selection.main.head);
-  return ONLY_MARKUP.test(line.text.slice(0, selection.main.head - line.from)) && onExcerpt(deleteMarkupBackward)(target);
+  return (
+    ONLY_MARKUP.test(line.text.slice(0, selection.main.head - line.from)) &&
+    onExcerpt(deleteMarkupBackward)(target)
+  );
 };
 
 /** The nearest item above `line` whose indent is at most `indent`. */
@@ -61,7 +77,8 @@ export function shiftItems(direction: "in" | "out"): StateCommand {
     );
     // Only a list that starts at 1 may begin right under a line of text.
     const markerFrom = first.from + spaces.length;
-    if (by > 0 && marker.length > 1) changes.push({ from: markerFrom, to: markerFrom + marker.length - 1, insert: "1" });
+    if (by > 0 && marker.length > 1)
+      changes.push({ from: markerFrom, to: markerFrom + marker.length - 1, insert: "1" });
     dispatch(state.update({ changes, userEvent: "input.indent" }));
     return true;
   };
