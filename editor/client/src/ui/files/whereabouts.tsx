@@ -11,7 +11,7 @@ const persistent = signal(false);
 /** Where a document's text is kept, in a few words. */
 export function whereabouts(home: Home | null, unsaved: boolean): string {
   if (!home) return "Only in this browser";
-  return unsaved ? `Changes not saved to ${home.label}` : `Also in ${home.label}`;
+  return unsaved ? "Changes only in this browser" : `Also in ${home.label}`;
 }
 
 export async function rename(
