@@ -4,4 +4,5 @@ from .accounts import *
 from .base import *
 from .billing import *
 from .editor import *
+from .library import *
 from .relay import *

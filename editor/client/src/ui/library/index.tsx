@@ -1,3 +1,53 @@
+import { Library } from "../../library/library";
 import type { App } from "../app";
+import { lazy } from "../common/lazy";
+import { documentParts } from "../panels/document-parts";
+import type { documentTools } from "./documents";
+import "./library.css";
 
-export function install(_app: App): void {}
+const CompanionSteps = lazy(async () => (await import("./companion-steps")).CompanionSteps);
+
+/** Offers the switch to a writer whose agent was refused. */
+function SharingOffer({ library: { shared, wanted } }: { library: Library }) {
+  if (!wanted.value) return null;
+  return (
+    <section class="banner" aria-label="Library sharing">
+      <p role="status">
+        An agent asked to read the other documents in this browser. You can withdraw this later, under Documents.
+      </p>
+      <button type="button" class="button small primary" onClick={() => (shared.value = true)}>
+        Share my library
+      </button>
+      <button type="button" class="button small quiet" onClick={() => (wanted.value = false)}>
+        Not now
+      </button>
+    </section>
+  );
+}
+
+function EmbeddingStatus({ library }: { library: Library }) {
+  const { done = 0, total = 0, failure } = library.progress.value ?? {};
+  if (failure || done >= total) return null;
+  return (
+    <span class="status-item">
+      Reading documents: {done} of {total}
+    </span>
+  );
+}
+
+export function install(app: App): void {
+  const library = Library.of(app);
+  library.embedWhileOn();
+  library.shared.subscribe(() => (library.wanted.value = false));
+
+  const { slots } = app.shell;
+  slots.banner.push(() => <SharingOffer library={library} />);
+  slots.status.push(() => <EmbeddingStatus library={library} />);
+  slots.account.push(() => <CompanionSteps config={app.config} />);
+
+  let tools: ReturnType<typeof documentTools> | undefined;
+  const loadTools = () => import("./documents").then((module) => (tools ??= module.documentTools(app)));
+  documentParts.header.push(lazy(async () => (await loadTools()).Header));
+  documentParts.row.push(lazy(async () => (await loadTools()).Row));
+  documentParts.footer.push(lazy(async () => (await loadTools()).Footer));
+}

@@ -1,0 +1,112 @@
+import { computed, type Signal, signal } from "@preact/signals-core";
+import { Connection } from "../connection/connection";
+import { type Browsing, browse } from "../library/browse";
+import { Catalog } from "../library/catalog";
+import { Embedder, type Progress } from "../library/similarity/embedder";
+import { loadModel } from "../library/similarity/model";
+import { Vectors } from "../library/similarity/vectors";
+import { answerTool } from "../library/tools";
+import { Listeners } from "../text/listeners";
+import { isExcluded, loadSettings, type Settings, serverOrigin } from "./settings";
+import { Visits } from "./visits";
+
+/** What the popup may ask of the service worker. */
+export type Controls = Pick<Companion, "overview" | "connect" | "change" | "tag" | "forget" | "erase">;
+
+/** The library of visited pages, and its line to the relay. It lasts as long as the service worker. */
+export class Companion {
+  /** When the popup may be out of date. */
+  readonly changed = new Listeners();
+  private readonly connection = signal<Connection | null>(null);
+  private readonly progress = signal<Progress | null>(null);
+  private embedder: Embedder | null = null;
+  private switching: Promise<void> = Promise.resolve();
+
+  static async start(): Promise<Companion> {
+    const settings = await loadSettings();
+    const visits = await Visits.open(settings, () => chrome.tabs.query({}));
+    return new Companion(settings, visits, new Catalog(visits, await Vectors.open("vectors")));
+  }
+
+  private constructor(
+    readonly settings: Signal<Settings>,
+    readonly visits: Visits,
+    private readonly catalog: Catalog,
+  ) {
+    visits.changed.add(() => this.embedder?.wake());
+    visits.changed.add(() => this.changed.notify());
+    computed(() => this.status()).subscribe(() => this.changed.notify());
+    this.progress.subscribe(() => this.changed.notify());
+    this.reconnect();
+  }
+
+  async overview(browsing: Browsing, limit: number) {
+    const listing = await browse(browsing, limit, this.catalog);
+    const { key, sessionId, ...settings } = this.settings.value;
+    return { ...settings, ...listing, status: this.status(), progress: this.progress.value };
+  }
+
+  async connect(address: string, key: string): Promise<void> {
+    await this.change({ connected: true, address: serverOrigin(address.trim()), key: key.trim() || null });
+  }
+
+  async change(fields: Partial<Settings>): Promise<void> {
+    this.settings.value = { ...this.settings.value, ...fields };
+    if ("connected" in fields) this.reconnect();
+    if ("similarity" in fields) this.restartEmbedding();
+    await this.forgetAll(({ id }) => isExcluded(id, this.settings.value));
+  }
+
+  tag(id: string, tags: string[]): Promise<void> {
+    return this.visits.tag(id, tags);
+  }
+
+  forget(id: string): Promise<void> {
+    return this.forgetAll((entry) => entry.id === id);
+  }
+
+  erase(): Promise<void> {
+    return this.forgetAll(() => true);
+  }
+
+  private status() {
+    return this.connection.value?.status.value ?? null;
+  }
+
+  /** An embedding is filed under its page's address, so it goes with the page. */
+  private async forgetAll(unwanted: (page: { id: string }) => boolean): Promise<void> {
+    await this.visits.forget(unwanted);
+    await this.catalog.vectors.remove(unwanted);
+  }
+
+  private reconnect(): void {
+    const { connected, address, key, sessionId } = this.settings.value;
+    this.connection.value?.close();
+    this.connection.value = !connected
+      ? null
+      : new Connection({
+          address,
+          hello: { kind: "extension", session_id: sessionId, key },
+          answer: ({ tool, args }) => answerTool(tool, args, this.catalog),
+          describe: () => ({ document_name: "", focused: false }),
+        });
+    this.connection.value?.connect();
+    this.restartEmbedding();
+  }
+
+  /** Titles are short, so the model can share this thread with the calls. */
+  private restartEmbedding(): void {
+    const { connected, similarity, address, key } = this.settings.value;
+    const { catalog, progress } = this;
+    const report = (latest: Progress) => (progress.value = latest);
+    const restart = async () => {
+      await this.embedder?.stop();
+      progress.value = null;
+      const options = { server: { address, key }, load: loadModel, report };
+      this.embedder = similarity && connected ? new Embedder(this.visits, catalog.vectors, options) : null;
+      if (!similarity) await catalog.vectors.remove(() => true);
+    };
+    catalog.similarityOn = similarity;
+    this.switching = this.switching.then(restart, restart);
+  }
+}

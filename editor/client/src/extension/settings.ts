@@ -1,0 +1,54 @@
+import { type Signal, signal } from "@preact/signals-core";
+import { randomId } from "../text/random-id";
+
+export interface Settings {
+  /** Nothing is offered to agents until the writer has connected. */
+  connected: boolean;
+  address: string;
+  key: string | null;
+  /** Whether the server that the extension came from asks for no key. */
+  standalone: boolean;
+  sessionId: string;
+  paused: boolean;
+  similarity: boolean;
+  excludedSites: string[];
+}
+
+/** The settings as a signal that stores itself. The server that made the download is the first suggestion. */
+export async function loadSettings(): Promise<Signal<Settings>> {
+  const settings = signal<Settings>({
+    connected: false,
+    key: null,
+    sessionId: randomId("ext"),
+    paused: false,
+    similarity: false,
+    excludedSites: [],
+    ...(await (await fetch("server.json")).json()),
+    ...(await chrome.storage.local.get()),
+  });
+  settings.subscribe((latest) => void chrome.storage.local.set(latest));
+  return settings;
+}
+
+const LOOPBACK = ["127.0.0.1", "localhost", "[::1]"];
+
+/** The origin of what the writer typed or pasted, which may be the MCP address. */
+export function serverOrigin(typed: string): string {
+  const url = URL.canParse(typed) ? new URL(typed) : null;
+  if (url?.protocol === "https:" || (url?.protocol === "http:" && LOOPBACK.includes(url.hostname))) return url.origin;
+  throw new Error("The address must start with https://, or with http:// for a server on this computer.");
+}
+
+function isEditor(page: URL, server: URL): boolean {
+  const isLocal = (url: URL) => LOOPBACK.includes(url.hostname);
+  return page.port === server.port && (page.hostname === server.hostname || (isLocal(page) && isLocal(server)));
+}
+
+/** The editor's own pages are left out too: their titles name documents that the writer may not have shared. */
+export function isExcluded(address: string, settings: Settings): boolean {
+  const page = new URL(address);
+  return (
+    isEditor(page, new URL(settings.address)) ||
+    settings.excludedSites.some((site) => `.${page.hostname}`.endsWith(`.${site}`))
+  );
+}

@@ -1,0 +1,26 @@
+import { Download } from "lucide-preact";
+import type { PageConfig } from "../app";
+
+/** The Account panel's offer of the companion extension. */
+export function CompanionSteps({ config }: { config: PageConfig }) {
+  return (
+    <section aria-label="Companion extension" class="companion-steps">
+      <h3>Companion extension</h3>
+      <p class="muted">
+        Lets your agents search the pages that you have been reading, in Chrome, Edge and other Chromium browsers.
+      </p>
+      <ol>
+        <li>
+          <a class="button small" href="/library/companion.zip" download>
+            <Download size={13} /> Download the extension
+          </a>{" "}
+          and unzip it into a folder that you will keep.
+        </li>
+        <li>
+          Open <code>chrome://extensions</code>, switch on Developer mode, press Load unpacked and choose that folder.
+        </li>
+        <li>Open the extension from the toolbar{config.standalone ? "" : ", paste one of your keys"} and press Connect.</li>
+      </ol>
+    </section>
+  );
+}

@@ -1,0 +1,61 @@
+// The library's parts of the documents panel.
+import { computed } from "@preact/signals";
+import { useEffect } from "preact/hooks";
+import { Library } from "../../library/library";
+import type { DocumentRecord } from "../../storage/database";
+import type { App } from "../app";
+import { shownDocuments } from "../panels/document-parts";
+import { Browser } from "./browser";
+import { RowDetails } from "./row-details";
+import { SearchBar } from "./search-bar";
+import { SimilaritySwitch, Switch } from "./switches";
+
+const MOST_FOUND = 100;
+
+export function documentTools(app: App) {
+  const library = Library.of(app);
+  const browser: Browser = new Browser(async (browsing) => {
+    const { isFiltering } = browser;
+    const { worker } = await library.connected();
+    const listing = await worker.browse(browsing, isFiltering ? MOST_FOUND : Number.POSITIVE_INFINITY);
+    shownDocuments.value = isFiltering ? listing.rows.map(({ id }) => id) : null;
+    return listing;
+  });
+  const rows = computed(() => new Map(browser.listing.value?.rows.map((row) => [row.id, row])));
+
+  function Header() {
+    useEffect(() => {
+      void browser.refresh();
+      return library.changed.add(() => browser.refresh());
+    }, []);
+    return (
+      <>
+        <SearchBar browser={browser} noun="document" />
+        {browser.failure.value && <p class="empty" role="alert">Search is not available. {browser.failure.value}</p>}
+      </>
+    );
+  }
+
+  function Row({ record: { id, tags } }: { record: DocumentRecord }) {
+    const row = rows.value.get(id);
+    const setTags = (latest: string[]) => app.shell.attempt(() => app.workspace.update({ tags: latest }, id));
+    return row ? <RowDetails browser={browser} row={row} ownTags={tags} setTags={setTags} /> : null;
+  }
+
+  function Footer() {
+    const { shared, similarity, progress } = library;
+    return (
+      <div class="library-switches">
+        <Switch
+          label="Share with agents"
+          detail={shared.value ? "They can read all these documents." : "They see only the open document."}
+          on={shared.value}
+          set={(on) => (shared.value = on)}
+        />
+        <SimilaritySwitch noun="document" on={similarity.value} progress={progress.value} set={(on) => (similarity.value = on)} />
+      </div>
+    );
+  }
+
+  return { Header, Row, Footer };
+}
