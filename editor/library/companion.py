@@ -19,7 +19,7 @@ def archive(address: str, standalone: bool) -> bytes:
         # The editor has the same model runtime at the same path, so the build keeps one copy.
         for file in DIST.glob("ort-*.wasm"):
             zipped.write(file, f"static/dist/{file.name}")
-        for file in DIST.glob("licen*.txt"):
+        for file in DIST.glob("*licences.txt"):
             zipped.write(file, file.name)
         zipped.writestr("server.json", json.dumps({"address": address, "standalone": standalone}))
     return buffer.getvalue()

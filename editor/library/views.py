@@ -77,7 +77,10 @@ def model_file(model: Model, model_id: str, name: str) -> HttpResponseBase:
     path = model.files.get(name)
     if model_id != model.id or not path:
         return refusal("The server's model has no such file.", 404)
-    headers = {"Content-Length": str(path.stat().st_size), "Cache-Control": "private, max-age=31536000, immutable"}
+    headers = {
+        "Content-Length": str(path.stat().st_size),
+        "Cache-Control": "private, max-age=31536000, immutable",
+    }
     return StreamingHttpResponse(_chunks(path), content_type="application/octet-stream", headers=headers)
 
 

@@ -24,7 +24,7 @@ export async function loadSettings(): Promise<Signal<Settings>> {
     similarity: false,
     excludedSites: [],
     ...(await (await fetch("server.json")).json()),
-    ...(await chrome.storage.local.get()),
+    ...(await chrome.storage.local.get<Partial<Settings>>()),
   });
   settings.subscribe((latest) => void chrome.storage.local.set(latest));
   return settings;
@@ -35,13 +35,16 @@ const LOOPBACK = ["127.0.0.1", "localhost", "[::1]"];
 /** The origin of what the writer typed or pasted, which may be the MCP address. */
 export function serverOrigin(typed: string): string {
   const url = URL.canParse(typed) ? new URL(typed) : null;
-  if (url?.protocol === "https:" || (url?.protocol === "http:" && LOOPBACK.includes(url.hostname))) return url.origin;
+  if (url?.protocol === "https:" || (url?.protocol === "http:" && LOOPBACK.includes(url.hostname)))
+    return url.origin;
   throw new Error("The address must start with https://, or with http:// for a server on this computer.");
 }
 
 function isEditor(page: URL, server: URL): boolean {
   const isLocal = (url: URL) => LOOPBACK.includes(url.hostname);
-  return page.port === server.port && (page.hostname === server.hostname || (isLocal(page) && isLocal(server)));
+  return (
+    page.port === server.port && (page.hostname === server.hostname || (isLocal(page) && isLocal(server)))
+  );
 }
 
 /** The editor's own pages are left out too: their titles name documents that the writer may not have shared. */

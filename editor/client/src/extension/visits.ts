@@ -8,7 +8,7 @@ import { Listeners } from "../text/listeners";
 import { isExcluded, type Settings } from "./settings";
 
 /** All that is kept of a page. Its ID is its normalised address. */
-interface Visit extends Pick<Entry, "id" | "originalUrl" | "title" | "humanTags" | "lastActiveAt"> {}
+type Visit = Pick<Entry, "id" | "originalUrl" | "title" | "humanTags" | "lastActiveAt">;
 
 type Tab = Pick<chrome.tabs.Tab, "url" | "title" | "incognito">;
 
@@ -81,7 +81,7 @@ export class Visits implements Source {
       id,
       originalUrl: originalUrl.length > LONGEST_ADDRESS ? id : originalUrl,
       // The browser calls a page that has no title by its address, secrets and all.
-      title: title && !title.includes(`${siteOf(id)}${new URL(id).port ? ":" : "/"}`) ? title.slice(0, LONGEST_TITLE) : id,
+      title: !title || (originalUrl !== url && title.includes("=")) ? id : title.slice(0, LONGEST_TITLE),
       humanTags: [],
       lastActiveAt: Date.now(),
     };
@@ -102,7 +102,9 @@ export class Visits implements Source {
   /** A hundredth goes at once, so that this is rare. Tagged pages stay. */
   private dropOldest(): Promise<void> {
     const untagged = [...this.entries.values()].filter(({ humanTags }) => !humanTags.length);
-    const oldest = new Set(untagged.sort((a, b) => a.lastActiveAt - b.lastActiveAt).slice(0, MOST_PAGES / 100));
+    const oldest = new Set(
+      untagged.sort((a, b) => a.lastActiveAt - b.lastActiveAt).slice(0, MOST_PAGES / 100),
+    );
     return this.forget((entry) => oldest.has(entry));
   }
 }

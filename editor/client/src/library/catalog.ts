@@ -71,12 +71,10 @@ export class Catalog {
     const embedding = this.similarityOn && this.vectors.all.get(id);
     if (!embedding) return null;
     const others = this.vectors.nearest(embedding).filter((other) => this.entry(other.id));
-    const found = others
-      .slice(0, limit)
-      .map((other) => ({
-        entry: this.entry(other.id) as Entry,
-        similarity: Number(other.similarity.toFixed(4)),
-      }));
+    const found = others.slice(0, limit).map((other) => ({
+      entry: this.entry(other.id) as Entry,
+      similarity: Number(other.similarity.toFixed(4)),
+    }));
     return { found, total: others.length };
   }
 

@@ -1,15 +1,20 @@
-// A quick reading of Markdown for tags and embeddings. A full parse would slow a large library's start tenfold.
+// A quick reading of Markdown for tags and embeddings. A full parse would hold up a large library's start.
+import { Text } from "@codemirror/state";
+import { frontMatterEnd } from "../text/front-matter";
 
-const FRONT_MATTER = /^---[ \t]*\n(.{0,20000}?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)/s;
+const LONGEST_FRONT_MATTER = 20_000;
 const FENCE = /^[\s>]*(?:(?:[-*+]|\d+[.)]) +)?(`{3,}(?=[^`]*$)|~{3,})(.*)/;
 const INDENTED_CODE = /^(?: {4}|\t)(?!\s*(?:[-*+]|\d+[.)]) )/;
 const LINK_DEFINITION = /^ {0,3}\[[^^\]][^\]]*\]:/;
 const COMMENT = /<!--.*?(?:-->|$)/gs;
 const TAG_OR_ADDRESS = /<\/?[a-z][^<>\n]*>|\]\([^()\n]*\)|https?:\/\/\S+/gi;
 
+/** The front matter includes its two marker lines. */
 export function splitFrontMatter(text: string): { frontMatter: string; body: string } {
-  const [whole = "", frontMatter = ""] = FRONT_MATTER.exec(text) ?? [];
-  return { frontMatter, body: text.slice(whole.length) };
+  const end = text.startsWith("---")
+    ? frontMatterEnd(Text.of(text.slice(0, LONGEST_FRONT_MATTER).split("\n")))
+    : 0;
+  return { frontMatter: text.slice(0, end), body: text.slice(end) };
 }
 
 function withoutCodeBlocks(body: string): string {

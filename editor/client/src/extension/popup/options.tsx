@@ -9,7 +9,13 @@ function ExcludedSites({ sites }: { sites: string[] }) {
     <div class="tags">
       <span class="muted">Never recorded:</span>
       {sites.map((site) => (
-        <button key={site} type="button" class="tag" aria-label={`Record ${site} again`} onClick={() => allow(site)}>
+        <button
+          key={site}
+          type="button"
+          class="tag"
+          aria-label={`Record ${site} again`}
+          onClick={() => allow(site)}
+        >
           {site} <X size={11} />
         </button>
       ))}
@@ -31,7 +37,11 @@ function Erase() {
       <button type="button" class="button small" onClick={() => setAsking(false)}>
         Keep
       </button>
-      <button type="button" class="button small primary danger" onClick={() => ask("erase").then(() => setAsking(false))}>
+      <button
+        type="button"
+        class="button small primary danger"
+        onClick={() => ask("erase").then(() => setAsking(false))}
+      >
         Erase pages and tags
       </button>
     </>
@@ -48,11 +58,22 @@ export function Options({ overview }: { overview: Overview }) {
         on={!paused}
         set={(on) => ask("change", { paused: !on })}
       />
-      {connected && <SimilaritySwitch noun="page" on={similarity} progress={progress} set={(on) => ask("change", { similarity: on })} />}
+      {connected && (
+        <SimilaritySwitch
+          noun="page"
+          on={similarity}
+          progress={progress}
+          set={(on) => ask("change", { similarity: on })}
+        />
+      )}
       {excludedSites.length > 0 && <ExcludedSites sites={excludedSites} />}
       <div class="actions">
         {connected && (
-          <button type="button" class="button small quiet leave" onClick={() => ask("change", { connected: false, key: null })}>
+          <button
+            type="button"
+            class="button small quiet leave"
+            onClick={() => ask("change", { connected: false, key: null })}
+          >
             Disconnect
           </button>
         )}

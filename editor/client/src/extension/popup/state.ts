@@ -16,9 +16,14 @@ async function send(request: Request) {
   return result;
 }
 
-export async function ask<Method extends keyof Controls>(method: Method, ...args: Parameters<Controls[Method]>) {
+export async function ask<Method extends keyof Controls>(
+  method: Method,
+  ...args: Parameters<Controls[Method]>
+) {
   problem.value = null;
   await send({ method, args }).catch((error: Error) => (problem.value = error.message));
 }
 
-export const browser = new Browser<Overview>((browsing) => send({ method: "overview", args: [browsing, LISTED] }));
+export const browser = new Browser<Overview>((browsing) =>
+  send({ method: "overview", args: [browsing, LISTED] }),
+);

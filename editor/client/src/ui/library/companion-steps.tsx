@@ -7,7 +7,8 @@ export function CompanionSteps({ config }: { config: PageConfig }) {
     <section aria-label="Companion extension" class="companion-steps">
       <h3>Companion extension</h3>
       <p class="muted">
-        Lets your agents search the pages that you have been reading, in Chrome, Edge and other Chromium browsers.
+        Lets your agents search the pages that you have been reading, in Chrome, Edge and other Chromium
+        browsers.
       </p>
       <ol>
         <li>
@@ -17,9 +18,13 @@ export function CompanionSteps({ config }: { config: PageConfig }) {
           and unzip it into a folder that you will keep.
         </li>
         <li>
-          Open <code>chrome://extensions</code>, switch on Developer mode, press Load unpacked and choose that folder.
+          Open <code>chrome://extensions</code>, switch on Developer mode, press Load unpacked and choose that
+          folder.
         </li>
-        <li>Open the extension from the toolbar{config.standalone ? "" : ", paste one of your keys"} and press Connect.</li>
+        <li>
+          Open the extension from the toolbar{config.standalone ? "" : ", paste one of your keys"} and press
+          Connect.
+        </li>
       </ol>
     </section>
   );

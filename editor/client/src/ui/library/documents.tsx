@@ -31,7 +31,11 @@ export function documentTools(app: App) {
     return (
       <>
         <SearchBar browser={browser} noun="document" />
-        {browser.failure.value && <p class="empty" role="alert">Search is not available. {browser.failure.value}</p>}
+        {browser.failure.value && (
+          <p class="empty" role="alert">
+            Search is not available. {browser.failure.value}
+          </p>
+        )}
       </>
     );
   }
@@ -52,7 +56,12 @@ export function documentTools(app: App) {
           on={shared.value}
           set={(on) => (shared.value = on)}
         />
-        <SimilaritySwitch noun="document" on={similarity.value} progress={progress.value} set={(on) => (similarity.value = on)} />
+        <SimilaritySwitch
+          noun="document"
+          on={similarity.value}
+          progress={progress.value}
+          set={(on) => (similarity.value = on)}
+        />
       </div>
     );
   }

@@ -13,7 +13,8 @@ function SharingOffer({ library: { shared, wanted } }: { library: Library }) {
   return (
     <section class="banner" aria-label="Library sharing">
       <p role="status">
-        An agent asked to read the other documents in this browser. You can withdraw this later, under Documents.
+        An agent asked to read the other documents in this browser. You can withdraw this later, under
+        Documents.
       </p>
       <button type="button" class="button small primary" onClick={() => (shared.value = true)}>
         Share my library

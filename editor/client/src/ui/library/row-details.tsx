@@ -39,7 +39,16 @@ function TagField({ add, close }: { add(tags: string[]): unknown; close(): void 
     if (event.key === "Escape") (field.current as HTMLInputElement).value = "";
     if (!submit()) close();
   }
-  return <input ref={field} class="field" aria-label="Add a tag" placeholder="Add a tag" onKeyDown={onKeyDown} onBlur={submit} />;
+  return (
+    <input
+      ref={field}
+      class="field"
+      aria-label="Add a tag"
+      placeholder="Add a tag"
+      onKeyDown={onKeyDown}
+      onBlur={submit}
+    />
+  );
 }
 
 /** What the library knows of a listed page: its excerpt, its tags, and the way to similar pages. */
@@ -49,7 +58,13 @@ export function RowDetails({ browser, row, ownTags, setTags, children }: Props) 
   const tags = [...new Set([...row.humanTags, ...row.autoTags])];
   const chip = (tag: string) =>
     editing && ownTags.includes(tag) ? (
-      <button key={tag} type="button" class="tag" aria-label={`Remove the tag ${tag}`} onClick={() => setTags(ownTags.filter((each) => each !== tag))}>
+      <button
+        key={tag}
+        type="button"
+        class="tag"
+        aria-label={`Remove the tag ${tag}`}
+        onClick={() => setTags(ownTags.filter((each) => each !== tag))}
+      >
         <bdi>{tag}</bdi> <X size={11} />
       </button>
     ) : (
@@ -64,7 +79,13 @@ export function RowDetails({ browser, row, ownTags, setTags, children }: Props) 
   return (
     <>
       <div class="library-actions" ref={actions}>
-        <IconButton Icon={Tag} size={14} label="Edit tags" aria-expanded={editing} onClick={() => setEditing(!editing)} />
+        <IconButton
+          Icon={Tag}
+          size={14}
+          label="Edit tags"
+          aria-expanded={editing}
+          onClick={() => setEditing(!editing)}
+        />
         {row.embeddingStatus === "embedded" && (
           <IconButton Icon={Blend} size={14} label="Find similar" onClick={() => browser.showSimilar(row)} />
         )}

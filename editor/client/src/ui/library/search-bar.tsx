@@ -36,10 +36,13 @@ function TagFilter({ browser }: { browser: Browser }) {
 
 function Summary({ browser, noun }: { browser: Browser; noun: string }) {
   const { total = 0, rows = [] } = browser.listing.value ?? {};
-  const count = rows.length < total ? `First ${rows.length} of ${counted(total, noun)}` : counted(total, noun);
+  const count =
+    rows.length < total ? `First ${rows.length} of ${counted(total, noun)}` : counted(total, noun);
   return (
     <p class="library-summary">
-      <span role="status">{browser.browsing.value.similarTo ? `Similar to ${browser.likeTitle}` : count}</span>
+      <span role="status">
+        {browser.browsing.value.similarTo ? `Similar to ${browser.likeTitle}` : count}
+      </span>
       <button type="button" class="link" onClick={() => browser.showAll()}>
         Show all
       </button>

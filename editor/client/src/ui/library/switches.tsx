@@ -31,7 +31,12 @@ function stateOf(progress: Progress | null, noun: string): ComponentChildren {
   );
 }
 
-export function SimilaritySwitch({ noun, progress, on, set }: Props & { noun: string; progress: Progress | null }) {
+export function SimilaritySwitch({
+  noun,
+  progress,
+  on,
+  set,
+}: Props & { noun: string; progress: Progress | null }) {
   const detail = on ? stateOf(progress, noun) : "Downloads a small model that runs in this browser.";
   return <Switch label={`Find similar ${noun}s`} detail={detail} on={on} set={set} />;
 }
