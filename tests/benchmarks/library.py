@@ -1,0 +1,175 @@
+"""How long an agent waits for the library's tools with 10,000 pages, from each source.
+
+Run as `python -m tests.benchmarks.library [PAGES]`. Times are whole calls by the MCP SDK's client. The text is
+random words with the frequencies of natural language. The vectors are random too, and as wide as the default
+model's, since comparing them costs the same whatever they mean.
+"""
+
+import itertools
+import json
+import random
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import httpx2
+from playwright.sync_api import sync_playwright
+
+from tests.support.agent import Agent
+from tests.support.command import command_server
+from tests.support.library import (
+    connect_extension,
+    launch_with_extension,
+    open_popup,
+    share_model_downloads,
+    unpack_extension,
+)
+from tests.support.tab import Tab
+from tests.support.waiting import eventually
+
+WORDS_IN_A_DOCUMENT = 500
+CALLS = 50
+DATABASE = "tablacognita-standalone"
+
+chance = random.Random(1)
+SYLLABLES = [start + vowel + end for start in "bcdfghlmnprstw" for vowel in "aeiou" for end in ("", "n", "r")]
+WORDS = list({"".join(chance.choices(SYLLABLES, k=min(1 + n // 100, 2 + n % 3))): 0 for n in range(60_000)})
+ZIPF = list(itertools.accumulate(1 / rank for rank in range(1, len(WORDS) + 1)))
+
+STORE = """async ([name, store, records]) => {
+    const request = indexedDB.open(name);
+    request.onupgradeneeded = () => request.result.createObjectStore(store, { keyPath: "id" });
+    await new Promise((resolve) => (request.onsuccess = resolve));
+    const transaction = request.result.transaction(store, "readwrite");
+    const target = transaction.objectStore(store);
+    for (const record of JSON.parse(records)) {
+        if (store === "vectors") record.vector = Float32Array.from({ length: 384 }, () => (Math.random() - 0.5) / 5.66);
+        target.put(record, target.keyPath ? undefined : record.id);
+    }
+    await new Promise((resolve) => (transaction.oncomplete = resolve));
+    request.result.close();
+}"""
+# Holding the lock keeps the tab from replacing the vectors with real ones.
+SWITCH_ON = """(prefix) => {
+    navigator.locks.request(`${prefix}-embedding`, () => new Promise(() => {}));
+    for (const name of ["shared", "similarity"]) localStorage[`${prefix}-library-${name}`] = true;
+}"""
+
+
+def words(count):
+    return " ".join(chance.choices(WORDS, cum_weights=ZIPF, k=count))
+
+
+def misspelled():
+    word = chance.choice([word for word in WORDS[200:3000] if len(word) > 5])
+    return f"{word[:3]}x{word[4:]}"
+
+
+QUERIES = {
+    "one word": lambda: chance.choice(WORDS[100:3000]),
+    "three words": lambda: words(3),
+    "a sentence": lambda: words(12),
+    "a prefix": lambda: chance.choice(WORDS[100:3000])[:3],
+    "a typo": misspelled,
+    "the commonest words": lambda: " ".join(chance.sample(WORDS[:5], 2)),
+}
+
+
+def store(page, database, name, records):
+    page.evaluate(STORE, [database, name, json.dumps(records)])
+
+
+def fill_editor(context, server, count):
+    holder = context.new_page()
+    holder.goto(f"{server.url}/health")
+    tab = context.new_page()
+    tab.goto(server.url)
+    Tab(tab).wait_connected()
+    ids = [f"doc_{number}" for number in range(count)]
+    fields = {"sourceUrl": None, "createdAt": 0, "openedAt": 0}
+    records = [
+        fields
+        | {"id": id_, "name": f"{words(3)}.md", "tags": [words(1)], "updatedAt": chance.randrange(10**9)}
+        for id_ in ids
+    ]
+    texts = ["\n\n".join(words(50) for _ in range(WORDS_IN_A_DOCUMENT // 50)) for _ in ids]
+    store(holder, DATABASE, "documents", records)
+    store(
+        holder,
+        DATABASE,
+        "checkpoints",
+        [{"id": id_, "doc": doc} for id_, doc in zip(ids, texts, strict=True)],
+    )
+    store(holder, f"{DATABASE}-library", "vectors", [{"id": id_, "model": "random"} for id_ in ids])
+    holder.evaluate(SWITCH_ON, DATABASE)
+    Tab(tab).reload()
+    return [f"tablacognita:doc/{id_}" for id_ in ids]
+
+
+def fill_extension(context, server, count):
+    model = httpx2.get(f"{server.url}/library/model/", timeout=600).json()["id"]
+    titles = {f"https://{words(1)}.example/{words(1)}/{number}": words(8) for number in range(count)}
+    popup = open_popup(context)
+    connect_extension(popup)
+    visits = [
+        {
+            "id": url,
+            "originalUrl": url,
+            "title": title,
+            "humanTags": [],
+            "lastActiveAt": chance.randrange(10**9),
+        }
+        for url, title in titles.items()
+    ]
+    store(popup, "visits", "visits", visits)
+    store(
+        popup, "vectors", "vectors", [{"id": url, "version": titles[url], "model": model} for url in titles]
+    )
+    popup.evaluate("chrome.storage.local.set({similarity: true})")
+    return list(titles)
+
+
+def report(label, agent, tool, calls):
+    times = []
+    for arguments in calls:
+        start = time.perf_counter()
+        agent.call(tool, **arguments)
+        times.append((time.perf_counter() - start) * 1000)
+    print(f"  {label:<36}{statistics.median(times):9.1f}{sorted(times)[int(len(times) * 0.95)]:9.1f}")
+
+
+def measure(agent, source, urls):
+    def calls(**makers):
+        return [{"source": source} | {name: make() for name, make in makers.items()} for _ in range(CALLS)]
+
+    print(f"{f'{len(urls):,} {source}, ms':<38}   median      p95")
+    report("first call (reads every page)", agent, "get_stats", calls()[:1])
+    report("first search (builds the index)", agent, "search_pages", calls(query=misspelled)[:1])
+    assert agent.call("get_stats", source=source)["embeddedCount"] == len(urls)
+    report("a call that needs no browser", agent, "get_capabilities", [{}] * CALLS)
+    for label, query in QUERIES.items():
+        report(f"search_pages, {label}", agent, "search_pages", calls(query=query))
+    for tool in ("find_similar", "get_page"):
+        report(tool, agent, tool, calls(url=lambda: chance.choice(urls)))
+    for tool in ("recent_pages", "get_stats"):
+        report(tool, agent, tool, calls())
+
+
+def main(count=10_000):
+    with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
+        folder = Path(name)
+        with command_server(folder / "server", "standalone") as server, Agent(server.url) as agent:
+            share_model_downloads(server)
+            unpack_extension(server, None, folder)
+            with launch_with_extension(playwright, folder) as context:
+                measure(agent, "documents", fill_editor(context, server, count))
+                urls = fill_extension(context, server, count)
+            with launch_with_extension(playwright, folder) as context:
+                eventually(lambda: httpx2.get(f"{server.url}/health").json()["extensionConnected"], 60)
+                measure(agent, "tabs", urls)
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
