@@ -11,13 +11,15 @@ import { SearchBar } from "./search-bar";
 import { SimilaritySwitch, Switch } from "./switches";
 
 const MOST_FOUND = 100;
+/** Older documents get their tags and buttons when a search finds them. */
+const MOST_DETAILED = 1000;
 
 export function documentTools(app: App) {
   const library = Library.of(app);
   const browser: Browser = new Browser(async (browsing) => {
     const { isFiltering } = browser;
     const { worker } = await library.connected();
-    const listing = await worker.browse(browsing, isFiltering ? MOST_FOUND : Number.POSITIVE_INFINITY);
+    const listing = await worker.browse(browsing, isFiltering ? MOST_FOUND : MOST_DETAILED);
     shownDocuments.value = isFiltering ? listing.rows.map(({ id }) => id) : null;
     return listing;
   });
