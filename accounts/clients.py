@@ -3,6 +3,7 @@
 import json
 import sys
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -10,10 +11,11 @@ from django.conf import settings
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.http import require_GET
 
-from .http import public_origin
+from .http import LOOPBACK_HOSTS, public_origin
 
 NAME = "tablacognita"
 KEY = "YOUR_KEY"
+RUNS_FROM_CHECKOUT = (Path(__file__).parent.parent / ".git").exists()
 
 
 @dataclass
@@ -56,23 +58,30 @@ def recipes(origin: str, standalone: bool) -> dict[str, list[Recipe]]:
 
 
 def _claude_desktop(origin: str, standalone: bool) -> list[Recipe]:
-    edit = (
-        "open Settings, Developer, Edit Config, add this to `claude_desktop_config.json` and restart Claude."
-    )
+    by_stdio = _stdio(origin, standalone)
     if standalone:
-        # Claude Desktop does not see the shell's PATH, so the command is a full path.
-        arguments = ["-m", NAME, "stdio", "--port", str(urlsplit(origin).port or 80)]
-        return [Recipe(f"In Claude, {edit}", _config({"command": sys.executable, "args": arguments}))]
-    forwarder = {"command": NAME, "args": ["stdio", "--url", origin], "env": {"TABLACOGNITA_KEY": KEY}}
-    by_stdio = Recipe(
-        f"Through the `{NAME}` command, if it is installed on your computer: {edit}", _config(forwarder)
-    )
-    connector = "open Settings, Connectors, Add custom connector, and paste this. Press Connect, then Allow."
+        return [by_stdio]
+    steps = "open Settings › Connectors › Add custom connector, and paste this. Press Connect, then Allow."
     if origin.startswith("https:"):
-        return [Recipe(f"By address, with no key: {connector}", f"{origin}/mcp"), by_stdio]
+        return [Recipe(f"By address, with no key: {steps}", f"{origin}/mcp"), by_stdio]
     # Connectors call from Anthropic's servers, which cannot reach this one.
-    unreachable = f"By address, with no key, once this server has a public https address: {connector}"
-    return [by_stdio, Recipe(unreachable, f"{origin}/mcp")]
+    later = f"By address, with no key, once this server has a public https address: {steps}"
+    return [by_stdio, Recipe(later, f"{origin}/mcp")]
+
+
+def _stdio(origin: str, standalone: bool) -> Recipe:
+    address = urlsplit(origin)
+    target = ["--port", str(address.port or 80)] if standalone else ["--url", origin]
+    env = {} if standalone else {"env": {"TABLACOGNITA_KEY": KEY}}
+    if standalone or (RUNS_FROM_CHECKOUT and address.hostname in LOOPBACK_HOSTS):
+        # The server is on the writer's computer, and Claude Desktop does not see their shell's PATH.
+        lead, command = "By stdio", [sys.executable, "-m", NAME]
+    else:
+        lead, command = f"By stdio, with the `{NAME}` command installed", [NAME]
+    return Recipe(
+        f"{lead}: open Settings › Developer › Edit Config, add this, and restart Claude.",
+        _config({"command": command[0], "args": [*command[1:], "stdio", *target], **env}),
+    )
 
 
 def _any_client(url: str, standalone: bool) -> Recipe:

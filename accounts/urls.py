@@ -7,7 +7,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.generic import RedirectView
 
 from . import clients, google, panel, views
-from .http import View, lazy_view
+from .http import View, lazy_view, panel_view
 from .oauth import RESOURCE_METADATA_PATH
 
 sign_in = [
@@ -60,9 +60,12 @@ oauth = [
     path("oauth/revoke", _oauth("endpoints.revoke"), name="oauth_revoke"),
 ]
 
-urlpatterns: list[URLPattern | URLResolver] = [path("clients/", clients.setup, name="client_setup")]
-if not settings.STANDALONE:
-    urlpatterns += [
+urlpatterns: list[URLPattern | URLResolver]
+if settings.STANDALONE:
+    urlpatterns = [path("clients/", clients.setup)]
+else:
+    urlpatterns = [
+        path("clients/", panel_view(clients.setup)),
         path("accounts/", include(sign_in)),
         path("accounts/panel/", include(account_panel)),
         *oauth,

@@ -17,9 +17,9 @@ def test_the_manual_gives_what_the_panel_gives():
     assert [*map(normal, manual)] == [normal(code) for code in panel if not code.startswith("https:")]
 
 
-def test_standalone_needs_no_key_and_keeps_its_port(client, settings):
+def test_standalone_needs_no_key_and_keeps_its_port(owner, signed_in, settings):
     settings.STANDALONE = True
-    response = client.get("/clients/", HTTP_HOST="127.0.0.1:3100")
+    response = signed_in(owner).get("/clients/", HTTP_HOST="127.0.0.1:3100")
     clients = {each["name"]: each["recipes"] for each in response.json()["clients"]}
     assert not re.search("YOUR_KEY|Bearer|OAuth", json.dumps(clients))
     assert json.loads(clients["Claude Desktop"][0]["code"])["mcpServers"]["tablacognita"] == {
@@ -28,6 +28,6 @@ def test_standalone_needs_no_key_and_keeps_its_port(client, settings):
     }
 
 
-@pytest.mark.parametrize(("origin", "first"), [("https://write.example", "By address"), ("http://localhost", "Through")])
+@pytest.mark.parametrize(("origin", "first"), [("https://write.example", "By address"), ("http://localhost", "By stdio")])
 def test_claude_desktop_is_first_offered_the_way_that_works(origin, first):
     assert recipes(origin, False)["Claude Desktop"][0].steps.startswith(first)

@@ -69,12 +69,12 @@ def test_disconnect_frees_the_one_slot_of_a_free_plan(own_tab, server):
     expect(panel.section("Plan")).to_contain_text("Free1 agent at a time")
     key = panel.copy("Copy key")
     with Agent(server.url, key, "first") as first, Agent(server.url, key, "second") as second:
-        first.call("poll_context")
-        assert second.refusal("poll_context")["code"] == "AGENT_LIMIT_REACHED"
+        first.call("read_document")
+        assert second.refusal("read_document")["code"] == "AGENT_LIMIT_REACHED"
         expect(panel.section("Connected now")).to_contain_text("first")
         panel.press("Disconnect")
         expect(panel.section("Connected now")).to_contain_text("No agents")
-        second.call("poll_context")
+        second.call("read_document")
         expect(panel.section("Connected now")).to_contain_text("second")
 
 

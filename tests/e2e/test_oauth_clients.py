@@ -22,7 +22,8 @@ from tests.support.server import PASSWORD
 
 class Callback(BaseHTTPRequestHandler):
     def do_GET(self):
-        self.server.answers.put(dict(parse_qsl(urlsplit(self.path).query)))
+        if query := urlsplit(self.path).query:
+            self.server.answers.put(dict(parse_qsl(query)))
         self.send_response(200)
         self.end_headers()
 

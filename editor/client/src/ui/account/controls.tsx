@@ -85,7 +85,7 @@ export function Prompt({ verb, danger, act, close, children }: PromptProps) {
         <button type="button" class="button small" onClick={close}>
           Cancel
         </button>
-        <button type="submit" class={`button small ${danger ? "danger" : "primary"}`} aria-disabled={busy}>
+        <button type="submit" class={`button small primary ${danger ? "danger" : ""}`} aria-disabled={busy}>
           {verb}
         </button>
       </div>

@@ -52,7 +52,7 @@ function Agents({ app: { connection } }: { app: App }) {
           <li key={id} class="row">
             <span class="name live">
               <bdi>{name}</bdi>
-              <small>{credential}</small>
+              <small>Through {credential}</small>
             </span>
             <button type="button" class="button small quiet" onClick={() => connection.disconnectAgent(id)}>
               Disconnect

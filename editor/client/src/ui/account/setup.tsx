@@ -32,15 +32,6 @@ export function ClientSetup({ app, keys }: { app: App; keys?: Key[] }) {
           </button>
         ))}
       </div>
-      {client?.recipes.map(({ steps, code }) => (
-        <div key={steps} class="recipe">
-          <p>{steps.split("`").map((part, index) => (index % 2 ? <code key={part}>{part}</code> : part))}</p>
-          <div class="snippet">
-            <CopyButton label="Copy set-up" text={withKey(code)} />
-            <pre onCopy={(event) => copyUnmasked(event, key)}>{withKey(code, masked)}</pre>
-          </div>
-        </div>
-      ))}
       {needsKey && !key && <Problem text="This needs a key. Create one below." />}
       {needsKey && keys && keys.length > 1 && (
         <label class="key-choice">
@@ -54,6 +45,15 @@ export function ClientSetup({ app, keys }: { app: App; keys?: Key[] }) {
           </select>
         </label>
       )}
+      {client?.recipes.map(({ steps, code }) => (
+        <div key={steps} class="recipe">
+          <p>{steps.split("`").map((part, index) => (index % 2 ? <code key={part}>{part}</code> : part))}</p>
+          <div class="snippet">
+            <CopyButton label="Copy set-up" text={withKey(code)} />
+            <pre onCopy={(event) => copyUnmasked(event, key)}>{withKey(code, masked)}</pre>
+          </div>
+        </div>
+      ))}
       <p class="muted">Keep this tab open, and ask the agent to read your document.</p>
     </Section>
   );
