@@ -67,7 +67,7 @@ def delete_account(request: SignedInRequest) -> HttpResponse:
         _confirm_owner(request)
         request.user.delete()
     except ValidationError as error:
-        return refusal(error.messages[0], 403)
+        return refusal(error.messages[0])
     except DeletionRefused as error:
         return refusal(str(error), 409)
     logout(request)

@@ -8,7 +8,7 @@ from pydantic import AnyUrl, UrlConstraints, model_validator
 from .environment import Variables, env
 
 
-class AccountVariables(Variables, hide_input_in_errors=True):
+class AccountVariables(Variables):
     signup: bool = True
     mail_url: (
         Annotated[AnyUrl, UrlConstraints(allowed_schemes=["smtp", "smtps"], host_required=True)] | None

@@ -20,7 +20,6 @@ ANYONE, SIGNED_IN, OWNER, OPERATOR = "anyone", "signed in", "owner", "operator"
 # The first row whose pattern matches a whole path says who may use it.
 TABLE = {
     r"/": SIGNED_IN,
-    r"/sw\.js": ANYONE,
     r"/clients/": SIGNED_IN,
     r"/accounts/(login|logout|signup|inactive)/": ANYONE,
     r"/accounts/confirm-email/(<key>/)?": ANYONE,
@@ -33,6 +32,7 @@ TABLE = {
     r"/oauth/(register|token|revoke)": ANYONE,
     r"/oauth/authorize": SIGNED_IN,
     r"/billing/plan/": SIGNED_IN,
+    r"/admin/logout/": ANYONE,
     r"/admin/.*": OPERATOR,
 }
 
@@ -105,7 +105,9 @@ def test_nobody_else_gets_in(path, owner, outsider, signed_in):
         for response in attempts(browser, url):
             assert response.status_code < 500, name
             assert is_refusal(response) or not must_refuse, name
-            assert response.streaming or not any(secret.encode() in response.content for secret in secrets), name
+            assert response.streaming or not any(secret.encode() in response.content for secret in secrets), (
+                name
+            )
         assert stored(owner) == before, name
 
     for name, browser in intruders(owner, signed_in):

@@ -28,6 +28,8 @@ def test_standalone_needs_no_key_and_keeps_its_port(owner, signed_in, settings):
     }
 
 
-@pytest.mark.parametrize(("origin", "first"), [("https://write.example", "By address"), ("http://localhost", "By stdio")])
+@pytest.mark.parametrize(
+    ("origin", "first"), [("https://write.example", "By address"), ("http://localhost", "By stdio")]
+)
 def test_claude_desktop_is_first_offered_the_way_that_works(origin, first):
     assert recipes(origin, False)["Claude Desktop"][0].steps.startswith(first)

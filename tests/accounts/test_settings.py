@@ -1,7 +1,6 @@
 import runpy
 
 import pytest
-from pydantic import ValidationError
 
 from tests.support.server import Server
 
@@ -36,10 +35,13 @@ def test_mail_leaves_this_machine_only_encrypted(settings_from, url, expected):
 
 @pytest.mark.parametrize(
     ("variables", "cause"),
-    [({"MAIL_URL": "http://me:hunter2@mail.example"}, "smtp"), ({"GOOGLE_SIGN_IN_SECRET": "hunter2"}, "Set both")],
+    [
+        ({"MAIL_URL": "http://me:hunter2@mail.example"}, "smtp"),
+        ({"GOOGLE_SIGN_IN_SECRET": "hunter2"}, "Set both"),
+    ],
 )
 def test_a_bad_variable_is_named_without_its_secret(settings_from, variables, cause):
-    with pytest.raises(ValidationError, match=cause) as raised:
+    with pytest.raises(SystemExit, match=cause) as raised:
         settings_from(**variables)
     assert "hunter2" not in str(raised.value)
 

@@ -176,7 +176,7 @@ class TestDeletion:
 
     def test_without_a_password_it_needs_the_address(self, signed_in):
         browser = signed_in(User.objects.create_user("google@example.com"))
-        assert self.delete(browser, "").status_code == 403
+        assert self.delete(browser, "").status_code == 400
         assert self.delete(browser, "Google@example.com").status_code == 200
 
     @pytest.mark.django_db(transaction=True)

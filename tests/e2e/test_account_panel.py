@@ -26,7 +26,9 @@ def is_refused(server, key):
 
 
 def stored_names(page):
-    return page.evaluate("async () => [...(await indexedDB.databases()).map(d => d.name), ...Object.keys(localStorage)]")
+    return page.evaluate(
+        "async () => [...(await indexedDB.databases()).map(d => d.name), ...Object.keys(localStorage)]"
+    )
 
 
 def expect_sign_in_page(page):
@@ -110,7 +112,9 @@ def test_signing_out_closes_every_tab_and_erases_only_when_asked(own_tab, server
     assert not [name for name in stored_names(page) if account_id in name]
 
 
-def test_a_new_password_closes_the_other_browser_and_deletion_ends_everything(own_tab, new_profile, server, email):
+def test_a_new_password_closes_the_other_browser_and_deletion_ends_everything(
+    own_tab, new_profile, server, email
+):
     page, elsewhere = own_tab.page, new_profile().new_page()
     sign_in(elsewhere, server.url, Account(email, key=""))
     Tab(elsewhere).wait_connected()

@@ -71,7 +71,9 @@ def edit(agent, tab):
     agent.call("replace_text", search="are in", replace="are out")
     agent.call("insert_after", section="Tides", text="## Winds\n\nFrom the west.")
     agent.call("append", text="## Gulls\n\nMany.")
-    expect(tab.content).to_contain_text("The boats are out.## TidesLow at dusk.## WindsFrom the west.## GullsMany.")
+    expect(tab.content).to_contain_text(
+        "The boats are out.## TidesLow at dusk.## WindsFrom the west.## GullsMany."
+    )
 
 
 def restructure(agent, tab):
@@ -86,7 +88,9 @@ def work_beside_the_writer(agent, tab):
     tab.go_to_end_of(3)
     tab.type(" All of them.")
     assert agent.call("get_cursor_context")["section_heading"] == "Harbour"
-    assert [section["heading"] for section in agent.call("get_dirty_regions")["dirty_sections"]] == ["Harbour"]
+    assert [section["heading"] for section in agent.call("get_dirty_regions")["dirty_sections"]] == [
+        "Harbour"
+    ]
     assert agent.call("poll_context")["dirty_count"] == 1
     agent.call("add_comment", quote="All of them", text="Even the ferry?")
     assert "Even the ferry?" in str(agent.call("list_comments"))
