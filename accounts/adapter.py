@@ -8,6 +8,7 @@ from django.contrib import messages
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest
 from django.shortcuts import render
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from .http import public_origin
 from .models import User
@@ -41,6 +42,10 @@ class AccountAdapter(DefaultAccountAdapter):
             )
             raise ImmediateHttpResponse(response) from None
         return user
+
+    def is_safe_url(self, url: str) -> bool:
+        # allauth would accept every allowed host, which includes the writer's own localhost.
+        return url_has_allowed_host_and_scheme(url, self.request.get_host())
 
     def post_login(self, request: HttpRequest, user: User, **kwargs: Any) -> Any:
         response = super().post_login(request, user, **kwargs)

@@ -1,5 +1,9 @@
 """OAuth 2.1 for MCP clients: allauth's identity provider, narrowed to the code flow with PKCE."""
 
+from urllib.parse import urlsplit
+
+from django.http import QueryDict
+
 SCOPE = "editor"
 GRANT_TYPES = ["authorization_code", "refresh_token"]
 RESOURCE_METADATA_PATH = ".well-known/oauth-protected-resource"
@@ -8,3 +12,13 @@ RESOURCE_METADATA_PATH = ".well-known/oauth-protected-resource"
 def names_this_server(resource: str, origin: str) -> bool:
     """Clients name a server by its endpoint or by its origin, with or without a final slash."""
     return resource.removesuffix("/") in (origin, f"{origin}/mcp")
+
+
+def is_well_formed(parameters: QueryDict) -> bool:
+    """allauth crashes on a resource that is no URL, and PostgreSQL on a null character."""
+    try:
+        for resource in parameters.getlist("resource"):
+            urlsplit(resource)
+    except ValueError:
+        return False
+    return "%00" not in parameters.urlencode()

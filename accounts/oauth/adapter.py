@@ -50,7 +50,7 @@ class OAuthAdapter(DefaultOIDCAdapter):
 
 def is_safe_redirect(uri: str) -> bool:
     parts = urlsplit(uri)
-    if parts.fragment or "@" in parts.netloc or not re.fullmatch(r"[!-~]+", uri):
+    if parts.fragment or "@" in parts.netloc:
         return False
     if parts.scheme == "http":
         return parts.hostname in LOOPBACK_HOSTS

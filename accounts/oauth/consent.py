@@ -11,6 +11,7 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
 from ..http import LOOPBACK_HOSTS, public_origin
+from . import is_well_formed
 
 
 class Consent(AuthorizationView):
@@ -18,6 +19,8 @@ class Consent(AuthorizationView):
         """`authorize` has seen to that. This ignores `prompt`, so no client can skip the question."""
 
     def get(self, request: HttpRequest) -> Any:
+        if not is_well_formed(request.GET):
+            return _refusal(request, "Its request is malformed.")
         if request.GET.get("response_type") != "code" or not request.GET.get("code_challenge"):
             return _refusal(request, "It must use the authorization code flow with PKCE.")
         response = super().get(request)

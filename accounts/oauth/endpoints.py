@@ -1,7 +1,7 @@
 """The endpoints that a client calls by itself, with no browser session."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Annotated, Any
 
 from allauth.decorators import rate_limit
 from allauth.idp.oidc import app_settings
@@ -10,11 +10,10 @@ from allauth.idp.oidc.models import Token
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods
+from pydantic import BaseModel, Field, ValidationError
 
 from ..http import View, public_origin
-from . import GRANT_TYPES, SCOPE
-
-MAX_REGISTRATION_BYTES = 16_384
+from . import GRANT_TYPES, SCOPE, is_well_formed
 
 
 def endpoint(method: str) -> Callable[[View], View]:
@@ -23,7 +22,12 @@ def endpoint(method: str) -> Callable[[View], View]:
     def decorate(view: View) -> View:
         @require_http_methods([method, "OPTIONS"])
         def respond(request: HttpRequest) -> HttpResponse:
-            response = HttpResponse(status=204) if request.method == "OPTIONS" else view(request)
+            if request.method == "OPTIONS":
+                response = HttpResponse(status=204)
+            elif is_well_formed(request.POST):
+                response = view(request)
+            else:
+                response = _error("invalid_request", "A parameter is malformed.")
             response["Access-Control-Allow-Origin"] = "*"
             response["Access-Control-Allow-Headers"] = "Authorization, Content-Type, MCP-Protocol-Version"
             return response
@@ -71,19 +75,30 @@ def server_metadata(request: HttpRequest) -> HttpResponse:
     )
 
 
+class Metadata(BaseModel):
+    """All that is kept of a registration. Every client gets the one flow and the scopes there are."""
+
+    client_name: Annotated[str, Field(pattern=r"^\P{Cc}*$")] | None = None
+    redirect_uris: list[Annotated[str, Field(pattern="^[!-~]+$", max_length=1000)]] = Field(max_length=20)
+    token_endpoint_auth_method: str | None = None
+
+
 class Registration(oidc.ClientRegistrationView):
-    def _get_client_metadata(self) -> dict[str, Any] | None:
-        """Whatever it asked for, a client gets the one flow and the scopes there are (RFC 7591, 3.2.1)."""
-        asked = super()._get_client_metadata()
-        return asked and asked | {"grant_types": GRANT_TYPES, "response_types": ["code"], "scope": ""}
+    metadata: dict[str, Any] = {}
+
+    def _get_client_metadata(self) -> dict[str, Any]:
+        return self.metadata | {"grant_types": GRANT_TYPES}
 
 
 @endpoint("POST")
 @rate_limit(action="register_client")
 def register(request: HttpRequest) -> Any:
-    if len(request.body) > MAX_REGISTRATION_BYTES:
-        return _error("invalid_client_metadata", f"The metadata is over {MAX_REGISTRATION_BYTES} bytes.")
-    return Registration.as_view()(request)
+    try:
+        metadata = Metadata.model_validate_json(request.body)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        return _error("invalid_client_metadata", ": ".join(map(str, [*fault["loc"][:1], fault["msg"]])))
+    return Registration.as_view(metadata=metadata.model_dump())(request)
 
 
 @endpoint("POST")

@@ -217,3 +217,9 @@ def test_bad_metadata_gets_an_oauth_error(client, body):
 def test_registration_is_rate_limited(settings):
     settings.ACCOUNT_RATE_LIMITS = {"register_client": "2/h/ip"}
     assert [register().status_code for _ in range(3)] == [201, 201, 429]
+
+
+def test_a_client_in_a_browser_may_call_the_endpoints(client):
+    preflight = client.options("/oauth/register", headers={"Origin": "https://inspector.example"})
+    assert preflight.status_code == 204
+    assert preflight["Access-Control-Allow-Origin"] == register()["Access-Control-Allow-Origin"] == "*"

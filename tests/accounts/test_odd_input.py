@@ -26,13 +26,13 @@ def failures(send, usual, odd=ODD):
             return repr(error)[:80]
 
     tried = [(name, value, fails(usual | {name: value})) for name in usual for value in odd]
-    return [attempt for attempt in tried if attempt[2]]
+    return "\n".join(ascii(attempt) for attempt in tried if attempt[2])
 
 
 def test_the_consent_page(connector):
     usual = {"client_id": connector.id, "redirect_uri": CALLBACK, "code_challenge": CHALLENGE}
     others = dict.fromkeys(["state", "scope", "resource", "prompt", "response_mode", "claims", "nonce"])
-    assert failures(lambda fields: connector.ask(**fields), usual | others) == []
+    assert not failures(lambda fields: connector.ask(**fields), usual | others)
 
 
 @pytest.mark.parametrize("grant_type", ["authorization_code", "refresh_token"])
@@ -46,12 +46,12 @@ def test_the_token_endpoint(connector, grant_type):
         "refresh_token": "unknown",
         "resource": "http://testserver/mcp",
     }
-    assert failures(lambda fields: connector.post("/oauth/token", **fields), usual) == []
+    assert not failures(lambda fields: connector.post("/oauth/token", **fields), usual)
 
 
 def test_revocation(connector):
     usual = {"client_id": connector.id, "token": "unknown", "token_type_hint": "access_token"}
-    assert failures(lambda fields: connector.post("/oauth/revoke", **fields), usual) == []
+    assert not failures(lambda fields: connector.post("/oauth/revoke", **fields), usual)
 
 
 def test_registration(connector):
@@ -62,7 +62,7 @@ def test_registration(connector):
         "logo_uri": "",
     }
     odd = [*ODD, *([value] for value in ODD), "\ud800", 1, float("nan"), None, {}, [1]]
-    assert failures(lambda fields: register(**fields), usual, odd) == []
+    assert not failures(lambda fields: register(**fields), usual, odd)
 
 
 @pytest.mark.parametrize(
@@ -73,4 +73,4 @@ def test_registration(connector):
     ],
 )
 def test_the_sign_in_pages(connector, client, path, usual):
-    assert failures(lambda fields: type(client)().post(path, fields), usual) == []
+    assert not failures(lambda fields: type(client)().post(path, fields), usual)

@@ -72,8 +72,9 @@ def test_closed_sign_up_makes_no_account_and_is_not_offered(client, settings):
     assert "/accounts/signup/" not in client.get("/accounts/login/").text
 
 
-def test_sign_in_leads_nowhere_but_here(client, owner):
-    assert sign_in(client, next="https://elsewhere.example/").url == "/"
+@pytest.mark.parametrize("elsewhere", ["https://elsewhere.example/", "//localhost/", "javascript:alert(1)"])
+def test_sign_in_leads_nowhere_but_here(client, owner, elsewhere):
+    assert sign_in(client, next=elsewhere).url == "/"
 
 
 def test_wrong_passwords_are_counted_in_the_database_for_all_workers(client, owner):
