@@ -93,6 +93,8 @@ class Registration(oidc.ClientRegistrationView):
 @endpoint("POST")
 @rate_limit(action="register_client")
 def register(request: HttpRequest) -> Any:
+    if request.content_type != "application/json":
+        return _error("invalid_client_metadata", "Send the metadata as application/json.")
     try:
         metadata = Metadata.model_validate_json(request.body)
     except ValidationError as error:
