@@ -7,7 +7,9 @@ from tests.support.server import PASSWORD
 
 
 @pytest.fixture(autouse=True)
-def quick_passwords(settings):
+def quick_requests(settings):
+    # Every test client would index the static files anew.
+    settings.MIDDLEWARE = [name for name in settings.MIDDLEWARE if "static" not in name.lower()]
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 
 

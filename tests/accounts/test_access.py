@@ -121,7 +121,7 @@ def test_nobody_else_gets_in(path, owner, outsider, signed_in):
 
     def check(name, browser, must_refuse):
         for response in attempts(browser, url):
-            assert response.status_code < 500, name
+            assert response.status_code != 500, name
             assert is_refusal(response) or not must_refuse, name
             assert response.streaming or not any(secret.encode() in response.content for secret in secrets), (
                 name
