@@ -82,7 +82,7 @@ async def test_another_user_never_reaches_the_tab(server, accounts):
     account, other = accounts["untouched"], accounts["key-revoked"]
     assert not await socket_lets_in(server.url, other["cookie"], account_id=account["id"])
     tab = await WireTab.open(server.url, account["cookie"])
-    echo = asyncio.create_task(tab.echo())
+    echo = tab.keep_echoing()
     for bearer, reaches in [(other["key"], False), (other["token"], False), (account["token"], True)]:
         agent = WireAgent(server.url, bearer)
         assert bool((await agent.call("list_sessions"))["count"]) == reaches
