@@ -73,10 +73,10 @@ class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     def plan(self, user: User) -> str:
         return plan_of(Membership.of(user)).tier.title()
 
-    def subscription(self, user: User) -> str | None:
+    def subscription(self, user: User) -> str:
         membership = Membership.of(user)
         if not membership.subscribed:
-            return membership.status or None
+            return membership.status or self.get_empty_value_display()
         verb = "renews" if membership.renews else "ends"
         return f"{membership.status}, {verb} {membership.period_end:%Y-%m-%d}"
 

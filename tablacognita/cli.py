@@ -1,11 +1,11 @@
 """The `tablacognita` command. Each subcommand imports what it needs, so that `stdio` starts quickly."""
 
 import os
-from functools import partial
 
 import click
 
-from .standalone import DEFAULT_PORT, address
+from .standalone import DEFAULT_PORT
+from .standalone.process import Standalone
 
 PORT = click.IntRange(1, 65535)
 standalone_port = click.option(
@@ -25,22 +25,19 @@ def main() -> None:
 @click.option("--detach", is_flag=True, help="Keep running in the background, until `tablacognita stop`.")
 def standalone(port: int, detach: bool) -> None:
     """Run the editor for one user on this machine, without sign-in."""
-    from .standalone import process
-
+    local = Standalone(port)
     if detach:
-        process.detach(port)
-        click.echo(f"The editor is at {address(port)}/")
+        local.detach()
+        click.echo(f"The editor is at {local.url}/")
     else:
-        process.run(port)
+        local.run()
 
 
 @main.command()
 @standalone_port
 def stop(port: int) -> None:
     """Stop the standalone server."""
-    from .standalone import process
-
-    click.echo("Stopped." if process.stop(port) else f"No standalone server runs on port {port}.")
+    click.echo("Stopped." if Standalone(port).stop() else f"No standalone server runs on port {port}.")
 
 
 @main.command()
@@ -53,16 +50,15 @@ def stdio(port: int, url: str | None) -> None:
     """
     from relay.stdio import Upstream, forward
 
-    from .standalone import process
-
     if url:
         try:
             upstream = Upstream(url, key=os.environ.get("TABLACOGNITA_KEY", "").strip())
         except ValueError as error:
             raise click.ClickException(str(error)) from None
     else:
-        process.ensure_running(port)
-        upstream = Upstream(address(port), revive=partial(process.ensure_running, port))
+        local = Standalone(port)
+        local.ensure_running()
+        upstream = Upstream(local.url, revive=local.ensure_running)
     forward(upstream)
 
 

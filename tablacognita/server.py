@@ -1,6 +1,8 @@
 """The application on uvicorn."""
 
+import logging
 import socket
+from asyncio import CancelledError
 from contextlib import suppress
 from typing import Any
 
@@ -13,8 +15,9 @@ from django.db import OperationalError
 from .database import migrate
 from .settings.environment import env
 
-APPLICATION = "tablacognita.asgi:application"
+APPLICATION = "tablacognita.server:load"
 OPTIONS: dict[str, Any] = {
+    "factory": True,
     "lifespan": "off",
     "log_config": None,
     "access_log": False,
@@ -22,12 +25,26 @@ OPTIONS: dict[str, Any] = {
     # Longer than a proxy's or a client's, so that a call is never sent on a connection that is closing.
     "timeout_keep_alive": 75,
     # Event streams never end by themselves.
-    "timeout_graceful_shutdown": 3,
+    "timeout_graceful_shutdown": 2,
     "timeout_worker_healthcheck": 30,
     "ws_max_size": settings.MAX_FRAME_BYTES,
     # A compressor for each socket would be most of a tab's memory.
     "ws_per_message_deflate": False,
 }
+
+
+def load() -> Any:
+    """Runs in each worker."""
+    from .asgi import application
+
+    logging.getLogger("uvicorn.error").addFilter(_is_fault)
+    return application
+
+
+def _is_fault(record: logging.LogRecord) -> bool:
+    """Stopping the server cuts its event streams, which uvicorn would report as errors."""
+    cancelled = record.exc_info and record.exc_info[0] is CancelledError
+    return not (cancelled or "graceful shutdown" in str(record.msg))
 
 
 def prepare() -> None:

@@ -34,7 +34,7 @@ def receive(request: HttpRequest, name: UUID) -> HttpResponse:
         stripe.WebhookSignature.verify_header(
             request.body.decode(), signature, endpoint.secret, endpoint.djstripe_tolerance
         )
-    except (stripe.SignatureVerificationError, UnicodeError):
+    except (stripe.SignatureVerificationError, UnicodeError, TypeError):  # The last is a non-ASCII header.
         return HttpResponseBadRequest("The signature is not Stripe's.")
     response: HttpResponse = ProcessWebhookView.as_view()(request, uuid=name)
     return response

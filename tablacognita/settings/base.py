@@ -31,6 +31,9 @@ def _database(url: str) -> dict[str, Any]:
     database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "db.sqlite3"}
     if url:
         database = dict(dj_database_url.parse(url, conn_health_checks=True))
+    elif not database["NAME"].exists():
+        # It holds sign-in sessions, and the data folder may be one that others can read.
+        database["NAME"].touch(mode=0o600)
     defaults = _OPTIONS.get(database["ENGINE"], {})
     return database | {"OPTIONS": defaults | database.get("OPTIONS", {})}
 

@@ -34,7 +34,9 @@ class Environment(Variables):
     secret_key: str = ""
     debug: bool = False
     standalone: bool = False
-    database_url: str = Field("", validation_alias="DATABASE_URL", pattern=r"^(\w+://|$)")
+    database_url: str = Field(
+        "", validation_alias="DATABASE_URL", pattern=r"^((postgres|postgresql|sqlite)://|$)"
+    )
     redis_url: str = Field("", validation_alias="REDIS_URL", pattern=r"^((rediss?|unix)://|$)")
 
     @field_validator("data_dir")

@@ -2,7 +2,3 @@
 
 HOST = "127.0.0.1"
 DEFAULT_PORT = 3000
-
-
-def address(port: int) -> str:
-    return f"http://{HOST}:{port}"

@@ -1,5 +1,7 @@
 """`tablacognita standalone` and `serve`: whom they let in, and what they refuse to start with."""
 
+import signal
+
 import httpx2
 import psutil
 import pytest
@@ -81,3 +83,18 @@ def test_an_https_address_passes_the_deployment_checks(tmp_path):
     server = Server(tmp_path, {"TABLACOGNITA_PUBLIC_URL": "https://Write.example.com:443/"})
     done = run(server, "manage", "check", "--deploy", "--fail-level=WARNING")
     assert done.returncode == 0, done.stderr
+
+
+def test_the_development_server_fails_on_a_taken_port(standalone):
+    done = run(standalone, "manage", "runserver", str(standalone.port))
+    assert done.returncode == 1
+    assert "already in use" in done.stderr
+
+
+def test_stopping_with_a_stream_open_is_quiet(tmp_path):
+    server = command_server(tmp_path, "standalone")
+    with server, httpx2.stream("GET", f"{server.url}/mcp", headers=ACCEPT) as stream:
+        assert stream.is_success
+        server.process.send_signal(signal.SIGINT)
+        assert server.process.wait() == 0
+    assert "ERROR" not in server.log.read_text()

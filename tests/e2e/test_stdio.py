@@ -11,8 +11,9 @@ from playwright.sync_api import expect
 
 from tests.support.command import COMMAND, command_server, failure, run
 from tests.support.tab import Tab
+from tests.support.wire import LEGACY, MODERN
 
-ERAS = ["2025-06-18", "2026-07-28"]
+ERAS = [LEGACY, MODERN]
 EVENTS = "tablacognita://events"
 
 
@@ -25,7 +26,7 @@ class Client:
         self.unread, self.last_id = [], 0
 
     def greet(self):
-        if self.version == ERAS[0]:
+        if self.version == LEGACY:
             self.request("initialize", protocolVersion=self.version, capabilities={}, clientInfo=self.info)
             self.notify("notifications/initialized")
         else:
@@ -41,7 +42,7 @@ class Client:
 
     def begin(self, method, **params):
         self.last_id += 1
-        if self.version != ERAS[0]:
+        if self.version != LEGACY:
             about = {"protocolVersion": self.version, "clientInfo": self.info, "clientCapabilities": {}}
             params["_meta"] = {f"io.modelcontextprotocol/{name}": value for name, value in about.items()}
         message = {"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}
@@ -63,7 +64,7 @@ class Client:
 
 
 @contextmanager
-def launched(server, version=ERAS[0], *arguments, env=None):
+def launched(server, version=LEGACY, *arguments, env=None):
     command = [COMMAND, "stdio", *(arguments or [f"--port={server.port}"])]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen(command, env=server.env | (env or {}), cwd=server.folder, **pipes) as process:
@@ -73,7 +74,7 @@ def launched(server, version=ERAS[0], *arguments, env=None):
 @pytest.fixture(scope="module")
 def laptop(tmp_path_factory):
     """Settings for a standalone server, which is left to the first client to start."""
-    elsewhere = {"DATABASE_URL": "sqlite:////no/such/project.db", "HTTP_PROXY": "no-such-scheme://proxy"}
+    elsewhere = {"DATABASE_URL": "mongodb://another-project.invalid", "HTTP_PROXY": "no-such-scheme://proxy"}
     server = command_server(tmp_path_factory.mktemp("laptop"), "standalone", env=elsewhere)
     yield server
     run(server, "stop", f"--port={server.port}")
@@ -82,7 +83,7 @@ def laptop(tmp_path_factory):
 @pytest.fixture
 def launch(laptop):
     with ExitStack() as stack:
-        yield lambda version=ERAS[0]: stack.enter_context(launched(laptop, version))
+        yield lambda version=LEGACY: stack.enter_context(launched(laptop, version))
 
 
 @pytest.fixture
@@ -120,7 +121,7 @@ def test_each_process_has_its_own_locks_and_events(launch, open_tab, version):
     tab = open_tab("# Plan\n\nText.\n")
     assert "Désktop" in one.call("request_edit_lock", section="Plan")["locked_by"]
     assert two.call("replace_section", section="Plan", content="Mine.")["error"]["code"] == "SECTION_LOCKED"
-    if version == ERAS[0]:
+    if version == LEGACY:
         one.request("resources/subscribe", uri=EVENTS)
     else:
         one.begin("subscriptions/listen", notifications={"resourceSubscriptions": [EVENTS]})
@@ -185,10 +186,10 @@ def test_a_port_that_another_program_holds_is_named(tmp_path):
 def test_a_hosted_server_is_reached_with_the_key(server, account, tab):
     tab.open("# Hosted\n")
     with launched(
-        server, ERAS[1], "--url", f"{server.url}/mcp", env={"TABLACOGNITA_KEY": account.key}
+        server, MODERN, "--url", f"{server.url}/mcp", env={"TABLACOGNITA_KEY": account.key}
     ) as client:
         client.info["name"] = "drafter"
         assert client.call("read_document")["content"] == "# Hosted\n"
-    with launched(server, ERAS[0], "--url", server.url) as client:
+    with launched(server, LEGACY, "--url", server.url) as client:
         assert "TABLACOGNITA_KEY" in client.request("initialize")["error"]["message"]
     assert "https://" in failure(server, "stdio", "--url", "http://write.invalid")

@@ -6,11 +6,10 @@ import sys
 import zipfile
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from tests.support.agent import Agent
 from tests.support.server import PASSWORD, ROOT, Account, Server, free_port
-from tests.support.tab import NO_FILE_PICKERS, Tab, chromium_options, sign_in
+from tests.support.tab import Tab, sign_in
 
 pytestmark = pytest.mark.timeout(1200)
 
@@ -45,14 +44,12 @@ def installed(request, tmp_path_factory):
 
 
 @pytest.fixture
-def page():
-    with sync_playwright() as playwright, playwright.chromium.launch(**chromium_options()) as browser:
-        page = browser.new_page()
-        page.add_init_script(NO_FILE_PICKERS)
-        failures = []
-        page.on("response", lambda response: response.status >= 400 and failures.append(response.url))
-        yield page
-        assert not failures
+def page(new_profile):
+    """A page that must find every file it asks for."""
+    page, missing = new_profile().new_page(), []
+    page.on("response", lambda response: response.status >= 400 and missing.append(response.url))
+    yield page
+    assert not missing
 
 
 def write_together(page, agent):

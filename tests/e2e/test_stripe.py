@@ -1,0 +1,234 @@
+"""Paying for Pro: the real stripe and dj-stripe code on PostgreSQL, against a stand-in for Stripe."""
+
+import random
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx2
+import psycopg
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.account import Panel, new_address
+from tests.support.agent import Agent
+from tests.support.command import command_server, failure
+from tests.support.server import PASSWORD, Server, free_port
+from tests.support.services import Postgres
+from tests.support.stripe import KEY, Stripe
+from tests.support.tab import sign_in
+
+
+@pytest.fixture(scope="module")
+def stripe():
+    with Stripe() as stripe:
+        yield stripe
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory, stripe):
+    """A server that had an account before Stripe was turned on."""
+    folder, port = tmp_path_factory.mktemp("shop"), free_port()
+    with Postgres() as postgres:
+        env = {"DATABASE_URL": postgres.url, "TABLACOGNITA_PUBLIC_URL": f"http://127.0.0.1:{port}"}
+        server = command_server(folder, "serve", env=env, port=port)
+        server.early_account = server.add_account(pro=False)
+        assert not query(server, "SELECT 1 FROM pg_tables WHERE tablename LIKE 'djstripe%'")
+        server.env |= stripe.env
+        server.manage("setupstripe")
+        with server:
+            yield server
+
+
+def query(server, sql):
+    with psycopg.connect(server.env["DATABASE_URL"]) as connection:
+        return connection.execute(sql).fetchall()
+
+
+class Writer:
+    """A new account, making the Account panel's requests."""
+
+    def __init__(self, http):
+        self.http, self.email = http, new_address()
+        http.get("/accounts/signup/")
+        assert self.post("/accounts/signup/", data={"email": self.email, "password1": PASSWORD}).is_redirect
+
+    def post(self, path, **options):
+        return self.http.post(path, headers={"X-CSRFToken": self.http.cookies["csrftoken"]}, **options)
+
+    def plan(self):
+        return self.http.get("/billing/plan/").json()
+
+    def upgrade(self):
+        return self.post("/billing/upgrade/").json()["url"]
+
+    def delete(self):
+        return self.post("/accounts/panel/delete/", data={"confirmation": PASSWORD})
+
+
+@pytest.fixture
+def writer(shop, stripe):
+    stripe.take_events()
+    with httpx2.Client(base_url=shop.url, timeout=60) as http:
+        yield Writer(http)
+    stripe.is_down = False
+
+
+@pytest.fixture
+def subscription(writer, stripe):
+    subscription = stripe.pay(writer.upgrade())
+    stripe.deliver()
+    assert writer.plan()["tier"] == "pro"
+    return subscription
+
+
+def test_a_writer_upgrades_for_a_second_agent_and_later_cancels(shop, stripe, new_profile):
+    account = shop.early_account
+    page = new_profile().new_page()
+    sign_in(page, shop.url, account)
+    with Agent(shop.url, account.key, "first") as first, Agent(shop.url, account.key, "second") as second:
+        first.attempt("list_sessions")
+        refusal = second.refusal("list_sessions")
+        assert refusal["code"] == "AGENT_LIMIT_REACHED"
+        assert "$4.99" in refusal["message"]
+
+        Panel(page).press("Upgrade to Pro")
+        page.get_by_role("button", name="Subscribe").click()
+        expect(page.get_by_text("Renews on")).to_be_visible()
+        assert second.call("get_capabilities")["tier"] == "pro"
+
+        page.get_by_role("button", name="Manage Subscription").click()
+        page.get_by_role("button", name="Cancel subscription").click()
+        expect(page.get_by_text("The paid period ends on")).to_be_visible()
+        assert second.call("get_capabilities")["tier"] == "pro"
+
+        [customer] = stripe.all("customer", email=account.email)
+        stripe.end(*stripe.all("subscription", customer=customer["id"]))
+        stripe.deliver()
+        assert first.call("get_capabilities")["tier"] == "free"
+
+
+def test_setting_up_again_mends_and_adds_nothing(shop, stripe):
+    [endpoint] = stripe.all("webhook_endpoint")
+    address = endpoint["url"]
+    endpoint.update(status="disabled", url="https://old.example.com/")
+    assert address in shop.manage("setupstripe")
+    assert (endpoint["status"], endpoint["url"]) == ("enabled", address)
+    assert query(shop, "SELECT secret FROM djstripe_webhookendpoint") == [(endpoint["secret"],)]
+    [price] = stripe.all("price")
+    assert (price["unit_amount"], price["currency"], price["recurring[interval]"]) == (499, "usd", "month")
+    [portal] = stripe.all("billing_portal.configuration")
+    assert portal["features[subscription_cancel][mode]"] == "at_period_end"
+
+
+def test_clicking_upgrade_many_times_makes_one_subscription(writer, stripe):
+    with ThreadPoolExecutor() as pool:
+        [checkout] = set(pool.map(lambda _: writer.upgrade(), range(4)))
+    assert len(stripe.all("customer", email=writer.email)) == 1
+    stripe.pay(checkout)
+    assert "billing_portal" in writer.upgrade()
+    assert writer.plan()["tier"] == "free"
+    stripe.deliver()
+    assert writer.plan()["tier"] == "pro"
+
+
+def test_events_may_come_twice_late_in_any_order_and_at_once(writer, stripe):
+    old = stripe.pay(writer.upgrade())
+    stripe.change(old, status="past_due")
+    stripe.change(old, status="active")
+    stripe.end(old)
+    created, *history = stripe.take_events()
+    stripe.deliver([history[-1], created, created])
+    assert writer.plan()["tier"] == "free"
+
+    stripe.change(stripe.pay(writer.upgrade()))
+    events = (stripe.take_events() + history) * 2
+    random.Random(1).shuffle(events)
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda event: stripe.deliver([event]), events))
+    assert writer.plan()["summary"].startswith("Renews on")
+
+
+def test_a_failed_payment_keeps_pro_until_stripe_gives_up(writer, stripe, subscription):
+    for status, tier, words, action in [
+        ("past_due", "pro", "payment failed", "Manage Subscription"),
+        ("unpaid", "free", "on hold", "Manage Subscription"),
+        ("active", "pro", "Renews on", "Manage Subscription"),
+        ("canceled", "free", "$4.99 a month", "Upgrade to Pro"),
+    ]:
+        stripe.change(subscription, status=status)
+        stripe.deliver()
+        plan = writer.plan()
+        assert (plan["tier"], plan["action"]["label"]) == (tier, action)
+        assert words in plan["summary"]
+
+
+def test_forged_events_change_nothing_with_or_without_debug(shop, writer, stripe):
+    stripe.pay(writer.upgrade())
+    [event] = stripe.take_events()
+    stored = query(shop, "SELECT count(*) FROM djstripe_webhookeventtrigger")
+    forgeries = [
+        {"secret": "whsec_guess"},
+        {"secret": "whsec_guess", "headers": {"X-Djstripe-Webhook-Secret": "whsec_guess"}},
+        {"headers": {"Stripe-Signature": ""}},
+        {"headers": {"Stripe-Signature": b"t=1,v1=\xe9"}},
+        {"age": 600},
+    ]
+    with Server(shop.folder, shop.env | {"TABLACOGNITA_DEBUG": "1"}) as debugging:
+        for server in (shop, debugging):
+            assert {stripe.post(event, to=server.url, **forgery).status_code for forgery in forgeries} == {
+                400
+            }
+    assert writer.plan()["tier"] == "free"
+    assert query(shop, "SELECT count(*) FROM djstripe_webhookeventtrigger") == stored
+    stripe.deliver([event])
+    assert writer.plan()["tier"] == "pro"
+
+
+def test_an_outage_is_reported_and_the_repeated_event_counts(writer, stripe):
+    stripe.pay(writer.upgrade())
+    stripe.is_down = True
+    assert "Nothing was charged" in writer.post("/billing/upgrade/").json()["error"]
+    assert stripe.post(*stripe.outbox).status_code == 500
+    stripe.is_down = False
+    stripe.deliver()
+    assert writer.plan()["tier"] == "pro"
+
+
+def test_reconciling_makes_up_for_missed_events(shop, writer, stripe, subscription):
+    stripe.end(subscription)
+    assert "Invalid API Key" in failure(
+        shop, "manage", "reconcilestripe", env={"TABLACOGNITA_STRIPE_SECRET_KEY": KEY + "x"}
+    )
+    assert writer.plan()["tier"] == "pro"
+    assert "Corrected: 1." in shop.manage("reconcilestripe")
+    assert writer.plan()["tier"] == "free"
+
+
+def test_a_customer_that_stripe_no_longer_knows_is_replaced(writer, stripe):
+    writer.upgrade()
+    [lost] = stripe.all("customer", email=writer.email)
+    del stripe.objects[lost["id"]]
+    stripe.pay(writer.upgrade())
+    stripe.deliver()
+    assert writer.plan()["tier"] == "pro"
+
+
+def test_deleting_an_account_ends_its_subscription_or_does_not_happen(shop, writer, stripe, subscription):
+    stripe.is_down = True
+    assert "could not end the subscription" in writer.delete().json()["error"]
+    assert writer.plan()["tier"] == "pro"
+    stripe.is_down = False
+    assert writer.delete().is_success
+    assert subscription["status"] == "canceled"
+    stripe.deliver()
+    assert (writer.email,) not in query(shop, "SELECT email FROM djstripe_customer")
+
+
+def test_the_secret_key_is_not_copied_into_the_database(shop, subscription):
+    assert query(shop, "SELECT * FROM djstripe_apikey") == []
+
+
+def test_stripe_can_be_set_up_on_sqlite_as_the_first_command(tmp_path):
+    with Stripe() as stripe:
+        server = Server(tmp_path, stripe.env | {"TABLACOGNITA_PUBLIC_URL": "https://write.example.com"})
+        assert "https://write.example.com/stripe/webhook/" in server.manage("setupstripe")
+        server.manage("migrate", "--check")

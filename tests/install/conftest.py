@@ -1,0 +1,1 @@
+from tests.e2e.conftest import browser, new_profile, playwright  # noqa: F401
