@@ -1,5 +1,7 @@
 import { differingRanges, MAX_TOKENS, offsetsOf, unpairedRanges, withoutCommonEnds } from "./alignment";
 import type { ChangedRange } from "./position-map";
+import { readable } from "./readable-changes";
+import { wordsOf } from "./words";
 
 export interface Replacement {
   from: number;
@@ -10,16 +12,8 @@ export interface Replacement {
 /** After this long, large passages are replaced whole. */
 const PATIENCE_MS = 250;
 const SMALL_PASSAGE = 2000;
-const FEW_CHANGES = 8;
-const CHANCE_OVERLAP = 0.15;
-
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
-const LETTER = String.raw`(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}])`;
-const SYMBOL = String.raw`(?:\p{RI}{2}|.)(?:[\p{M}\p{Emoji_Modifier}]|\u200d.)*`;
-const WORD = new RegExp(String.raw`${LETTER}+(?:['’]${LETTER}+)*|[ \t]+|\n|${SYMBOL}|[^]`, "gu");
 
 const linesOf = (text: string) => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
-const wordsOf = (text: string) => text.match(WORD) ?? [];
 
 /** Ranges of tokens, as replacements in the text that `a` spells. */
 export function asReplacements(
@@ -51,67 +45,28 @@ function wordRanges(a: string[], b: string[], whole: ChangedRange, deadline: num
   ];
 }
 
-/** Two changed words with only a space between them are one change to a reader. */
-function joined(ranges: ChangedRange[], words: string[]): ChangedRange[] {
-  const result: ChangedRange[] = [];
-  for (const range of ranges) {
-    const last = result.at(-1);
-    const isNext =
-      last && (last.toA === range.fromA || (last.toA + 1 === range.fromA && words[last.toA] === " "));
-    if (isNext) Object.assign(last, { toA: range.toA, toB: range.toB });
-    else result.push({ ...range });
-  }
-  return result;
-}
-
-/** How naturally a change starts or ends before the word at `index`. */
-function edgeScore(words: string[], index: number): number {
-  const [second = "", last = "\n", next = "\n"] = [words[index - 2], words[index - 1], words[index]];
-  if (last === "\n" || next === "\n") return 3;
-  if (/^[.!?。！？] ?$/.test(last === " " ? second + last : last)) return 2;
-  return last === " " ? 1 : 0;
-}
-
-/** Words that are only added, or only removed, often fit in several places. Takes the one between lines or sentences. */
-function slide(ranges: ChangedRange[], a: string[], b: string[]): void {
-  ranges.forEach((range, index) => {
-    const { fromA, toA, fromB, toB } = range;
-    if (fromA < toA && fromB < toB) return;
-    const [words, from, to] = fromA < toA ? [a, fromA, toA] : [b, fromB, toB];
-    const [lowest, highest] = [
-      (ranges[index - 1]?.toA ?? 0) - fromA,
-      (ranges[index + 1]?.fromA ?? a.length) - toA,
-    ];
-    const score = (shift: number) => edgeScore(words, from + shift) + edgeScore(words, to + shift);
-    let shift = 0;
-    while (shift > lowest && words[from + shift - 1] === words[to + shift - 1]) shift--;
-    let best = shift;
-    while (shift < highest && words[from + shift] === words[to + shift]) {
-      if (score(++shift) > score(best)) best = shift;
-    }
-    Object.assign(range, { fromA: fromA + best, toA: toA + best, fromB: fromB + best, toB: toB + best });
-  });
-}
-
-/** Whether the words that stay between the changes are so few that they are the same by chance. */
-function isRewritten(ranges: ChangedRange[], words: string[]): boolean {
-  const letters = (from = 0, to = 0) => words.slice(from, to).join("").replace(/\s/g, "").length;
-  const kept = ranges.reduce((sum, { toA }, index) => sum + letters(toA, ranges[index + 1]?.fromA), 0);
-  return kept < CHANCE_OVERLAP * letters(ranges[0]?.fromA, ranges.at(-1)?.toA);
-}
-
 function wordDifference(before: string, after: string, offset: number, deadline: number): Replacement[] {
   const [a, b] = [wordsOf(before), wordsOf(after)];
-  const ranges = wordRanges(a, b, { fromA: 0, toA: a.length, fromB: 0, toB: b.length }, deadline);
-  slide(ranges, a, b);
-  const [first, last] = [ranges[0], ranges.at(-1)];
-  const isWhole = first && last && ranges.length > FEW_CHANGES && isRewritten(ranges, a);
-  return asReplacements(
-    a,
-    b,
-    isWhole ? [{ ...first, toA: last.toA, toB: last.toB }] : joined(ranges, a),
-    offset,
-  );
+  // Rewrapping changes only line breaks, so they are first compared as if they were spaces.
+  const unwrapped = (words: string[]) => words.map((word) => (word === "\n" ? " " : word));
+  const whole = withoutCommonEnds(a, b, { fromA: 0, toA: a.length, fromB: 0, toB: b.length });
+  const ranges = wordRanges(unwrapped(a), unwrapped(b), whole, deadline);
+  return asReplacements(a, b, readable(withLineBreaks(ranges, a, b), a, b), offset);
+}
+
+/** Adds the words between the ranges that differ after all. */
+function withLineBreaks(ranges: ChangedRange[], a: string[], b: string[]): ChangedRange[] {
+  const all: ChangedRange[] = [];
+  let [fromA, fromB] = [0, 0];
+  for (const range of [...ranges, null]) {
+    for (; fromA < (range?.fromA ?? a.length); fromA++, fromB++) {
+      if (a[fromA] !== b[fromB]) all.push({ fromA, toA: fromA + 1, fromB, toB: fromB + 1 });
+    }
+    if (!range) break;
+    all.push(range);
+    [fromA, fromB] = [range.toA, range.toB];
+  }
+  return all;
 }
 
 /** A deadline for several differences that are one piece of work. */

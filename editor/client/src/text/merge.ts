@@ -1,13 +1,32 @@
 import { differingRanges, unpairedRanges } from "./alignment";
 import { applied, asReplacements, difference, patience, type Replacement } from "./difference";
+import type { ChangedRange } from "./position-map";
 import { passagesOf, sentencesOf } from "./sentences";
+import { likeness, vocabulary } from "./words";
 
 const LONG_TEXT = 10_000;
 
 function changedSentences(base: string[], text: string): Replacement[] {
   const sentences = sentencesOf(text);
   const ranges = unpairedRanges(base, sentences).flatMap((range) => differingRanges(base, sentences, range));
-  return asReplacements(base, sentences, ranges);
+  return asReplacements(base, sentences, ranges).flatMap((change, index) => {
+    const last = base[(ranges[index] as ChangedRange).toA - 1];
+    return last?.trim() && change.from < change.to ? withNewLinesApart(change, last) : [change];
+  });
+}
+
+/** Lines added below a changed sentence are a change of their own, so that the other side can add to its line. */
+function withNewLinesApart(change: Replacement, lastSentence: string): Replacement[] {
+  const passages = passagesOf(change.insert);
+  if (passages.length < 2) return [change];
+  const words = vocabulary(lastSentence);
+  const scores = passages.map((passage) => likeness(words, vocabulary(passage)));
+  const end = scores.indexOf(scores.reduce((best, score) => Math.max(best, score))) + 1;
+  if (end === passages.length) return [change];
+  return [
+    { ...change, insert: passages.slice(0, end).join("") },
+    { from: change.to, to: change.to, insert: passages.slice(end).join("") },
+  ];
 }
 
 const isInsertion = ({ from, to }: Replacement) => from === to;

@@ -1,4 +1,5 @@
 import { grouped } from "../../text/grouped";
+import { likeness, vocabulary } from "../../text/words";
 import type { Piece } from "./pieces";
 import { parentsOf } from "./resolve";
 
@@ -8,17 +9,7 @@ const MAX_COMPARED_LENGTH = 2000;
 const MIN_LIKENESS = 0.5;
 
 const bodyOf = ({ text, headLength }: Piece) => text.slice(headLength).trim();
-const wordsOf = ({ text }: Piece) =>
-  new Set(
-    text
-      .slice(0, MAX_COMPARED_LENGTH)
-      .toLowerCase()
-      .match(/\p{sc=Han}|[\p{L}\p{N}]+/gu),
-  );
-
-function likeness(a: Set<string>, b: Set<string>): number {
-  return (2 * [...a].filter((word) => b.has(word)).length) / (a.size + b.size);
-}
+const wordsOf = ({ text }: Piece) => vocabulary(text.slice(0, MAX_COMPARED_LENGTH));
 
 /** Sets `was` on each of the `wanted` pieces that is one of the `present` sections, edited or not. */
 export function matchSurvivors(present: Piece[], wanted: Piece[]): void {
