@@ -128,7 +128,9 @@ class Play {
     const section = this.pick(place);
     const known = this.received[agent].get(section.id) ?? textOf(this.tab.state.doc, section);
     this.sent = `${known.replace("Plain", "Fine").trimEnd()}\n\nAdded ${this.count++}.`;
-    const content = draft.underlined ? `${this.sent}\n\n${this.write({ ...draft, title: `Part ${this.count}` })}` : this.sent;
+    const content = draft.underlined
+      ? `${this.sent}\n\n${this.write({ ...draft, title: `Part ${this.count}` })}`
+      : this.sent;
     return { op: "replace_section", section: section.id, content };
   }
 
@@ -178,7 +180,7 @@ class Play {
     const known = this.received[agent];
     if (result.error) {
       expect(tab.state.doc, "a failed call changes nothing").toBe(before.doc);
-      expect(["CONTENT_CHANGED", "SECTION_LOCKED", "INVALID_REQUEST"]).toContain(result.error.code);
+      expect(["CONTENT_CHANGED", "SECTION_LOCKED", "SECTION_NOT_FOUND", "INVALID_REQUEST"]).toContain(result.error.code);
       for (const each of [result.error, ...(result.error.also_changed ?? [])]) {
         if (each.current_content) known.set(each.section_id, each.current_content);
       }

@@ -32,8 +32,11 @@ function mappedBody(
   positions: PositionMap,
 ): Place | null {
   const last = positions.lastSurvivor(bodyFrom, bodyTo);
-  if (last === null) return null;
-  return { from: positions.map(from, -1), body: [positions.map(bodyFrom, 1), last + 1] };
+  if (last === null && positions.changeOver(from)) return null;
+  return {
+    from: positions.map(from, -1),
+    body: last === null ? null : [positions.map(bodyFrom, 1), last + 1],
+  };
 }
 
 /** `section` of `doc` has lost its heading in the change that `positions` describes. */

@@ -19,11 +19,17 @@ export interface Piece extends Pick<Section, "heading" | "level"> {
   moves?: boolean;
 }
 
+export interface Layout {
+  pieces: Piece[];
+  /** The line breaks after the last piece. */
+  end: string;
+}
+
 export const BLANK_LINE = "\n\n";
 export const NOTHING: Piece = { heading: null, level: 0, text: "", headLength: 0 };
 
-/** Cuts text at its headings. The first piece has none, and may be empty. `end` is the line breaks after the last. */
-export function piecesOf(text: string, atTop: boolean): { pieces: [Piece, ...Piece[]]; end: string } {
+/** Cuts text at its headings. The first piece has none, and may be empty. */
+export function piecesOf(text: string, atTop: boolean): Layout & { pieces: [Piece, ...Piece[]] } {
   const start = atTop && text.startsWith("---") ? frontMatterEnd(Text.of(text.split("\n"))) : 0;
   const rest = text.slice(start);
   const headings = headingsOf(rest);
@@ -65,13 +71,9 @@ export function gapThatParts(text: string, gap: string, heading: string): string
 
 /**
  * Sets every gap, for pieces that take the place of the sections `old`. A heading keeps the blank lines above
- * it. Gives the line breaks after the last piece too.
+ * it.
  */
-export function spaced(
-  state: EditorState,
-  old: Section[],
-  wanted: Piece[],
-): { pieces: Piece[]; end: string } {
+export function spaced(state: EditorState, old: Section[], wanted: Piece[]): Layout {
   const [start, to] = [old[0]?.from, old.at(-1)?.to ?? 0];
   const kept = wanted.filter(({ text }) => text);
   const pieces = kept.map((piece, index): Piece => {

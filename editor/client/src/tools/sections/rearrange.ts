@@ -1,77 +1,93 @@
 import { ChangeSet, type EditorState, type Transaction } from "@codemirror/state";
 import { ToolError } from "../../protocol/errors";
-import { outlineChange, type Section, sectionAt } from "../../state/sections";
+import { outlineChange, type Section, sectionAt, sectionsBetween } from "../../state/sections";
 import { difference, patience, type Replacement } from "../../text/difference";
 import { countBelow, longestRising } from "../../text/sorted";
 import type { Plan } from "../editing/plan";
-import type { Piece } from "./pieces";
+import type { Layout } from "./pieces";
 
 type Rearrangement = Required<Pick<Plan, "changes" | "pins" | "moves">>;
+type Region = Pick<Section, "from" | "to">;
 
-/** A piece that continues a section, with its place in the new text of the region. */
-interface Placed {
-  was: Section;
-  start: number;
-  end: number;
+/** A piece with a heading, and its place in the region's new text. */
+interface Placed extends Region {
+  was?: Section;
   moves?: boolean;
 }
 
-/**
- * The smallest changes that put `pieces`, followed by `end`, in a region. Sections that keep their order are
- * edited in place. The others are deleted and inserted whole, which is how a move is recognised.
- */
-export function rearrange(
-  { doc }: EditorState,
-  region: { from: number; to: number },
-  { pieces, end }: { pieces: Piece[]; end: string },
-): Rearrangement {
-  const pins: Rearrangement["pins"] = [];
-  const placed: Placed[] = [];
-  let text = "";
-  pieces.forEach(({ gap = "", text: own, level, was, moves }, index) => {
-    const start = text.length + gap.length;
-    text += gap + own;
-    if (level) pins.push([region.from + start, was?.level ? was.id : null]);
-    if (was) placed.push({ was, moves, start, end: text.length + (pieces[index + 1]?.gap ?? end).length });
-  });
-  text += end;
+type Continued = Placed & { was: Section };
 
-  const staying = new Set(
-    longestRising(
-      placed.filter(({ moves }) => !moves),
-      ({ was }) => was.from,
-    ),
+function written({ pieces, end }: Layout): { text: string; placed: Placed[] } {
+  let text = "";
+  const placed = pieces.flatMap(({ gap = "", text: own, level, was, moves }, index) => {
+    const from = text.length + gap.length;
+    text += gap + own;
+    const to = text.length + (pieces[index + 1]?.gap ?? end).length;
+    return level ? [{ from, to, was, moves }] : [];
+  });
+  return { text: text + end, placed };
+}
+
+/** Finds, among ascending positions, the first in a range. */
+function firstIn(positions: number[]) {
+  return (from: number, to: number) => {
+    const found = positions[countBelow(positions, from)];
+    return found !== undefined && found < to ? found : null;
+  };
+}
+
+/**
+ * The smallest changes that put a layout in a region. Sections that keep their order are edited in place. The
+ * others are deleted and inserted whole, which is how a move is recognised.
+ */
+export function rearrange(state: EditorState, region: Region, layout: Layout): Rearrangement {
+  const { text, placed } = written(layout);
+  const continued = placed.filter((each): each is Continued => each.was !== undefined);
+  const staying = longestRising(
+    continued.filter(({ moves }) => !moves),
+    ({ was }) => was.from,
   );
-  const moving = placed.filter((each) => !staying.has(each));
-  const [leaving, arriving] = [
-    moving.map(({ was }) => was.from).sort((a, b) => a - b),
-    moving.map(({ start }) => start),
-  ];
-  const holds = (positions: number[], from: number, to: number) =>
-    countBelow(positions, from) < countBelow(positions, to);
+  const stays = new Set(staying);
+  const moving = continued.filter((each) => !stays.has(each));
+  const oldHeading = firstIn(
+    sectionsBetween(state, region.from, region.to).flatMap(({ level, from }) => (level ? from : [])),
+  );
+  const newHeading = firstIn(placed.map(({ from }) => from));
+  const departure = firstIn(moving.map(({ was }) => was.from).sort((a, b) => a - b));
+  const arrival = firstIn(moving.map(({ from }) => from));
   const deadline = patience();
-  const changes: Replacement[][] = [];
-  let last = { was: { from: region.from, to: region.from }, start: 0, end: 0 };
-  for (const next of [...staying, { was: { from: region.to, to: region.to }, start: text.length, end: 0 }]) {
-    // Unless something moves here, new and deleted sections are compared too: a heading may just split a section.
-    const hasMove = holds(leaving, last.was.to, next.was.from) || holds(arriving, last.end, next.start);
-    const [to, upTo] = hasMove ? [last.was.to, last.end] : [next.was.from, next.start];
-    changes.push(
-      difference(doc.sliceString(last.was.from, to), text.slice(last.start, upTo), last.was.from, deadline),
+
+  /** From one section that stays up to the next. */
+  function changesBetween(last: Region & { was: Region }, end: number, newEnd: number): Replacement[] {
+    const [gone, added] = [oldHeading(last.was.to, end), newHeading(last.to, newEnd)];
+    const hasMove = (departure(last.was.to, end) ?? arrival(last.to, newEnd)) !== null;
+    // A heading that only comes or only goes may split or join sections, whose text then stays where it is.
+    const isApart = hasMove || (gone !== null && added !== null);
+    const [to, newTo] = isApart ? [gone ?? end, added ?? newEnd] : [end, newEnd];
+    const edits = difference(
+      state.sliceDoc(last.was.from, to),
+      text.slice(last.from, newTo),
+      last.was.from,
+      deadline,
     );
-    if (hasMove) changes.push([{ from: to, to: next.was.from, insert: text.slice(upTo, next.start) }]);
-    last = next;
+    return isApart ? [...edits, { from: to, to: end, insert: text.slice(newTo, newEnd) }] : edits;
   }
 
-  const moves = moving.map(({ was: { from, to }, start, end }) => ({
-    from,
-    to,
-    place(offset: number) {
-      const within = ChangeSet.of(difference(doc.sliceString(from, to), text.slice(start, end)), to - from);
-      return region.from + start + within.mapPos(offset);
-    },
-  }));
-  return { changes: changes.flat(), pins, moves };
+  const top = { from: 0, to: 0, was: { from: region.from, to: region.from } };
+  return {
+    changes: [top, ...staying].flatMap((last, index) =>
+      changesBetween(last, staying[index]?.was.from ?? region.to, staying[index]?.from ?? text.length),
+    ),
+    pins: placed.map(({ from, was }) => [region.from + from, was?.id ?? null]),
+    moves: moving.map(({ was: { from, to }, ...now }) => ({
+      from,
+      to,
+      place(offset: number) {
+        const edits = difference(state.sliceDoc(from, to), text.slice(now.from, now.to));
+        return region.from + now.from + ChangeSet.of(edits, to - from).mapPos(offset);
+      },
+    })),
+  };
 }
 
 /** Refuses an edit after which a heading is none: one that it placed, or one that it was not to delete. */
