@@ -10,6 +10,8 @@ export interface Block {
   level: number;
   /** Of an item: its bullet, or what follows its number. */
   marker: string;
+  /** Of an item or a quote: where the lines start that open a block directly in it, unless just after a definition. */
+  parts: number[];
 }
 
 export interface Heading {
@@ -37,23 +39,52 @@ const parser = new MarkdownIt("commonmark", { maxNesting: 1000 });
 parser.validateLink = () => true;
 parser.normalizeLink = (address) => address;
 
+const UNWANTED = {} as Token;
+/** That of an item in a list in an item. */
+const MAX_DEPTH = 3;
+
+/** Most of the parser's work is to make tokens and copy text into them. Only the places of a few are wanted. */
 class PlacesOnly extends parser.block.State {
-  /** Copying out each block's text is much of the parser's work, and only their places are wanted. */
+  readonly found: Token[] = [];
+
   override getLines(): string {
     return "";
+  }
+
+  override push(type: string, tag: string, nesting: number): Token {
+    const { level } = this;
+    this.level += nesting;
+    if (level > MAX_DEPTH || !(type in TYPES)) return UNWANTED;
+    const token = { type, tag, level, map: null, markup: "" } as Token;
+    this.found.push(token);
+    return token;
   }
 }
 
 export function blocksOf(text: string): Block[] {
-  const tokens: Token[] = [];
-  const state = new PlacesOnly(text, parser, {}, tokens);
+  const state = new PlacesOnly(text, parser, {}, []);
   parser.block.tokenize(state, 0, state.lineMax);
   const blocks: Block[] = [];
-  for (const { type: name, map, level: depth, tag, markup } of tokens) {
-    const type = TYPES[name];
-    if (!type || !map || depth !== (type === "item" ? 1 : 0)) continue;
-    const [from, to] = [state.bMarks[map[0]] as number, state.eMarks[map[1] - 1] as number];
-    blocks.push({ type, from, to, level: type === "heading" ? Number(tag[1]) : 0, marker: markup });
+  let definitionEnd = -1;
+  for (const { type: name, map, level, tag, markup } of state.found) {
+    const [type, [first, end]] = [TYPES[name] as Block["type"], map as [number, number]];
+    const from = state.bMarks[first] as number;
+    const parent = blocks.at(-1);
+    const depth = type === "item" ? level - 1 : level;
+    if (depth === 0) {
+      const to = state.eMarks[end - 1] as number;
+      blocks.push({
+        type,
+        from,
+        to,
+        level: type === "heading" ? Number(tag[1]) : 0,
+        marker: markup,
+        parts: [],
+      });
+    } else if (depth === (parent?.type === "item" ? 2 : 1) && first !== definitionEnd) {
+      parent?.parts.push(from);
+    }
+    if (type === "definition") definitionEnd = end;
   }
   return blocks;
 }

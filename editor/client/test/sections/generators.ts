@@ -38,6 +38,11 @@ const TRICKY = [
   ],
   ...[
     "  # in item",
+    "  2. x",
+    "  ===",
+    "  [d]: /u",
+    "> - x",
+    "> [e]: /u",
     "- - - deep",
     "<div>",
     "</div>",
@@ -68,7 +73,18 @@ const TRICKY = [
 export const trickyLine = fc.oneof(
   { weight: 10, arbitrary: fc.constantFrom(...TRICKY) },
   { weight: 4, arbitrary: fc.constant("") },
-  { weight: 5, arbitrary: fc.constantFrom(FILLER, `- ${FILLER}`, `    ${FILLER}`, `[c]: /u "${FILLER}"`) },
+  {
+    weight: 5,
+    arbitrary: fc.constantFrom(
+      FILLER,
+      `- ${FILLER}`,
+      `  - ${FILLER}`,
+      `  ${FILLER}`,
+      `> ${FILLER}`,
+      `    ${FILLER}`,
+      `[c]: /u "${FILLER}"`,
+    ),
+  },
 );
 
 export const trickyDocument = fc

@@ -111,6 +111,8 @@ test.each([
   ["a huge table", `| a | b |\n|---|---|\n${"| one | two |\n".repeat(5000)}`],
   ["a huge fence", `~~~\n${"# some code\n".repeat(5000)}~~~\n`],
   ["a huge list", "- some item\n".repeat(5000)],
+  ["a huge nested list", `1. top\n${"   - some item\n".repeat(5000)}`],
+  ["a huge quote", "> Some words.\n>\n".repeat(5000).concat("> End.")],
   ["a run of definitions", "[label]: /some/address\n".repeat(3000)],
 ])("a keystroke in %s parses only its surroundings", (_name, text) => {
   const state = createState(text, 1);

@@ -180,7 +180,9 @@ class Play {
     const known = this.received[agent];
     if (result.error) {
       expect(tab.state.doc, "a failed call changes nothing").toBe(before.doc);
-      expect(["CONTENT_CHANGED", "SECTION_LOCKED", "SECTION_NOT_FOUND", "INVALID_REQUEST"]).toContain(result.error.code);
+      expect(["CONTENT_CHANGED", "SECTION_LOCKED", "SECTION_NOT_FOUND", "INVALID_REQUEST"]).toContain(
+        result.error.code,
+      );
       for (const each of [result.error, ...(result.error.also_changed ?? [])]) {
         if (each.current_content) known.set(each.section_id, each.current_content);
       }

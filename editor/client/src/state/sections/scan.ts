@@ -19,6 +19,7 @@ const RESTART_SPACING = 512;
 const ANY_PARAGRAPH = "text\n";
 /** Whether a definition is whole depends on the lines that follow its first. */
 const MAY_BE_DEFINITION = /^ {0,3}\[(?![^[\]\\]*\][^:])/;
+const ITEM_MARKER = /^ *(?:[-+*]|\d+[.)]) {1,4}(?=\S)/;
 
 function firstLine(text: string, { from, to }: Block): string {
   const end = text.indexOf("\n", from);
@@ -28,6 +29,13 @@ function firstLine(text: string, { from, to }: Block): string {
 function innerLead(text: string, block: Block): string | null {
   if (block.type === "fence" || block.type === "html" || block.type === "code") return firstLine(text, block);
   return block.type === "paragraph" && !MAY_BE_DEFINITION.test(firstLine(text, block)) ? ANY_PARAGRAPH : null;
+}
+
+/** The lead for the parts of a quote or item. */
+function containerLead(text: string, block: Block): string | null {
+  if (block.type === "quote") return ">\n";
+  const marker = block.type === "item" && ITEM_MARKER.exec(firstLine(text, block))?.[0];
+  return marker ? `${marker}text\n\n` : null;
 }
 
 /** What follows a definition directly may yet become its title, or is read as the rest of its paragraph. */
@@ -55,6 +63,11 @@ export function scan(doc: Text, [from, lead]: Restart, to: number): Scan {
     if (block.from >= due) restartAt(block.from, "");
     const inner = innerLead(text, block);
     if (block.to >= lastLine) lastLead = block.from === lastLine ? "" : inner;
+    const container = containerLead(text, block);
+    if (container) {
+      for (const part of block.parts) if (part >= due) restartAt(part, container);
+      if (block.from < lastLine && block.parts.at(-1) === lastLine) lastLead = container;
+    }
     while (inner !== null && due < block.to) {
       const line = text.indexOf("\n", due) + 1;
       if (!line || line >= block.to) break;

@@ -1,4 +1,4 @@
-import type { Text, Transaction } from "@codemirror/state";
+import type { EditorState, Text, Transaction } from "@codemirror/state";
 import { ToolError } from "../../protocol/errors";
 import { outlineChange, sections } from "../../state/sections";
 import { merge } from "../../text/merge";
@@ -25,7 +25,7 @@ function summary(transaction: Transaction): string {
 
 /** `content`, with what was typed since the writer was asked about `shown`. */
 function withLaterChanges(content: string, shown: Text, doc: Text): string {
-  const text = doc === shown ? content : merge(shown.toString(), doc.toString(), content);
+  const text = merge(shown.toString(), doc.toString(), content);
   if (text !== null) return text;
   throw new ToolError(
     "CONTENT_CHANGED",
@@ -33,23 +33,26 @@ function withLaterChanges(content: string, shown: Text, doc: Text): string {
   );
 }
 
-function wholeDocumentPlanner(shown: Text, content: string): Planner<"write_document"> {
-  return (state) => {
-    const layout = piecesOf(withLaterChanges(content, shown, state.doc), true);
-    const present = sections(state)
-      .filter(({ level }) => level)
-      .map((section) => pieceOf(state, section));
-    matchSurvivors(present, layout.pieces.slice(1));
-    return {
-      ...rearrange(state, { from: 0, to: state.doc.length }, layout),
-      result: (transaction) => ({
-        accepted: true,
-        lines_before: state.doc.lines,
-        lines_after: transaction.newDoc.lines,
-        diff_summary: summary(transaction),
-      }),
-    };
-  };
+function rewritten(state: EditorState, text: string) {
+  const layout = piecesOf(text, true);
+  const present = sections(state).flatMap((section) => (section.level ? pieceOf(state, section) : []));
+  matchSurvivors(present, layout.pieces.slice(1));
+  return rearrange(state, { from: 0, to: state.doc.length }, layout);
+}
+
+function wholeDocumentPlanner(shown: EditorState, content: string): Planner<"write_document"> {
+  const asShown = rewritten(shown, content);
+  return (state) => ({
+    ...(state.doc === shown.doc
+      ? asShown
+      : rewritten(state, withLaterChanges(content, shown.doc, state.doc))),
+    result: (transaction) => ({
+      accepted: true,
+      lines_before: state.doc.lines,
+      lines_after: transaction.newDoc.lines,
+      diff_summary: summary(transaction),
+    }),
+  });
 }
 
 async function keepSnapshot({ workspace, caller }: ToolContext, label: string): Promise<void> {
@@ -70,7 +73,7 @@ async function replaceDocument(
 ) {
   // A trial, so that the writer is not asked about an edit that would be refused.
   const trial = newDraft(context);
-  const planner = wholeDocumentPlanner(trial.start.doc, args.content);
+  const planner = wholeDocumentPlanner(trial.start, args.content);
   await trial.add(planner, args);
   context.checkAlive();
   await keepSnapshot(context, wording.label);
