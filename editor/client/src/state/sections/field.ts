@@ -12,6 +12,7 @@ import { storedEffect } from "../journal-entry";
 import { NO_CHANGE, type OutlineChange } from "./change";
 import { listMarks, type Mark, marksOf } from "./marks";
 import { Outline } from "./outline";
+import type { Restart } from "./scan";
 import { type Pins, startTracking, track } from "./tracking";
 
 export const idPrefix = Facet.define<string, string>({ combine: ([prefix = "sec_"]) => prefix });
@@ -65,6 +66,13 @@ export const undoableIds: Extension = invertedEffects.of((transaction) => {
   const { reshaped, before } = outlineChange(transaction);
   return reshaped ? [pinSections.of(pinsFor(transaction.startState, before))] : [];
 });
+
+/** The nearest line at or before `position` at which parsing can start, or the end of front matter that holds it. */
+export function restartBefore(state: EditorState, position: number): Restart {
+  const { restarts, frontMatter } = state.field(outlineField);
+  const index = countBelow(restarts.at, position + 1) - 1;
+  return [Math.max(restarts.at[index] ?? 0, frontMatter), restarts.values[index] ?? ""];
+}
 
 /** The start of a top-level block at or before `position`, from which the text parses as it does in the whole. */
 export function blockStartBefore(state: EditorState, position: number): number {

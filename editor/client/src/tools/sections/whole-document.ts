@@ -1,11 +1,12 @@
-import type { EditorState, Text, Transaction } from "@codemirror/state";
+import type { EditorState, Text, Transaction, TransactionSpec } from "@codemirror/state";
 import { ToolError } from "../../protocol/errors";
-import { outlineChange, sections } from "../../state/sections";
+import { outlineChange, pinSections, sections } from "../../state/sections";
 import { merge } from "../../text/merge";
 import type { Args, Handlers, ToolContext } from "../context";
 import type { Planner } from "../editing/plan";
 import { markRead } from "../editing/readings";
 import { newDraft, runEdit } from "../editing/run";
+import { selectionAfter } from "../editing/selection";
 import { pieceOf, piecesOf } from "./pieces";
 import { rearrange } from "./rearrange";
 import { matchSurvivors } from "./survivors";
@@ -38,6 +39,17 @@ function rewritten(state: EditorState, text: string) {
   const present = sections(state).flatMap((section) => (section.level ? pieceOf(state, section) : []));
   matchSurvivors(present, layout.pieces.slice(1));
   return rearrange(state, { from: 0, to: state.doc.length }, layout);
+}
+
+/** Makes `text` the document, keeping the IDs of the sections that survive, and the selection. */
+export function wholeTextEdit(state: EditorState, text: string): TransactionSpec {
+  const plan = rewritten(state, text);
+  const changes = state.changes(plan.changes);
+  return {
+    changes,
+    selection: selectionAfter(state, changes, plan.moves),
+    effects: pinSections.of({ ids: plan.pins }),
+  };
 }
 
 function wholeDocumentPlanner(shown: EditorState, content: string): Planner<"write_document"> {
