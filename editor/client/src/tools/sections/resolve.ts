@@ -14,11 +14,11 @@ const EMOJI = /[\p{Extended_Pictographic}\p{RI}\p{Emoji_Modifier}]|\u200d|\ufe0f
 
 const looseNames = new Map<string, string>();
 
-/** A heading without case, inline markup and emoji. One that is nothing but emoji keeps them. */
+/** A heading without case, hash marks, inline markup and emoji. One that is nothing but emoji keeps them. */
 export function looseName(heading: string): string {
   let name = looseNames.get(heading);
   if (name === undefined) {
-    const plain = plainHeading(heading).normalize("NFKC");
+    const plain = plainHeading(heading).normalize("NFKC").replace(/^#+/, "");
     name = (plain.replace(EMOJI, " ").trim() || plain).replace(/\s+/g, " ").toLowerCase();
     if (looseNames.size >= REMEMBERED_NAMES) looseNames.clear();
     looseNames.set(heading, name);
