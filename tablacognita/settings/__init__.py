@@ -3,6 +3,7 @@
 from .accounts import *
 from .base import *
 from .billing import *
+from .cloud import *
 from .editor import *
 from .library import *
 from .relay import *

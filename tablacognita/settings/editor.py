@@ -1,7 +1,5 @@
 """The page and its files."""
 
-from typing import Any
-
 from csp.constants import NONE, SELF
 
 EDITOR_MIDDLEWARE = ["servestatic.middleware.ServeStaticMiddleware", "csp.middleware.CSPMiddleware"]
@@ -10,8 +8,6 @@ SERVESTATIC_USE_FINDERS = True
 SERVESTATIC_ALLOW_ALL_ORIGINS = False
 # The build names each file after its content, with an eight-character hash.
 SERVESTATIC_IMMUTABLE_FILE_TEST = r"/dist/[^/]+-[0-9A-Z]{8}\.\w+$"
-
-CLOUD_PROVIDERS: dict[str, Any] = {}
 
 # For every page; editor/policy.py adds what the editor needs. There is no form-action, because browsers
 # apply it to the redirect that follows a form, and OAuth redirects to whichever client asked.

@@ -1,3 +1,42 @@
+import { Cloud } from "lucide-preact";
+import type { CloudConfig } from "../../cloud/adapter";
+import { forgetGrants, storedGrant } from "../../cloud/grants";
 import type { App } from "../app";
+import type { CloudActions } from "./actions";
+import "./cloud.css";
 
-export function install(_app: App): void {}
+export function install(app: App): void {
+  const { shell, preferences } = app;
+  const { cloud } = app.config as App["config"] & { cloud: CloudConfig };
+  let loading: Promise<CloudActions> | undefined;
+  const actions = () =>
+    (loading ??= import("./actions").then((module) => new module.CloudActions(app, cloud)));
+
+  app.beforeSignOut.push(() => forgetGrants(preferences));
+  app.connection.status.subscribe((status) => status === "signed-out" && forgetGrants(preferences));
+  app.savers.set("cloud", async () => {
+    const outgoing = app.workspace.file();
+    await (await actions()).save(outgoing);
+  });
+  if (!Object.keys(cloud).length) return;
+
+  const browse = async () => (await actions()).browse();
+  shell.slots.toolbar.push(() => (
+    <button
+      type="button"
+      class="button quiet cloud-button"
+      aria-label="Cloud"
+      onClick={() => shell.attempt(browse)}
+    >
+      <Cloud size={16} /> <span>Cloud</span>
+    </button>
+  ));
+  shell.commands.push({ menu: "file", group: "cloud", title: "Open or save in the cloud…", run: browse });
+  if (!cloud.google_drive) return;
+  shell.commands.push({
+    menu: "export",
+    title: "Export to a Google Doc",
+    enabled: () => storedGrant(preferences, "google_drive").value !== null,
+    run: async () => (await actions()).exportGoogleDoc(),
+  });
+}

@@ -1,0 +1,71 @@
+import type { Http } from "./http";
+
+export type ProviderId = "google_drive" | "onedrive" | "dropbox" | "box";
+
+/** What the operator registered, and the provider's addresses. */
+export interface ProviderConfig {
+  clientId: string;
+  authorize: string;
+  token: string;
+  api: string;
+  content: string;
+}
+
+export type CloudConfig = Partial<Record<ProviderId, ProviderConfig>>;
+
+export interface Entry {
+  id: string;
+  name: string;
+  isFolder: boolean;
+}
+
+export interface Written {
+  id: string;
+  /** Changes whenever the content does. */
+  revision: string;
+}
+
+export interface RemoteFile extends Written {
+  name: string;
+  size: number;
+  folder: string;
+  /** Makes a write fail if the file is no longer as it was just seen. */
+  precondition: string;
+  downloadUrl?: string;
+}
+
+export type Bytes = Uint8Array<ArrayBuffer>;
+
+export interface Adapter {
+  root: string;
+  list(folder: string, cursor?: string): Promise<{ entries: Entry[]; cursor?: string }>;
+  /** Fails as "gone" for a file that is deleted or in the bin. */
+  stat(id: string): Promise<RemoteFile>;
+  download(file: RemoteFile): Promise<Response>;
+  /** Fails as "conflict" if the name is taken. */
+  create(folder: string, name: string, bytes: Bytes): Promise<Written>;
+  /** Fails as "conflict" or "gone" if anything happened to the file since `stat`. */
+  overwrite(file: RemoteFile, bytes: Bytes): Promise<Written>;
+}
+
+export interface Provider {
+  label: string;
+  /** "token" is the implicit flow, whose token cannot be renewed. */
+  flow: "token" | "code" | "code-with-pkce";
+  authorizeParameters: Record<string, string>;
+  adapter(http: Http, config: ProviderConfig): Adapter;
+}
+
+/** The message is written for the writer. */
+export class CloudError extends Error {
+  constructor(
+    readonly kind: "not-connected" | "gone" | "conflict" | "other",
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function isCloudError(error: unknown, kind: CloudError["kind"]): boolean {
+  return error instanceof CloudError && error.kind === kind;
+}

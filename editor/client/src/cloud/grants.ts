@@ -1,0 +1,19 @@
+import type { Signal } from "@preact/signals-core";
+import type { Preferences } from "../storage/preferences";
+import type { ProviderId } from "./adapter";
+
+export interface Grant {
+  access: string;
+  refresh: string | null;
+  expiresAt: number;
+}
+
+const PROVIDER_IDS: ProviderId[] = ["google_drive", "onedrive", "dropbox", "box"];
+
+export function storedGrant(preferences: Preferences, id: ProviderId): Signal<Grant | null> {
+  return preferences.shared<Grant | null>(`cloud-${id}`, null);
+}
+
+export function forgetGrants(preferences: Preferences): void {
+  for (const id of PROVIDER_IDS) storedGrant(preferences, id).value = null;
+}

@@ -1,0 +1,109 @@
+import { MAX_DOCUMENT_BYTES } from "../protocol/generated";
+import type { Home } from "../storage/database";
+import type { Workspace } from "../workspace/workspace";
+import { CloudError, isCloudError, type ProviderId, type RemoteFile, type Written } from "./adapter";
+import type { Drive } from "./drive";
+
+export interface CloudHome extends Home {
+  kind: "cloud";
+  provider: ProviderId;
+  fileId: string;
+  revision: string;
+  /** Of the contents that are safe to replace: the one last seen, and any that a cut-off save may have left. */
+  digests: string[];
+}
+
+export type Outgoing = ReturnType<Workspace["file"]>;
+
+/** The file as someone else left it. Its content is null when it is too large to show. */
+export interface Clash {
+  file: RemoteFile;
+  content: Blob | null;
+}
+
+const RACES = 3;
+const COPIES = 50;
+
+async function digestOf(bytes: BufferSource): Promise<string> {
+  return btoa(String.fromCharCode(...new Uint8Array(await crypto.subtle.digest("SHA-256", bytes))));
+}
+
+export async function homeOf({ id, label }: Drive, file: Written, bytes: BufferSource): Promise<CloudHome> {
+  return {
+    kind: "cloud",
+    label,
+    provider: id,
+    fileId: file.id,
+    revision: file.revision,
+    digests: [await digestOf(bytes)],
+  };
+}
+
+async function findClash(
+  drive: Drive,
+  file: RemoteFile,
+  { revision, digests }: CloudHome,
+): Promise<Clash | null> {
+  if (file.revision === revision) return null;
+  if (file.size > MAX_DOCUMENT_BYTES) return { file, content: null };
+  const content = await (await drive.adapter.download(file)).blob();
+  return digests.includes(await digestOf(await content.arrayBuffer())) ? null : { file, content };
+}
+
+/** Writes the document to its file, unless that would lose what someone else wrote there. */
+export async function saveToHome(
+  workspace: Workspace,
+  drive: Drive,
+  known: CloudHome,
+  outgoing: Outgoing,
+): Promise<Clash | null> {
+  const { id, bytes, savedHash } = outgoing;
+  const attempting = { ...known, digests: [...new Set([...known.digests, await digestOf(bytes)])] };
+  await workspace.update({ home: attempting }, id);
+  for (let race = 1; ; race++) {
+    const file = await drive.adapter.stat(known.fileId);
+    const clash = await findClash(drive, file, attempting);
+    if (clash) return clash;
+    try {
+      const written = await drive.adapter.overwrite(file, bytes);
+      await workspace.update({ home: await homeOf(drive, written, bytes), savedHash }, id);
+      return null;
+    } catch (error) {
+      if (race === RACES || !isCloudError(error, "conflict")) throw error;
+    }
+  }
+}
+
+/** Writes the document to a new file, which becomes its home. */
+export async function saveAsNew(
+  workspace: Workspace,
+  drive: Drive,
+  folder: string,
+  outgoing: Outgoing,
+): Promise<void> {
+  const { id, name, bytes, savedHash } = outgoing;
+  if (/[/\\]/.test(name)) throw new CloudError("other", "A file's name cannot contain a slash.");
+  const written = await drive.adapter.create(folder, name, bytes).catch((error: unknown) => {
+    if (!isCloudError(error, "conflict")) throw error;
+    throw new CloudError("conflict", `There is already a “${name}” in that folder. Choose another name.`);
+  });
+  await workspace.update({ name, home: await homeOf(drive, written, bytes), savedHash }, id);
+}
+
+/** Writes the document beside `file`, under the first free name. Gives that name. */
+export async function saveBeside(
+  workspace: Workspace,
+  drive: Drive,
+  file: RemoteFile,
+  outgoing: Outgoing,
+): Promise<string> {
+  for (let copy = 1; ; copy++) {
+    const name = file.name.replace(/(\.\w+)?$/, ` (my version${copy > 1 ? ` ${copy}` : ""})$&`);
+    try {
+      await saveAsNew(workspace, drive, file.folder, { ...outgoing, name });
+      return name;
+    } catch (error) {
+      if (copy === COPIES || !isCloudError(error, "conflict")) throw error;
+    }
+  }
+}

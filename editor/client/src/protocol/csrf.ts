@@ -1,0 +1,4 @@
+/** What Django asks of a request that changes something. */
+export function csrfHeader(): Record<string, string> {
+  return { "X-CSRFToken": /\bcsrftoken=(\w+)/.exec(document.cookie)?.[1] ?? "" };
+}

@@ -1,0 +1,126 @@
+import { type CloudConfig, isCloudError, type ProviderId } from "../../cloud/adapter";
+import { createGoogleDoc } from "../../cloud/adapters/google-drive";
+import { Drive } from "../../cloud/drive";
+import { type CloudHome, homeOf, type Outgoing, saveAsNew, saveBeside, saveToHome } from "../../cloud/saving";
+import type { App } from "../app";
+import { decodeFile, refuseIfTooLarge } from "../files/decode-file";
+import { renderDocument, titleOf } from "../preview/export";
+import { CloudBrowser } from "./browser";
+import { askToKeepBoth } from "./clash";
+import { ConnectPrompt } from "./connect";
+
+/** What the writer can do in the cloud, with the questions that each may raise. */
+export class CloudActions {
+  private readonly drives: Drive[];
+  private lastSave: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly app: App,
+    config: CloudConfig,
+  ) {
+    this.drives = Object.entries(config).map(
+      ([id, each]) => new Drive(id as ProviderId, each, app.preferences),
+    );
+  }
+
+  async browse(): Promise<void> {
+    const { workspace, dialogs, shell } = this.app;
+    const { name, home } = workspace.document.peek();
+    await dialogs.show<true>({
+      title: "Cloud",
+      wide: true,
+      body: (answer) => (
+        <CloudBrowser
+          drives={this.drives}
+          first={(home as CloudHome | null)?.provider}
+          name={name}
+          onOpen={async (drive, id) => void ((await this.open(drive, id)) && answer(true))}
+          onSave={async (drive, folder, chosen) => {
+            await saveAsNew(workspace, drive, folder, { ...workspace.file(), name: chosen });
+            shell.notify(`Saved “${chosen}” in ${drive.label}.`);
+            answer(true);
+          }}
+        />
+      ),
+    });
+  }
+
+  /** One at a time, or a second save would take the first for someone else's. */
+  save(outgoing: Outgoing): Promise<void> {
+    const done = this.lastSave.then(() => this.saveNow(outgoing));
+    this.lastSave = done.catch(() => {});
+    return done;
+  }
+
+  async exportGoogleDoc(): Promise<void> {
+    const { shell } = this.app;
+    const drive = this.driveOf("google_drive", "Google Drive");
+    const title = titleOf(this.app);
+    const html = await renderDocument(this.app, "portable");
+    await this.connected(drive, async () => {
+      const address = await createGoogleDoc(drive.http, drive.config, title, html);
+      shell.notify(`“${title}” is now also a Google Doc.`, "info", {
+        label: "Open",
+        run: () => open(address, "_blank", "noopener"),
+      });
+    });
+  }
+
+  private driveOf(id: ProviderId, label: string): Drive {
+    const drive = this.drives.find((each) => each.id === id);
+    if (!drive) throw new Error(`This server no longer offers ${label}. Use Save as instead.`);
+    return drive;
+  }
+
+  /** Runs `action`, and again after the writer has connected anew if the provider asks for that. */
+  private async connected(drive: Drive, action: () => Promise<void>): Promise<void> {
+    try {
+      await action();
+    } catch (error) {
+      if (!isCloudError(error, "not-connected")) throw error;
+      const title = `Connect ${drive.label} again`;
+      const body = (answer: (done: true) => void) => (
+        <ConnectPrompt drive={drive} onConnected={() => answer(true)} />
+      );
+      if (await this.app.dialogs.show({ title, body })) await action();
+    }
+  }
+
+  /** False if the writer gave up. */
+  private async open(drive: Drive, id: string): Promise<boolean> {
+    const { workspace, dialogs } = this.app;
+    const file = await drive.adapter.stat(id);
+    refuseIfTooLarge(file.name, file.size);
+    // The copy in this browser has the comments, history and unsaved text.
+    const copy = (await workspace.documents.list()).find(({ home }) => {
+      const { provider, fileId, revision } = (home ?? {}) as Partial<CloudHome>;
+      return provider === drive.id && fileId === id && revision === file.revision;
+    });
+    if (copy) return workspace.open(copy.id).then(() => true);
+    const content = await (await drive.adapter.download(file)).blob();
+    const decoded = await decodeFile(dialogs, file.name, content);
+    if (!decoded) return false;
+    await workspace.create({
+      ...decoded,
+      name: file.name,
+      home: await homeOf(drive, file, await content.arrayBuffer()),
+    });
+    return true;
+  }
+
+  private async saveNow(outgoing: Outgoing): Promise<void> {
+    const { workspace, shell } = this.app;
+    const home = (await workspace.documents.get(outgoing.id))?.home as CloudHome | null;
+    if (home?.kind !== "cloud") return;
+    const drive = this.driveOf(home.provider, home.label);
+    await this.connected(drive, async () => {
+      const clash = await saveToHome(workspace, drive, home, outgoing);
+      if (!clash || !(await askToKeepBoth(this.app.dialogs, drive, clash, outgoing))) return;
+      shell.notify(`Your version is now “${await saveBeside(workspace, drive, clash.file, outgoing)}”.`);
+    }).catch((error: unknown) => {
+      if (!isCloudError(error, "gone")) throw error;
+      const text = `“${outgoing.name}” is no longer in ${drive.label}, so nothing was saved there. Your text is still in this browser.`;
+      shell.notify(text, "error", { label: "Save as…", run: () => this.browse() });
+    });
+  }
+}

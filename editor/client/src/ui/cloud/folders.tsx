@@ -1,0 +1,139 @@
+import { useSignal } from "@preact/signals";
+import { FileText, Folder } from "lucide-preact";
+import type { VNode } from "preact";
+import { useEffect } from "preact/hooks";
+import type { Entry } from "../../cloud/adapter";
+import { PICKER_PARAMETERS } from "../../cloud/adapters/google-drive";
+import type { Drive } from "../../cloud/drive";
+import { waitingFor } from "./connect";
+import { Progress, useTask } from "./task";
+
+export interface FileActions {
+  /** What the open document is called. */
+  name: string;
+  onOpen(drive: Drive, fileId: string): Promise<void>;
+  onSave(drive: Drive, folder: string, name: string): Promise<void>;
+}
+
+const SHOWN = 200;
+const TEXT_FILE = /\.(md|markdown|mdown|mkd|mdx|txt|text)$|^[^.]+$/i;
+const byName = new Intl.Collator(undefined, { numeric: true });
+const folded = (name: string) => name.normalize().toLowerCase();
+
+function Entries({ entries, onChoose }: { entries: Entry[]; onChoose(entry: Entry): void }): VNode {
+  const sorted = entries.toSorted(
+    (a, b) => Number(b.isFolder) - Number(a.isFolder) || byName.compare(a.name, b.name),
+  );
+  return (
+    <ul class="list cloud-list" aria-label="Files">
+      {sorted.slice(0, SHOWN).map((entry) => (
+        <li key={entry.id} class="list-row">
+          <button type="button" class="list-main" onClick={() => onChoose(entry)}>
+            {entry.isFolder ? <Folder size={16} /> : <FileText size={16} />}
+            <bdi class="list-title">{entry.name}</bdi>
+          </button>
+        </li>
+      ))}
+      {sorted.length > SHOWN && (
+        <li class="empty">{sorted.length - SHOWN} more. Filter by name to find one.</li>
+      )}
+    </ul>
+  );
+}
+
+export function Folders({ drive, name, onOpen, onSave }: FileActions & { drive: Drive }): VNode {
+  const trail = useSignal([{ id: drive.adapter.root, name: drive.label }]);
+  const entries = useSignal<Entry[]>([]);
+  const filter = useSignal("");
+  const [listing, task] = [useTask(), useTask()];
+  const folder = trail.value.at(-1)?.id ?? "";
+
+  useEffect(() => {
+    entries.value = [];
+    filter.value = "";
+    void listing.run("Loading…", async (signal) => {
+      for await (const page of drive.pages(folder)) {
+        signal.throwIfAborted();
+        entries.value = [
+          ...entries.peek(),
+          ...page.filter((entry) => entry.isFolder || TEXT_FILE.test(entry.name)),
+        ];
+      }
+    });
+  }, [trail.value]);
+
+  function choose(entry: Entry): void {
+    if (entry.isFolder) trail.value = [...trail.value, entry];
+    else if (!task.doing.value) void task.run(`Opening “${entry.name}”…`, () => onOpen(drive, entry.id));
+  }
+
+  const pick = () =>
+    task.run(waitingFor(drive), async (signal) => {
+      const [id] =
+        (await drive.oauth.connect(signal, PICKER_PARAMETERS)).get("picked_file_ids")?.split(",") ?? [];
+      if (id) await onOpen(drive, id);
+    });
+
+  function save(event: SubmitEvent): void {
+    event.preventDefault();
+    const chosen = String(new FormData(event.currentTarget as HTMLFormElement).get("name")).trim();
+    void task.run("Saving…", () => onSave(drive, folder, /\.\w+$/.test(chosen) ? chosen : `${chosen}.md`));
+  }
+
+  const shown = entries.value.filter((entry) => folded(entry.name).includes(folded(filter.value)));
+  const isPicking = task.doing.value === waitingFor(drive);
+  return (
+    <>
+      <div class="cloud-row">
+        <nav aria-label="Folders" class="cloud-trail">
+          {trail.value.map((step, depth) => (
+            <button
+              key={step.id}
+              type="button"
+              class="button small quiet"
+              onClick={() => {
+                trail.value = trail.value.slice(0, depth + 1);
+              }}
+            >
+              <bdi>{step.name}</bdi>
+            </button>
+          ))}
+        </nav>
+        <input
+          class="field"
+          type="search"
+          aria-label="Filter"
+          placeholder="Filter"
+          value={filter.value}
+          onInput={(event) => {
+            filter.value = event.currentTarget.value;
+          }}
+        />
+      </div>
+      <Entries entries={shown} onChoose={choose} />
+      {drive.id === "google_drive" && (
+        <p class="cloud-row muted">
+          <span>Drive shows only the files that you have saved or chosen here.</span>
+          <button type="button" class="button small" onClick={isPicking ? () => task.cancel() : pick}>
+            {isPicking ? "Cancel" : "Choose another file…"}
+          </button>
+        </p>
+      )}
+      <form class="cloud-row" onSubmit={save}>
+        <input
+          class="field"
+          name="name"
+          aria-label="File name"
+          defaultValue={name}
+          required
+          pattern=".*\S.*"
+          maxLength={200}
+        />
+        <button type="submit" class="button primary" disabled={task.doing.value !== null}>
+          Save as
+        </button>
+      </form>
+      <Progress task={task.doing.value || task.problem.value ? task : listing} />
+    </>
+  );
+}
