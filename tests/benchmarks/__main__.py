@@ -1,0 +1,101 @@
+"""Times the editor in Chromium, driven over MCP, alone or beside a running peer. Medians in milliseconds."""
+
+import argparse
+import sys
+import tempfile
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from tests.support.server import Server
+from tests.support.tab import NO_FILE_PICKERS, Tab, chromium_options, sign_in
+
+from .clients import HttpClient, StdioClient
+from .documents import SHAPES, generate
+from .meter import PageMeter
+from .session import Session
+
+PEER_LOOSE_LIMIT = 150_000
+
+
+def parse_options():
+    parser = argparse.ArgumentParser(prog="make bench ARGS=", description=__doc__)
+    add = parser.add_argument
+    add("--file", type=Path, help="Markdown to use instead of a generated document")
+    add("--shape", choices=SHAPES, default="book", help="of the generated document")
+    add("--sizes", type=int, nargs="+", default=[20, 100, 1000], help="in thousands of characters")
+    add("--peer", metavar="URL", help="a running editor with the same tools that needs no sign-in")
+    add("--all-tools", action="store_true", help="also time the rest of the tools")
+    add("--stdio", action="store_true", help="call through `tablacognita stdio`")
+    add("--hidden", action="store_true", help="hide the tab")
+    add("--review", type=int, default=0, metavar="N", help="first leave N changes under review, outline open")
+    add("--soak", type=int, metavar="N", help="only watch the page's memory over N edits")
+    add("--seed", type=int, default=1)
+    return parser.parse_args()
+
+
+def document(options, thousands):
+    if not options.file:
+        return generate(options.shape, thousands * 1000, options.seed)
+    return options.file.read_text(encoding="utf-8")[: thousands * 1000].rpartition("\n\n")[0] + "\n"
+
+
+def measure(page, agent, text, options, is_peer):
+    tab, meter = Tab(page), PageMeter(page)
+    tab.until(lambda: agent.call("get_cursor_context"))
+    session = Session(tab, meter, agent, text, options.seed)
+    session.open()
+    if options.review and not is_peer:
+        page.get_by_role("button", name="Outline").click()
+        session.fill_review(options.review)
+    if options.soak:
+        session.soak(options.soak)
+        return session.figures
+    session.typing()
+    if options.hidden:
+        meter.hide()
+    session.reading()
+    # A peer that compares a quote with every position would freeze for minutes.
+    session.editing(loose=not is_peer or len(text) < PEER_LOOSE_LIMIT)
+    if options.all_tools:
+        session.other_tools()
+    session.rewriting()
+    return session.figures
+
+
+def print_table(columns):
+    rows = dict.fromkeys(label for figures in columns.values() for label in figures)
+    print(f"| {'':32} |", *(f"{title:>11} |" for title in columns))
+    print("|---|" + "---:|" * len(columns))
+    for row in rows:
+        cells = (f"{figures[row]:.1f}" if row in figures else "" for figures in columns.values())
+        print(f"| {row:32} |", *(f"{cell:>11} |" for cell in cells))
+
+
+def main():
+    options, columns = parse_options(), {}
+    with ExitStack() as stack:
+        server = stack.enter_context(Server(stack.enter_context(tempfile.TemporaryDirectory())))
+        account = server.add_account()
+        chromium = stack.enter_context(sync_playwright()).chromium
+
+        def connect(is_peer):
+            if is_peer or not options.stdio:
+                return HttpClient(options.peer) if is_peer else HttpClient(server.url, account.key)
+            command = [sys.executable, "-m", "tablacognita", "stdio", "--url", server.url]
+            return StdioClient(command, server.env | {"TABLACOGNITA_KEY": account.key})
+
+        for size in options.sizes:
+            text = document(options, size)
+            for is_peer in [False, True] if options.peer else [False]:
+                with chromium.launch(**chromium_options()) as browser, closing(connect(is_peer)) as agent:
+                    page = browser.new_page(viewport={"width": 1400, "height": 900})
+                    page.add_init_script(NO_FILE_PICKERS)
+                    page.on("dialog", lambda dialog: dialog.accept())
+                    page.goto(options.peer) if is_peer else sign_in(page, server.url, account)
+                    columns[f"{'peer ' * is_peer}{size} K"] = measure(page, agent, text, options, is_peer)
+    print_table(columns)
+
+
+main()

@@ -1,0 +1,123 @@
+"""One document's worth of measurements: what an agent waits for, and what each action costs the page."""
+
+import random
+import re
+from statistics import median
+
+ROUNDS = 9
+PATIENCE_MS = 12_000
+PLAIN_RUN = re.compile(r"(?<= )[a-z][a-z ,]{50,70}[a-z](?= )|[\u3040-\u9fff]{40}")
+SLIPPABLE = re.compile(r"(?<=[a-z]{3})[a-z](?=[a-z]{3})|(?<=[\u3040-\u9fff]{20}).")
+
+
+class Session:
+    def __init__(self, tab, meter, agent, text, seed):
+        self.tab, self.meter, self.agent, self.text = tab, meter, agent, text
+        self.random = random.Random(seed)
+        self.figures = {}
+        runs = PLAIN_RUN.findall(text)
+        self.random.shuffle(runs)
+        self.quotes = (run for run in runs if SLIPPABLE.search(run) and text.count(run) == 1)
+
+    def open(self):
+        before = self.meter.busy_ms()
+        self.tab.open(self.text)
+        self.figures["open, page busy"] = self.meter.busy_ms() - before
+        sections = self.agent.call("get_structure")["sections"]
+        self.sections = [section["id"] for section in sections if section["heading"]]
+
+    def measure(self, label, tool, arguments=dict, *, edits=False, succeeds=True):
+        """Leaves out a tool that the server lacks, or that does not end as it should."""
+        before = self.meter.busy_ms()
+        waits, costs = [], []
+        while len(waits) < ROUNDS and sum(waits) < PATIENCE_MS:
+            wait, result = self.agent.timed(tool, **arguments())
+            if (result is not None) != succeeds:
+                return
+            waits.append(wait)
+            if edits:
+                before, earlier = self.meter.busy_ms(), before
+                costs.append(before - earlier)
+        self.figures[label] = median(waits)
+        if edits:
+            self.figures[f"{label}, page busy"] = median(costs)
+
+    def section(self):
+        return {"section": self.random.choice(self.sections)}
+
+    def rewording(self, slip=False):
+        quote = next(self.quotes)
+        quote = SLIPPABLE.sub("z", quote, count=1) if slip else quote
+        return {"search": quote, "replace": f"{quote} anew"}
+
+    def fill_review(self, count):
+        for _ in range(count):
+            self.agent.call("replace_text", **self.rewording())
+
+    def reading(self):
+        self.measure("get_structure", "get_structure")
+        self.measure("get_section", "get_section", self.section)
+        self.measure("read_document", "read_document")
+
+    def editing(self, loose):
+        self.measure("replace_text", "replace_text", self.rewording, edits=True)
+        if loose:
+            self.measure("replace_text with a typo", "replace_text", lambda: self.rewording(slip=True))
+            absent = {"search": "No lighthouse keeper ever counted the stairs twice.", "replace": "x"}
+            self.measure("replace_text that misses", "replace_text", lambda: absent, succeeds=False)
+        self.measure("append", "append", lambda: {"text": "A closing thought."}, edits=True)
+
+    def other_tools(self):
+        self.measure("search_document", "search_document", lambda: {"query": next(self.quotes)[:20]})
+        self.measure(
+            "read_document, 100 lines", "read_document", lambda: {"start_line": 20, "max_lines": 100}
+        )
+        for tool in ["get_cursor_context", "get_dirty_regions", "poll_context", "list_sessions"]:
+            self.measure(tool, tool)
+        self.measure("request_edit_lock", "request_edit_lock", self.section)
+        self.measure("release_lock", "release_lock", lambda: {"section": "all"})
+        self.measure("insert_after", "insert_after", lambda: self.section() | {"text": "An aside."})
+        steps = lambda: {"edits": [{"op": "replace_text", **self.rewording()} for _ in range(5)]}  # noqa: E731
+        self.measure("apply_edits, 5 edits", "apply_edits", steps)
+        self.measure("add_comment", "add_comment", lambda: {"quote": next(self.quotes), "text": "Why?"})
+        self.measure("list_comments", "list_comments")
+        self.measure("snapshot", "snapshot", lambda: {"label": "Benchmark"})
+        self.measure("get_revision_history", "get_revision_history")
+        added = [self.agent.call("append", text=f"# Extra {n}\n\nText.") for n in range(ROUNDS)]
+        extra = [id for result in added for id in result.get("new_section_ids", [])]
+        if extra:
+            moved, deleted = iter(extra), iter(extra)
+            self.measure(
+                "move_section", "move_section", lambda: {"section": next(moved), "before": self.sections[0]}
+            )
+            self.measure("delete_section", "delete_section", lambda: {"section": next(deleted)})
+
+    def rewriting(self):
+        """Last among the edits, since in a document of one section it leaves little."""
+
+        def rewrite():
+            target = self.section()
+            self.agent.call("get_section", **target)
+            return target | {"content": f"Rewritten {self.random.random()}.\n", "keep_heading": True}
+
+        self.measure("replace_section", "replace_section", rewrite, edits=True)
+
+    def typing(self):
+        self.tab.go_to_end_of(3)
+        words = [" the", " writer", " goes", " on", " typing", " here"]
+        before = self.meter.busy_ms()
+        for word in words:
+            self.tab.type(word, delay=80)
+            self.tab.page.wait_for_timeout(250)
+        self.figures["keystroke, page busy"] = (self.meter.busy_ms() - before) / len("".join(words))
+
+    def soak(self, edits):
+        """The heap after each fifth of many edits, which go back and forth so that the text does not grow."""
+        pairs = [self.rewording() for _ in range(20)]
+        for number in range(edits):
+            search, replace = pairs[number % len(pairs)].values()
+            if number // len(pairs) % 2:
+                search, replace = replace, search
+            assert self.agent.call("replace_text", search=search, replace=replace)
+            if (number + 1) % (edits // 5) == 0:
+                self.figures[f"heap in MB after {number + 1} edits"] = self.meter.heap_mb()
