@@ -43,6 +43,8 @@ class UserSelection(Model):
     nearby_text: str
     instruction: str
     comment_id: str
+    answered_by: str | None = None
+    """Another agent that has replied already"""
 
 
 class CommentAdded(Model):
@@ -50,6 +52,7 @@ class CommentAdded(Model):
 
     comment_id: str
     text: str
+    answered_by: str | None = None
 
 
 class ChangeReverted(Model):

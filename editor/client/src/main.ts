@@ -3,6 +3,7 @@ import { answerLibraryCalls } from "./library";
 import { openDatabase } from "./storage/database";
 import { Preferences } from "./storage/preferences";
 import { answerCalls } from "./tools/dispatch";
+import { forwardInBatches } from "./tools/events/batches";
 import { createServices } from "./tools/services";
 import * as account from "./ui/account";
 import type { App, PageConfig } from "./ui/app";
@@ -31,7 +32,7 @@ async function start(config: PageConfig, root: HTMLElement): Promise<void> {
   const services = createServices(workspace, preferences, createWriter(view, dialogs));
   const answer = answerCalls(services, answerLibraryCalls(services));
   const connection = await createTabConnection(config.accountId, services, answer);
-  services.events.emitted.add((event) => connection.announce(event));
+  forwardInBatches(services.events, (event) => connection.announce(event));
 
   const shell = new Shell();
   const app: App = {

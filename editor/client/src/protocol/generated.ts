@@ -959,11 +959,14 @@ export interface UserSelection {
   nearby_text: string;
   instruction: string;
   comment_id: string;
+  /** Another agent that has replied already */
+  answered_by?: string | null;
 }
 
 export interface CommentAdded {
   comment_id: string;
   text: string;
+  answered_by?: string | null;
 }
 
 export interface ChangeReverted {

@@ -1,12 +1,16 @@
 import { history } from "@codemirror/commands";
 import { EditorState, type Extension, type StateField } from "@codemirror/state";
+import { commentsField } from "./comments";
 import { type JournalEntry, replay } from "./journal-entry";
 import { lineEndingsField, lineEndingsOf, undoableLineEndings } from "./line-endings";
+import { reviewField, undoableReview } from "./review";
 import { sectionTracking, storedSectionFields } from "./sections";
 
 /** The keys are storage format. */
 const STORED_FIELDS: Record<string, StateField<unknown>> = {
   lineEndings: lineEndingsField,
+  review: reviewField,
+  comments: commentsField,
   ...storedSectionFields,
 };
 
@@ -16,7 +20,12 @@ export interface Checkpoint {
 
 /** `number` tells this document's section IDs from those of every other. */
 function tracking(number: number): Extension {
-  return [sectionTracking(`sec_${number}`), Object.values(STORED_FIELDS), undoableLineEndings];
+  return [
+    sectionTracking(`sec_${number}`),
+    Object.values(STORED_FIELDS),
+    undoableLineEndings,
+    undoableReview,
+  ];
 }
 
 export function createState(text: string, number: number, extensions: Extension = []): EditorState {

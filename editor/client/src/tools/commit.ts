@@ -5,6 +5,13 @@ import { type AgentEdit, agentEdit } from "../state/authorship";
 import { DOCUMENT_LIMIT, isTooLarge } from "../text/size";
 import type { Workspace } from "../workspace/workspace";
 
+export function storageFailed(): ToolError {
+  return new ToolError(
+    "STORAGE_FAILED",
+    "The browser could not store this, so nothing changed. Ask the writer to look at the tab.",
+  );
+}
+
 export async function commit(
   workspace: Workspace,
   spec: TransactionSpec,
@@ -26,10 +33,7 @@ export async function commit(
     return transaction;
   } catch {
     if (workspace.document.peek().id === documentId) workspace.dispatch(reversal(transaction, later));
-    throw new ToolError(
-      "STORAGE_FAILED",
-      "The browser could not store the edit, so it was taken back. Ask the writer to look at the tab.",
-    );
+    throw storageFailed();
   } finally {
     stopCollecting();
   }

@@ -2,11 +2,15 @@ import type { Preferences } from "../storage/preferences";
 import { WriterActivity } from "../workspace/activity";
 import { takeAutomaticSnapshots } from "../workspace/automatic-snapshots";
 import type { Workspace } from "../workspace/workspace";
+import { watchRequests } from "./comments/requests";
 import type { Services, Writer } from "./context";
 import { EventQueues } from "./events/queues";
+import { watchDocument } from "./events/watch";
 
 export function createServices(workspace: Workspace, preferences: Preferences, writer: Writer): Services {
   const events = new EventQueues();
   takeAutomaticSnapshots(workspace);
+  watchDocument(workspace, events);
+  watchRequests({ workspace, events });
   return { workspace, preferences, writer, events, activity: new WriterActivity(workspace) };
 }

@@ -4,12 +4,12 @@ import fc from "fast-check";
 
 fc.configureGlobal({ seed: Number(process.env.SEED ?? 20270102) });
 
-export class MemoryStorage extends Map {
+class MemoryStorage extends Map {
   getItem = (key) => this.get(key) ?? null;
   setItem = (key, value) => this.set(key, value);
 }
 
-export const heldLocks = new Set();
+const heldLocks = new Set();
 
 async function request(name, _options, hold) {
   if (heldLocks.has(name)) return hold(null);
@@ -18,7 +18,7 @@ async function request(name, _options, hold) {
   heldLocks.delete(name);
 }
 
-Object.defineProperty(globalThis, "navigator", { value: { locks: { request } }, configurable: true });
+Object.defineProperty(globalThis, "navigator", { value: { locks: { request, heldLocks } }, configurable: true });
 Object.assign(globalThis, {
   localStorage: new MemoryStorage(),
   sessionStorage: new MemoryStorage(),

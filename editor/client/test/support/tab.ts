@@ -6,7 +6,6 @@ import { Preferences } from "../../src/storage/preferences";
 import { answerCalls } from "../../src/tools/dispatch";
 import { createServices } from "../../src/tools/services";
 import { Workspace } from "../../src/workspace/workspace";
-import { heldLocks } from "./browser-globals";
 
 /** The arguments as the relay would send them. */
 function completed(tool, args) {
@@ -38,6 +37,7 @@ export class TestTab {
 
   async reload() {
     await this.workspace.stored();
+    const { heldLocks } = navigator.locks;
     for (const name of heldLocks) if (name.includes(this.accountId)) heldLocks.delete(name);
     this.database.close();
     await this.start();

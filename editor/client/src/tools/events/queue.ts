@@ -1,11 +1,11 @@
-import { type Events, MAX_QUEUED_EVENTS } from "../../protocol/generated";
+import { type Events, MAX_PAYLOAD_BYTES, MAX_QUEUED_EVENTS } from "../../protocol/generated";
 
 export type TabEvent = { [Name in keyof Events]: { event: Name; data: Events[Name] } }[keyof Events];
 export type StampedEvent = TabEvent & { event_id: string; timestamp: string };
 
 /** The writer is waiting for an answer to these, so they are never dropped. */
-export function isRequest({ event }: TabEvent): boolean {
-  return event === "user_selection" || event === "comment_added";
+export function isRequest({ event, data }: TabEvent): boolean {
+  return (event === "user_selection" || event === "comment_added") && !data.answered_by;
 }
 
 /** `next` with `earlier` folded in, if the two are part of one run. */
@@ -41,14 +41,19 @@ export class EventQueue {
     this.trim();
   }
 
+  /** As many as surely fit in one result. */
   take(): { events: StampedEvent[]; dropped: number } {
-    const taken = { events: this.events, dropped: this.dropped };
-    this.events = [];
+    let size = 0;
+    const overflowing = this.events.findIndex((event, index) => {
+      size += JSON.stringify(event).length;
+      return index > 0 && size * 3 > MAX_PAYLOAD_BYTES / 2;
+    });
+    const events = this.events.splice(0, overflowing < 0 ? this.events.length : overflowing);
+    const taken = { events, dropped: this.dropped };
     this.dropped = 0;
     return taken;
   }
 
-  /** For events whose delivery was cut off. */
   putBack(events: StampedEvent[]): void {
     const queued = new Set(this.events.map(({ event_id }) => event_id));
     this.events = [...events.filter(({ event_id }) => !queued.has(event_id)), ...this.events];

@@ -9,6 +9,8 @@ const MAX_QUEUES = 50;
 /** Every agent's queue of events. An agent has one from its first call on. */
 export class EventQueues {
   readonly emitted = new Listeners<[StampedEvent]>();
+  /** A queue has grown. */
+  readonly grown = new Listeners();
   /** The agents that are inside a waiting `poll_context` now. */
   readonly waiting = signal<Caller[]>([]);
   /** The writer's requests that no agent has seen, which a newcomer's queue starts with. */
@@ -28,16 +30,25 @@ export class EventQueues {
     return queue;
   }
 
-  /** `author`, the agent that caused the event, needs no word of it. */
-  emit(event: TabEvent | StampedEvent, author?: Caller): void {
+  emit(event: TabEvent | StampedEvent): void {
     const stamped = { event_id: randomId("evt"), timestamp: new Date().toISOString(), ...event };
-    for (const [session, queue] of this.queues) if (session !== author?.session) queue.push(stamped);
+    for (const queue of this.queues.values()) queue.push(stamped);
     this.emitted.notify(stamped);
+    this.grown.notify();
   }
 
-  /** Takes back what is no longer true. */
-  withdraw(isStale: (event: StampedEvent) => boolean): void {
-    for (const queue of this.queues.values()) queue.events = queue.events.filter((event) => !isStale(event));
+  /** For events whose delivery was cut off. Their agent may have restarted, so all hear of the requests. */
+  redeliver(queue: EventQueue, events: StampedEvent[]): void {
+    queue.putBack(events);
+    const unseen = this.unseenRequests();
+    for (const each of this.queues.values()) each.putBack(unseen);
+    this.grown.notify();
+  }
+
+  /** Corrects queued events that are no longer true. Null withdraws one. */
+  revise(revised: (event: StampedEvent) => StampedEvent | null): void {
+    for (const queue of this.queues.values())
+      queue.events = queue.events.flatMap((event) => revised(event) ?? []);
   }
 
   pendingRequests({ session }: Caller): number {

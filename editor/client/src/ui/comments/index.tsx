@@ -1,3 +1,91 @@
+import type { Transaction } from "@codemirror/state";
+import { EditorView } from "@codemirror/view";
+import { signal } from "@preact/signals";
+import { MessageSquareText } from "lucide-preact";
+import {
+  addThread,
+  type Conversation,
+  commentsField,
+  findThread,
+  threadsInOrder,
+  updateThread,
+} from "../../state/comments";
+import { commentPassages } from "../../view/comments/passages";
 import type { App } from "../app";
+import { createComposer, startRequest } from "./composer";
+import { CommentsPanel } from "./panel";
+import "./comments.css";
 
-export function install(_app: App): void {}
+const PANEL = "comments";
+const NOTICE_LENGTH = 280;
+
+/** The threads in which an agent has just spoken. */
+function heardFromAgent({ effects, state, startState }: Transaction): Conversation[] {
+  return effects.flatMap((effect) => {
+    const id = effect.is(addThread)
+      ? effect.value.conversation.id
+      : effect.is(updateThread) && effect.value.id;
+    const [before, after] = [startState, state].map((each) =>
+      id ? findThread(each, id)?.conversation : undefined,
+    );
+    const grew = after && after.messages.length > (before?.messages.length ?? 0);
+    return grew && !after.messages.at(-1)?.from_writer ? [after] : [];
+  });
+}
+
+export function install(app: App): void {
+  const { shell, workspace } = app;
+  const conversations = signal<Conversation[]>([]);
+  const activeId = signal<string | null>(null);
+
+  function reveal(id: string): void {
+    activeId.value = id;
+    shell.openPanel.value = PANEL;
+  }
+
+  function refresh(): void {
+    const now = threadsInOrder(workspace.state).map(({ conversation }) => conversation);
+    const before = conversations.peek();
+    if (now.length !== before.length || now.some((each, index) => each !== before[index]))
+      conversations.value = now;
+  }
+
+  /** Opening the panel would move the text under the writer, so a closed one gets a notice. */
+  function tell({ id, messages }: Conversation): void {
+    const { author, text } = messages.at(-1) ?? { author: "", text: "" };
+    activeId.value = id;
+    if (shell.openPanel.peek() === PANEL) return;
+    const shortened = text.length > NOTICE_LENGTH ? `${text.slice(0, NOTICE_LENGTH).toWellFormed()}…` : text;
+    shell.notify(`${author}: ${shortened}`, "info", { label: "Show", run: () => reveal(id) });
+  }
+
+  workspace.opened.add(refresh);
+  workspace.changed.add((transaction) => {
+    if (transaction.state.field(commentsField) === transaction.startState.field(commentsField)) return;
+    refresh();
+    heardFromAgent(transaction).forEach(tell);
+  });
+  workspace.addExtension([
+    commentPassages((view) => createComposer(app, view, reveal)),
+    EditorView.domEventObservers({
+      click({ target }) {
+        activeId.value = (target as Element).closest("[data-thread]")?.getAttribute("data-thread") ?? null;
+      },
+    }),
+  ]);
+  shell.panels.push({
+    id: PANEL,
+    title: "Comments",
+    keys: "Mod-Alt-m",
+    Icon: MessageSquareText,
+    Body: () => <CommentsPanel app={app} conversations={conversations} activeId={activeId} />,
+    badge: () => conversations.value.filter(({ resolved }) => !resolved).length,
+  });
+  shell.commands.unshift({
+    menu: "selection",
+    group: "ai",
+    title: "Send to AI",
+    keys: "Mod-j",
+    run: () => startRequest(app),
+  });
+}

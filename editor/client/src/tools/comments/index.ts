@@ -1,0 +1,112 @@
+import type { EditorState, StateEffect } from "@codemirror/state";
+import { ToolError } from "../../protocol/errors";
+import {
+  addThread,
+  findThread,
+  message,
+  newThread,
+  removeThread,
+  statusOf,
+  threadsInOrder,
+  updateThread,
+} from "../../state/comments";
+import type { Anchor } from "../../state/comments/anchor";
+import { storageFailed } from "../commit";
+import type { Args, Handlers, ToolContext } from "../context";
+import { excerpt, placeOf } from "../events/excerpts";
+import { resolveSection } from "../sections/resolve";
+import { settleRequests } from "./requests";
+
+const LISTED_QUOTE = 1000;
+
+async function locate(
+  state: EditorState,
+  { section }: Args<"add_comment">,
+  context: ToolContext,
+): Promise<Anchor> {
+  const { from } = await resolveSection(state, section as string, context);
+  return { from, to: state.doc.lineAt(from).to };
+}
+
+/** Finding a loose quote takes a moment, in which the writer may type. */
+async function locateNow(args: Args<"add_comment">, context: ToolContext): Promise<Anchor> {
+  for (;;) {
+    const { state } = context.workspace;
+    const anchor = await locate(state, args, context);
+    context.checkAlive();
+    if (context.workspace.state.doc === state.doc) return anchor;
+  }
+}
+
+async function store(
+  { workspace }: ToolContext,
+  effect: StateEffect<unknown>,
+  undo: StateEffect<unknown>,
+): Promise<void> {
+  workspace.dispatch({ effects: effect });
+  await workspace.stored().catch(() => {
+    workspace.dispatch({ effects: undo });
+    throw storageFailed();
+  });
+}
+
+async function startThread(args: Args<"add_comment">, context: ToolContext): Promise<string> {
+  const place = await locateNow(args, context);
+  const { anchor, conversation } = newThread(
+    context.workspace.state,
+    place,
+    message(args.text, context.caller.name),
+  );
+  const thread = { anchor, conversation: { ...conversation, resolved: args.resolve } };
+  await store(context, addThread.of(thread), removeThread.of(conversation.id));
+  return conversation.id;
+}
+
+async function reply(
+  id: string,
+  { text, resolve }: Args<"add_comment">,
+  context: ToolContext,
+): Promise<string> {
+  const before = findThread(context.workspace.state, id)?.conversation;
+  if (!before) {
+    throw new ToolError(
+      "COMMENT_NOT_FOUND",
+      `This document has no thread ${id}. list_comments gives those it has.`,
+    );
+  }
+  const messages = [...before.messages, message(text, context.caller.name)];
+  // What the writer added while the agent worked is still waiting for it.
+  const crossed = before.seen > 0 && statusOf(before) === "queued";
+  const after = crossed ? { id, messages } : { id, messages, seen: messages.length, resolved: resolve };
+  await store(context, updateThread.of(after), updateThread.of(before));
+  if (!crossed) settleRequests(context, id, context.caller.name);
+  return id;
+}
+
+export const commentHandlers: Handlers<"add_comment" | "list_comments"> = {
+  async add_comment(args, context) {
+    return {
+      comment_id: await (args.reply_to ? reply(args.reply_to, args, context) : startThread(args, context)),
+    };
+  },
+
+  list_comments({ include_resolved }, { workspace }) {
+    const { state } = workspace;
+    const threads = threadsInOrder(state).filter(
+      ({ conversation }) => include_resolved || !conversation.resolved,
+    );
+    for (const { id, messages, seen } of threads.map(({ conversation }) => conversation)) {
+      if (seen < messages.length)
+        workspace.dispatch({ effects: updateThread.of({ id, seen: messages.length }) });
+    }
+    return {
+      threads: threads.map(({ anchor: { from, to }, conversation }) => ({
+        comment_id: conversation.id,
+        quote: excerpt(state, from, to, LISTED_QUOTE) || conversation.quote,
+        ...placeOf(state, from),
+        status: statusOf(conversation),
+        messages: conversation.messages,
+      })),
+    };
+  },
+};

@@ -1,0 +1,97 @@
+import type { EditorState } from "@codemirror/state";
+import {
+  addThread,
+  commentsField,
+  findThread,
+  message,
+  newThread,
+  type Thread,
+  updateThread,
+} from "../../state/comments";
+import type { Anchor } from "../../state/comments/anchor";
+import type { Workspace } from "../../workspace/workspace";
+import type { Services } from "../context";
+import { excerpt, nearbyText, placeOf } from "../events/excerpts";
+import type { StampedEvent } from "../events/queue";
+
+type Desk = Pick<Services, "workspace" | "events">;
+
+const eventId = (threadId: string, index: number) => `evt_${threadId.slice(4)}_${index}`;
+
+/** The writer's messages from number `start` on, as events. Their IDs are the same each time. */
+function requestsOf(state: EditorState, { anchor, conversation }: Thread, start: number): StampedEvent[] {
+  const { id: comment_id, messages } = conversation;
+  return messages.flatMap(({ from_writer, text, timestamp }, index): StampedEvent[] => {
+    if (!from_writer || index < start) return [];
+    const stamp = { event_id: eventId(comment_id, index), timestamp };
+    if (index > 0) return [{ event: "comment_added", data: { comment_id, text }, ...stamp }];
+    const { from, to } = anchor;
+    const passage = { selected_text: excerpt(state, from, to), nearby_text: nearbyText(state, from, to) };
+    return [
+      {
+        event: "user_selection",
+        data: { ...placeOf(state, from), ...passage, instruction: text, comment_id },
+        ...stamp,
+      },
+    ];
+  });
+}
+
+function unseenRequests(state: EditorState): StampedEvent[] {
+  const open = state.field(commentsField).filter(({ conversation }) => !conversation.resolved);
+  return open.flatMap((thread) => requestsOf(state, thread, thread.conversation.seen));
+}
+
+/** Keeps the agents' queues true to the threads, which are what is stored. */
+export function watchRequests({ workspace, events }: Desk): void {
+  events.unseenRequests = () => unseenRequests(workspace.state);
+  workspace.opened.add(() => {
+    for (const request of events.unseenRequests()) events.emit(request);
+  });
+}
+
+/** Send to AI. Gives the new thread's ID. */
+export function sendRequest({ workspace, events }: Desk, passage: Anchor, instruction: string): string {
+  const thread = newThread(workspace.state, passage, message(instruction));
+  workspace.dispatch({ effects: addThread.of(thread) });
+  for (const request of requestsOf(workspace.state, thread, 0)) events.emit(request);
+  return thread.conversation.id;
+}
+
+export function sendReply({ workspace, events }: Desk, { anchor, conversation }: Thread, text: string): void {
+  const replied = { ...conversation, messages: [...conversation.messages, message(text)], resolved: false };
+  workspace.dispatch({ effects: updateThread.of(replied) });
+  const requests = requestsOf(
+    workspace.state,
+    { anchor, conversation: replied },
+    conversation.messages.length,
+  );
+  for (const request of requests) events.emit(request);
+}
+
+/** The requests of a thread wait no more: an agent has answered or, without `agent`, the writer closed it. */
+export function settleRequests({ events }: Desk, threadId: string, agent?: string): void {
+  events.revise((event) => {
+    if (!("comment_id" in event.data) || event.data.comment_id !== threadId) return event;
+    return agent ? ({ ...event, data: { ...event.data, answered_by: agent } } as StampedEvent) : null;
+  });
+}
+
+/** Shows the writer that these events have reached an agent. Gives the function that takes it back. */
+export function markRequestsSeen(workspace: Workspace, delivered: StampedEvent[]): () => void {
+  const ids = new Set(delivered.map(({ event_id }) => event_id));
+  const progress = workspace.state
+    .field(commentsField)
+    .flatMap(({ conversation: { id, messages, seen } }) => {
+      const reached = messages.findLastIndex((_, index) => ids.has(eventId(id, index))) + 1;
+      return reached > seen ? [{ id, seen, reached }] : [];
+    });
+  for (const { id, reached } of progress)
+    workspace.dispatch({ effects: updateThread.of({ id, seen: reached }) });
+  return () => {
+    for (const { id, seen, reached } of progress) {
+      const unanswered = findThread(workspace.state, id)?.conversation.seen === reached;
+      if (unanswered) workspace.dispatch({ effects: updateThread.of({ id, seen }) });
+    }
+  };
+}

@@ -1,0 +1,28 @@
+import type { EditorState } from "@codemirror/state";
+import { sectionAt } from "../../state/sections";
+
+const NEARBY = 300;
+/** Even at six bytes a character in JSON, several of these fit in one result. */
+const LONGEST_EXCERPT = 50_000;
+
+/** Text for an agent, cut with an ellipsis if very long. */
+export function excerpt(state: EditorState, from: number, to: number, longest = LONGEST_EXCERPT): string {
+  const end = Math.min(to, from + longest);
+  return wholeCharacters(state.sliceDoc(from, end)) + (end < to ? "…" : "");
+}
+
+export function nearbyText(state: EditorState, from: number, to = from): string {
+  return excerpt(
+    state,
+    Math.max(0, from - NEARBY),
+    Math.min(state.doc.length, Math.min(to, from + NEARBY * 4) + NEARBY),
+  );
+}
+
+export function placeOf(state: EditorState, position: number): { section_id: string; line: number } {
+  return { section_id: sectionAt(state, position).id, line: state.doc.lineAt(position).number };
+}
+
+function wholeCharacters(text: string): string {
+  return text.replace(/^[\uDC00-\uDFFF]|[\uD800-\uDBFF]$/g, "");
+}

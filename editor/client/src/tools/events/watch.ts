@@ -1,0 +1,56 @@
+import type { Transaction } from "@codemirror/state";
+import { agentEdit } from "../../state/authorship";
+import { outlineChange, sectionAt } from "../../state/sections";
+import type { Workspace } from "../../workspace/workspace";
+import type { EventQueues } from "./queues";
+
+const CURSOR_DEBOUNCE_MS = 100;
+
+function reportEdit(transaction: Transaction, events: EventQueues): void {
+  const { affected, created, deleted, renamed } = outlineChange(transaction);
+  if (created.length) {
+    // A heading that is being retyped is gone only for a moment.
+    const back = new Set(created);
+    events.revise((each) =>
+      each.event === "section_deleted" && back.has(each.data.section_id) ? null : each,
+    );
+  }
+  for (const { id, heading } of deleted)
+    events.emit({ event: "section_deleted", data: { section_id: id, heading } });
+  for (const { id, from, to } of renamed) {
+    events.emit({ event: "section_renamed", data: { section_id: id, old_heading: from, new_heading: to } });
+  }
+  const change_type = transaction.annotation(agentEdit) ? "agent_edit" : "user_edit";
+  events.emit({ event: "document_changed", data: { change_type, sections_affected: [...affected] } });
+}
+
+/** Turns what happens in the editor into events. */
+export function watchDocument(workspace: Workspace, events: EventQueues): void {
+  let reportedSection: string | undefined;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const cursorSection = () => sectionAt(workspace.state, workspace.state.selection.main.head).id;
+
+  function reportCursor(): void {
+    const { doc, selection } = workspace.state;
+    reportedSection = cursorSection();
+    const line = doc.lineAt(selection.main.head).number;
+    events.emit({ event: "cursor_moved", data: { section_id: reportedSection, line } });
+  }
+
+  workspace.changed.add((transaction) => {
+    if (transaction.docChanged) reportEdit(transaction, events);
+    if (!transaction.selection) return;
+    clearTimeout(timer);
+    if (cursorSection() !== reportedSection) timer = setTimeout(reportCursor, CURSOR_DEBOUNCE_MS);
+  });
+  workspace.opened.add(() => {
+    clearTimeout(timer);
+    reportedSection = cursorSection();
+    // They speak of another document. Its requests are stored with it, and wait for its return.
+    events.revise(() => null);
+    events.emit({
+      event: "document_changed",
+      data: { change_type: "document_opened", sections_affected: [] },
+    });
+  });
+}

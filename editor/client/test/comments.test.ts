@@ -1,0 +1,105 @@
+import { expect, test } from "vitest";
+import { commentsField, statusOf } from "../src/state/comments";
+import { sendReply, sendRequest } from "../src/tools/comments/requests";
+import { tabWith } from "./support/tab";
+
+function send(tab, passage, instruction = "Tighten this") {
+  const from = tab.text.indexOf(passage);
+  return sendRequest(tab.services, { from, to: from + passage.length }, instruction);
+}
+
+const thread = (tab) => tab.state.field(commentsField)[0];
+const status = (tab) => statusOf(thread(tab).conversation);
+const passage = (tab) => tab.state.sliceDoc(thread(tab).anchor.from, thread(tab).anchor.to);
+
+async function requests(tab, agent) {
+  const { events } = await tab.call("poll_context", {}, agent);
+  return events.filter(({ data }) => data.comment_id);
+}
+
+test("a request waits through a reload for the first agent, and goes from queued to answered", async () => {
+  const tab = await tabWith("# A\n\nSome loose words.\n");
+  const id = send(tab, "loose words");
+  await tab.reload();
+  expect(status(tab)).toBe("queued");
+  expect((await tab.call("get_structure")).pending_requests).toBe(1);
+  const [{ event, data }] = await requests(tab);
+  expect([event, data]).toMatchObject([
+    "user_selection",
+    { selected_text: "loose words", instruction: "Tighten this", comment_id: id, line: 3 },
+  ]);
+  expect(status(tab)).toBe("seen");
+  expect(await requests(tab, "latecomer")).toEqual([]);
+  expect(await tab.call("add_comment", { reply_to: id, text: "Done" })).toEqual({ comment_id: id });
+  expect(status(tab)).toBe("answered");
+  expect(tab.text).toBe("# A\n\nSome loose words.\n");
+});
+
+test("every agent gets a request, and learns if another has answered it", async () => {
+  const tab = await tabWith("words");
+  await Promise.all([requests(tab), requests(tab, "checker")]);
+  const id = send(tab, "words");
+  await requests(tab);
+  await tab.call("add_comment", { reply_to: id, text: "Done" });
+  expect(await tab.call("get_structure", {}, "checker")).not.toHaveProperty("pending_requests");
+  expect(await requests(tab, "checker")).toMatchObject([{ data: { answered_by: "drafter" } }]);
+});
+
+test("a request whose delivery was cut off comes again, also to a restarted agent", async () => {
+  const tab = await tabWith("words");
+  send(tab, "words");
+  const first = await requests(tab);
+  tab.cutOffLastDelivery();
+  expect(status(tab)).toBe("queued");
+  expect(await requests(tab, "restarted")).toEqual(first);
+  expect(await requests(tab)).toEqual(first);
+});
+
+test("what the writer adds while the agent works is not closed by its answer", async () => {
+  const tab = await tabWith("words");
+  const id = send(tab, "words");
+  await requests(tab);
+  sendReply(tab.services, thread(tab), "And shorter");
+  expect(await tab.call("add_comment", { reply_to: id, text: "Done", resolve: true })).toMatchObject({
+    pending_requests: 1,
+  });
+  expect(await requests(tab)).toMatchObject([{ event: "comment_added", data: { text: "And shorter" } }]);
+});
+
+test("a request stays with its document when the tab switches", async () => {
+  const tab = await tabWith("words");
+  const { id } = tab.workspace.document.value;
+  await requests(tab);
+  send(tab, "words");
+  await tab.workspace.create({ text: "other" });
+  expect(await requests(tab)).toEqual([]);
+  await expect.poll(() => tab.workspace.open(id).then(() => tab.text)).toBe("words");
+  expect(await requests(tab)).toHaveLength(1);
+});
+
+test("a thread follows its text through typing, rewording, a move, deletion and undo", async () => {
+  const tab = await tabWith("# A\n\nthe cat\n\nthe dog sat\n\n# B\n\nthe dog\n");
+  await tab.call("add_comment", { quote: "dog sat", text: "Where?" });
+  tab.type("big ", tab.text.indexOf("dog sat"));
+  await tab.call("replace_text", { search: "sat", replace: "lay down" });
+  expect(passage(tab)).toBe("dog lay down");
+  await tab.call("move_section", { section: "A", after: "B" });
+  expect(passage(tab)).toBe("dog lay down");
+  await tab.call("delete_section", { section: "A" });
+  expect((await tab.call("list_comments")).threads).toMatchObject([{ quote: "dog sat", status: "open" }]);
+  tab.undo();
+  await tab.reload();
+  expect(passage(tab)).toBe("dog lay down");
+});
+
+test("resolved threads are listed only when asked for, and an unknown one is an error", async () => {
+  const tab = await tabWith("# A\n\na\n");
+  await tab.call("add_comment", { section: "A", text: "Fine", resolve: true });
+  expect((await tab.call("list_comments")).threads).toEqual([]);
+  expect((await tab.call("list_comments", { include_resolved: true })).threads).toMatchObject([
+    { quote: "# A" },
+  ]);
+  expect((await tab.call("add_comment", { reply_to: "cmt_1", text: "x" })).error.code).toBe(
+    "COMMENT_NOT_FOUND",
+  );
+});

@@ -1,0 +1,69 @@
+import { expect, test, vi } from "vitest";
+import { pendingChanges } from "../src/state/review";
+import { sourceAddress } from "../src/tools/documents/fetch-source";
+import { agentsPaused } from "../src/tools/gate";
+import { tabWith } from "./support/tab";
+
+const codeOf = async (reply) => (await reply).error?.code;
+
+test("after a switch an agent's next edit is refused once, even past a reload", async () => {
+  const tab = await tabWith("first");
+  await tab.call("read_document");
+  await tab.workspace.create({ text: "second", name: "b.md" });
+  await tab.reload();
+  expect((await tab.call("append", { text: "x" })).error).toMatchObject({
+    code: "DOCUMENT_SWITCHED",
+    document_name: "b.md",
+  });
+  expect(tab.text).toBe("second");
+  expect(await codeOf(tab.call("append", { text: "x" }))).toBeUndefined();
+});
+
+test("an edit accepted after a switch or a pause changes nothing", async () => {
+  const tab = await tabWith("first");
+  tab.writer.confirm = () => tab.workspace.create({ text: "second" }).then(() => true);
+  expect(await codeOf(tab.call("write_document", { content: "x" }))).toBe("DOCUMENT_SWITCHED");
+  tab.writer.confirm = async () => {
+    agentsPaused(tab.preferences).value = true;
+    return true;
+  };
+  expect(await codeOf(tab.call("write_document", { content: "x" }))).toBe("AGENTS_PAUSED");
+  expect(tab.text).toBe("second");
+});
+
+test("an edit that cannot be stored is taken back, and typing meanwhile is stored later", async () => {
+  const tab = await tabWith("# A\n\nold‸\n\n# B\n\nb\n");
+  const { sections } = await tab.call("get_structure");
+  await tab.workspace.stored();
+  const failing = vi.spyOn(IDBTransaction.prototype, "commit").mockImplementation(function () {
+    this.abort();
+  });
+  const stop = tab.workspace.changed.add(() => {
+    stop();
+    queueMicrotask(() => tab.type(" mine"));
+  });
+  expect(await codeOf(tab.call("delete_section", { section: "B" }))).toBe("STORAGE_FAILED");
+  expect(tab.workspace.storageFailure.value).not.toBeNull();
+  failing.mockRestore();
+  await tab.reload();
+  expect(tab.text).toBe("# A\n\nold mine\n\n# B\n\nb\n");
+  expect(pendingChanges(tab.state)).toEqual([]);
+  expect((await tab.call("get_structure")).sections.map(({ id }) => id)).toEqual(
+    sections.map(({ id }) => id),
+  );
+});
+
+test("an agent's Windows line breaks are read as plain ones", async () => {
+  const tab = await tabWith("one\ntwo");
+  await tab.call("replace_text", { search: "one\r\ntwo", replace: "1\r\n2" });
+  expect(tab.text).toBe("1\n2");
+});
+
+test("a GitHub page stands for its raw file, and only web addresses are read", () => {
+  expect(sourceAddress("https://github.com/o/r/blob/main/docs/a.md#top").href).toBe(
+    "https://raw.githubusercontent.com/o/r/main/docs/a.md",
+  );
+  for (const source of ["notes.md", "file:///notes.md", "https://user:secret@example.com/a.md"]) {
+    expect(() => sourceAddress(source)).toThrow("http(s)");
+  }
+});
