@@ -1,11 +1,16 @@
 import json
+import re
 
 import httpx2
 import pytest
+from anyio.from_thread import start_blocking_portal
+from mcp import Client, StdioServerParameters
 from playwright.sync_api import expect
 
 from tests.support.account import CLIPBOARD, Panel, new_address, sign_up, submit
-from tests.support.agent import Agent
+from tests.support.agent import Agent, outcome
+from tests.support.command import command_server
+from tests.support.menus import choose
 from tests.support.server import PASSWORD, Account
 from tests.support.tab import Tab, sign_in
 
@@ -95,6 +100,7 @@ def test_signing_out_closes_every_tab_and_erases_only_when_asked(own_tab, server
     page = own_tab.page
     own_tab.content.click()
     own_tab.type("kept words")
+    page.on("dialog", lambda dialog: dialog.dismiss())  # A warning on leaving would keep the page.
     second = own_tab.another()
     Panel(page).press("Sign out", "Sign out now")
     expect_sign_in_page(page)
@@ -141,3 +147,38 @@ def test_a_tab_left_open_never_shows_the_keys_of_the_next_account(own_tab, cooki
     panel = own_tab.page.locator("#account-panel")
     expect(panel).to_contain_text("signed in to another account")
     assert account.key[:7] not in panel.inner_text()
+
+
+def read_through_pasted_stdio(panel, folder):
+    """Starts what the panel gives for Claude Desktop, as Claude does: elsewhere, and with no PATH."""
+    panel.press("Claude Desktop")
+    config = json.loads(panel.copy("Copy set-up"))["mcpServers"]["tablacognita"]
+    env = config.pop("env", {}) | {"PATH": "", "TABLACOGNITA_DATA_DIR": str(folder)}
+
+    async def read():
+        async with Client(StdioServerParameters(**config, env=env, cwd=folder)) as client:
+            return outcome(await client.call_tool("read_document", {}))["content"]
+
+    with start_blocking_portal() as portal:
+        return portal.call(read)
+
+
+def test_the_set_up_for_claude_desktop_works_as_pasted(own_tab, tmp_path):
+    own_tab.open("# Hosted\n")
+    assert read_through_pasted_stdio(Panel(own_tab.page), tmp_path) == "# Hosted\n"
+
+
+def test_standalone_shows_only_set_up_and_agents(new_profile, tmp_path):
+    with command_server(tmp_path, "standalone") as server:
+        page = new_profile(permissions=CLIPBOARD).new_page()
+        page.goto(server.url)
+        Tab(page).wait_connected().open("# Alone\n")
+        choose(page, "Agents", "Connect an agent…")
+        expect(page.get_by_role("region", name="Connect an agent")).to_be_visible()
+        page.keyboard.press("Escape")
+        panel = Panel(page)
+        assert read_through_pasted_stdio(panel, tmp_path) == "# Alone\n"
+        expect(panel.section("Connected now")).to_contain_text("Disconnect")
+        expect(panel.root.get_by_text(re.compile("Keys|Plan|Sign out|Bearer"))).to_have_count(0)
+        for path in ["accounts/login/", "accounts/signup/", "accounts/panel/", "oauth/authorize", "admin/"]:
+            assert page.request.get(f"{server.url}/{path}").status == 404

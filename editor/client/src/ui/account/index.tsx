@@ -1,7 +1,7 @@
 import { effect, signal } from "@preact/signals";
 import { CircleUserRound, Plug, X } from "lucide-preact";
 import type { ComponentType } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 import type { App } from "../app";
 import { lazy } from "../common/lazy";
 import "./account.css";
@@ -29,8 +29,15 @@ export function install(app: App): void {
         </button>
       </span>
     );
+  app.shell.commands.push({ title: "Connect an agent…", menu: "agents", run: openPanel });
   app.shell.slots.corner.unshift(Hint);
   app.shell.slots.corner.push(accountButton(app));
+}
+
+function openPanel(): void {
+  const panel = document.getElementById(PANEL_ID);
+  panel?.togglePopover(true);
+  panel?.focus();
 }
 
 /** The panel is a popover, not a dialog, so that an agent's question never waits behind it. */
@@ -39,18 +46,17 @@ function accountButton(app: App): ComponentType {
   const open = signal(false);
   const toggled = (event: ToggleEvent) => (open.value = event.newState === "open");
   return () => {
-    const panel = useRef<HTMLElement>(null);
     useEffect(() => {
       if (location.hash !== LINK) return;
       history.replaceState(history.state, "", location.pathname + location.search);
-      panel.current?.showPopover();
+      openPanel();
     }, []);
     return (
       <>
         <button type="button" class="button quiet account-button" popovertarget={PANEL_ID} aria-label={label}>
           <CircleUserRound size={16} /> <span>{label}</span>
         </button>
-        <section id={PANEL_ID} ref={panel} popover="auto" aria-label={label} onToggle={toggled}>
+        <section id={PANEL_ID} tabIndex={-1} popover="auto" aria-label={label} onToggle={toggled}>
           {open.value && <AccountPanel app={app} />}
         </section>
       </>

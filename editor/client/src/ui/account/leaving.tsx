@@ -86,5 +86,7 @@ async function forgetSignIn(app: App): Promise<void> {
 async function leave(app: App, erase: boolean): Promise<void> {
   app.connection.close();
   if (erase) await eraseAccount(app.config.accountId);
+  // Erasing looks like a failure of the storage, about which the browser would warn on leaving.
+  app.workspace.storageFailure.value = null;
   location.replace("/accounts/login/");
 }
