@@ -3,7 +3,7 @@
 import itertools
 import random
 
-SYLLABLES = "ka re mi on ta lu ver sim pol den ar is go ne tho bri qua el wor fan".split()
+SYLLABLES = [start + end for start in ["k", "r", "m", "th", "br"] for end in ["a", "en", "il", "or"]]
 KANA_AND_KANJI = (
     "あいうえおかきくけこさしすせそたちつてとなにのはまもらりるをん文書章山川空海言葉時間手紙読話"
 )

@@ -93,7 +93,7 @@ class Writer:
         expect(self.page.get_by_text(text).first).to_be_visible()
 
     def saved(self):
-        self.sees(f"Saved in {self.provider.label}")
+        self.sees(f"Also in {self.provider.label}")
 
 
 def test_browse_open_save_and_save_as(writer, provider, cloud_server):
@@ -262,7 +262,8 @@ def test_the_box_exchange_serves_only_signed_in_users_and_two_grants(writer, clo
     def exchange(grant_type):
         script = """grant_type => fetch("/cloud/box/token/", {
             method: "POST",
-            body: new URLSearchParams({ grant_type, csrfmiddlewaretoken: /csrftoken=(\\w+)/.exec(document.cookie)[1] }),
+            headers: { "X-CSRFToken": /csrftoken=(\\w+)/.exec(document.cookie)[1] },
+            body: new URLSearchParams({ grant_type }),
         }).then(response => response.json())"""
         return writer.page.evaluate(script, grant_type)["error"]
 

@@ -69,6 +69,8 @@ class Tab:
 
     def shown(self):
         """The lines that the editor has drawn: all of them, in a short document."""
+        if self.content.locator(".cm-placeholder").count():
+            return ""
         return "\n".join(self.content.locator(".cm-line").all_text_contents())
 
     def save(self):

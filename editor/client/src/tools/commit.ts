@@ -2,8 +2,8 @@ import { invertedEffects, isolateHistory } from "@codemirror/commands";
 import { StateEffect, Transaction, type TransactionSpec } from "@codemirror/state";
 import { ToolError } from "../protocol/errors";
 import { type AgentEdit, agentEdit } from "../state/authorship";
-import { DOCUMENT_LIMIT, isTooLarge } from "../text/size";
 import type { Workspace } from "../workspace/workspace";
+import { checkSize } from "./editing/guards";
 
 export function storageFailed(): ToolError {
   return new ToolError(
@@ -21,9 +21,7 @@ export async function commit(
     annotations: [agentEdit.of(edit), isolateHistory.of("full")],
     filter: false,
   });
-  if (isTooLarge(transaction.newDoc)) {
-    throw new ToolError("PAYLOAD_TOO_LARGE", `This would take the document past ${DOCUMENT_LIMIT}.`);
-  }
+  checkSize(transaction.newDoc);
   const documentId = workspace.document.peek().id;
   workspace.apply(transaction);
   const later: Transaction[] = [];

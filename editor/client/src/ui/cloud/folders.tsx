@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { FileText, Folder } from "lucide-preact";
 import type { VNode } from "preact";
-import { useEffect } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import type { Entry } from "../../cloud/adapter";
 import { PICKER_PARAMETERS } from "../../cloud/adapters/google-drive";
 import type { Drive } from "../../cloud/drive";
@@ -48,7 +48,7 @@ export function Folders({ drive, name, onOpen, onSave }: FileActions & { drive: 
   const [listing, task] = [useTask(), useTask()];
   const folder = trail.value.at(-1)?.id ?? "";
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     entries.value = [];
     filter.value = "";
     void listing.run("Loading…", async (signal) => {
