@@ -14,6 +14,8 @@ from .protocol.errors import ErrorCode, ToolError
 P = ParamSpec("P")
 T = TypeVar("T")
 
+QUERY_SECONDS = 25
+
 logger = logging.getLogger(__name__)
 _running: set[asyncio.Task[Any]] = set()
 
@@ -34,8 +36,9 @@ def _finished(task: asyncio.Task[Any]) -> None:
 
 async def query(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     try:
-        return await database_sync_to_async(function)(*args, **kwargs)
-    except (OperationalError, InterfaceError) as error:
+        async with asyncio.timeout(QUERY_SECONDS):
+            return await database_sync_to_async(function)(*args, **kwargs)
+    except (OperationalError, InterfaceError, TimeoutError) as error:
         logger.warning("the database is unreachable: %s", type(error).__name__)
         raise unavailable("its database") from None
 

@@ -112,6 +112,8 @@ class Cluster:
             except Exception as error:
                 self._failed(error)
             else:
+                if not self._reachable:
+                    logger.info("the channel layer is reachable again")
                 self._reachable = True
 
     def _take_waiting(self) -> list[tuple[str, Invocation]]:

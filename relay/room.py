@@ -121,8 +121,9 @@ class Room:
             async with self._access.upkeep_turn:
                 while self._is_due():
                     await self._catch_up()
-        except ToolError:
+        except Exception:
             self._recheck_at = 0
+            raise
         finally:
             self._upkeep = None
 

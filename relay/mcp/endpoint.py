@@ -32,6 +32,8 @@ T = TypeVar("T")
 
 # Sent by `tablacognita stdio`, so that each of its processes has its own locks and events.
 WINDOW_HEADER = "tablacognita-session"
+# For each account and worker. Streams are outside the rate limit, so this is what bounds them.
+MAX_OPEN_REQUESTS = 2000
 
 
 @dataclass
@@ -81,6 +83,7 @@ class Endpoint:
     async def _get(self, exchange: Exchange, visit: Visit) -> None:
         if not exchange.accepts("text/event-stream"):
             raise Rejection(406, "Accept must include text/event-stream.")
+        self._check_load(visit)
         await _watched(exchange, visit, push_events(self.worker, visit, exchange, exchange.keep_alive, {}))
         await exchange.respond(200)
 
@@ -93,12 +96,19 @@ class Endpoint:
                 self.worker.cancel(agent, str(message.params.get("requestId")))
             return await exchange.respond(202)
         visit = Visit(agent, bearer, message.id)
+        self._check_load(visit)
         result = await _watched(
             exchange, visit, self._dispatch(message, Request(self.worker, visit, exchange))
         )
         if message.method == "initialize":
             exchange.response_headers.append((b"mcp-session-id", mint_session(agent.name).encode()))
         await exchange.respond(200, {"jsonrpc": "2.0", "id": message.id, "result": result})
+
+    def _check_load(self, visit: Visit) -> None:
+        room = self.worker.rooms.get(visit.agent.credential.account_id)
+        if room and len(room.visits) >= MAX_OPEN_REQUESTS:
+            message = f"This account has {MAX_OPEN_REQUESTS} calls and streams open. Wait for one to end."
+            raise Rejection(429, message, request_id=visit.request_id)
 
     async def _dispatch(self, message: Message, request: Request) -> dict[str, Any]:
         runner = ServerRunner(self.server, Connection.from_envelope(message.version, None, None), None)

@@ -129,8 +129,19 @@ def _version() -> str:
         return "development"
 
 
+class FixedServer(Server[Any]):
+    """The SDK assumes that a server with subscriptions has lists that change."""
+
+    def get_capabilities(self, *args: Any, **kwargs: Any) -> types.ServerCapabilities:
+        return types.ServerCapabilities(
+            tools=types.ToolsCapability(list_changed=False),
+            prompts=types.PromptsCapability(list_changed=False),
+            resources=types.ResourcesCapability(list_changed=False, subscribe=True),
+        )
+
+
 def build_server() -> Server[Any]:
-    server: Server[Any] = Server(
+    server = FixedServer(
         "tablacognita",
         title="TablaCognita",
         version=_version(),

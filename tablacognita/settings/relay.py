@@ -15,7 +15,8 @@ class RelayVariables(Variables):
 _variables = RelayVariables()
 
 RATE_LIMIT = _variables.rate_limit
-REDIS_URL = env.redis_url
+# Standalone is one process, and the variable may have been set for another program.
+REDIS_URL = "" if env.standalone else env.redis_url
 
 # Pub/sub stores nothing. The other Redis layer queues messages under keys, which Redis writes to disk.
 _REDIS_LAYER = {
@@ -48,6 +49,8 @@ LOGGING: dict[str, Any] = {
         "django": {"handlers": [], "level": "WARNING"},
         # Daphne's access log prints query strings, which carry OAuth codes.
         "django.channels.server": {"handlers": [], "level": "INFO" if env.debug else "CRITICAL"},
+        # It logs a traceback every second while Redis is down, which the relay says once.
+        "channels_redis": {"level": "CRITICAL"},
         **{app: {"level": _variables.log_level} for app in ("relay", "billing", "accounts")},
     },
 }

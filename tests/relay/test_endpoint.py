@@ -1,8 +1,9 @@
 import json
 
 import pytest
+from django.db import OperationalError
 
-from relay.mcp import exchange
+from relay.mcp import endpoint, exchange
 from tests.support.agent import connect, outcome
 from tests.support.wire import LEGACY, MODERN
 
@@ -106,8 +107,6 @@ async def test_a_long_wait_is_kept_alive_for_proxies(site, writer, version, monk
 
 
 async def test_health_tells_whether_the_database_answers(site, monkeypatch):
-    from django.db import OperationalError
-
     http = (await site.agent()).http
     assert (await http.get("/health")).json() == {"ok": True, "database": True}
 
@@ -133,3 +132,11 @@ async def test_standalone_needs_no_key_but_refuses_other_sites(site, settings):
     for foreign in ({"Host": "attacker.example"}, {"Origin": "http://127.0.0.1:1"}):
         assert (await http.get("/health", headers=foreign)).status_code == 403
         assert (await http.post("/mcp", json={}, headers=foreign)).status_code in (403, 421)
+
+
+async def test_an_account_cannot_hold_streams_without_bound(site, writer, outsider, monkeypatch):
+    monkeypatch.setattr(endpoint, "MAX_OPEN_REQUESTS", 2)
+    agent = await site.agent(writer, version=LEGACY)
+    streams = [await agent.http.send(agent.http.build_request("GET", "/mcp"), stream=True) for _ in range(3)]
+    assert [stream.status_code for stream in streams] == [200, 200, 429]
+    assert await (await site.agent(outsider)).code("get_capabilities") == "OK"
