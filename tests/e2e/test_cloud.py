@@ -128,7 +128,7 @@ def test_browse_open_save_and_save_as(writer, provider, cloud_server):
     secrets = [*store.access_tokens, *store.refresh_tokens, "Marker7Q"]
     kept = b"".join(path.read_bytes() for path in cloud_server.folder.rglob("*") if path.is_file())
     assert [secret for secret in secrets if secret.encode() in kept] == []
-    assert b"code=" not in cloud_server.log.read_bytes()
+    assert b"callback/?" not in cloud_server.log.read_bytes()
 
 
 def test_a_save_never_overwrites_a_change_or_revives_a_file(writer, provider):
