@@ -5,10 +5,10 @@ import { eventHandlers } from "./events";
 import { quoteHandlers } from "./quotes";
 import { sectionHandlers } from "./sections";
 
-export const handlers = {
+export const handlers: Handlers = {
   ...sectionHandlers,
   ...quoteHandlers,
   ...documentHandlers,
   ...eventHandlers,
   ...commentHandlers,
-} as Handlers;
+};

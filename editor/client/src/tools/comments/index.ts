@@ -14,6 +14,7 @@ import type { Anchor } from "../../state/comments/anchor";
 import { storageFailed } from "../commit";
 import type { Args, Handlers, ToolContext } from "../context";
 import { excerpt, placeOf } from "../events/excerpts";
+import { locateQuote } from "../quotes";
 import { resolveSection } from "../sections/resolve";
 import { settleRequests } from "./requests";
 
@@ -21,9 +22,10 @@ const LISTED_QUOTE = 1000;
 
 async function locate(
   state: EditorState,
-  { section }: Args<"add_comment">,
+  { quote, section }: Args<"add_comment">,
   context: ToolContext,
 ): Promise<Anchor> {
+  if (quote !== null) return locateQuote(state, quote, context);
   const { from } = await resolveSection(state, section as string, context);
   return { from, to: state.doc.lineAt(from).to };
 }
