@@ -15,6 +15,7 @@ from .http import LOOPBACK_HOSTS, public_origin
 
 NAME = "tablacognita"
 KEY = "YOUR_KEY"
+# An installed server on loopback may be in a container, where its paths mean nothing to the writer.
 RUNS_FROM_CHECKOUT = (Path(__file__).parent.parent / ".git").exists()
 
 

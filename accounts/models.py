@@ -82,7 +82,7 @@ class Key(models.Model):
 
     def regenerate(self) -> None:
         self.handle, self.last_used_at = new_handle(), None
-        self.save()
+        self.save(update_fields=["handle", "last_used_at"])
 
 
 class Grant(models.Model):

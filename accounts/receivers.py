@@ -41,6 +41,7 @@ def consent_given(instance: Token, **_: Any) -> None:
 @receiver(post_delete, sender=Grant)
 def grant_revoked(instance: Grant, **_: Any) -> None:
     instance.tokens.delete()
+    announce_access_change(instance.user_id)
 
 
 @receiver(post_delete, sender=Token)

@@ -36,12 +36,12 @@ sign_in = [
 ]
 
 account_panel = [
-    path("", panel.overview, name="panel_overview"),
-    path("keys/", panel.create_key, name="panel_create_key"),
-    path("keys/<uuid:pk>/regenerate/", panel.regenerate_key, name="panel_regenerate_key"),
-    path("keys/<uuid:pk>/revoke/", panel.revoke_key, name="panel_revoke_key"),
-    path("grants/<uuid:pk>/revoke/", panel.revoke_grant, name="panel_revoke_grant"),
-    path("delete/", panel.delete_account, name="panel_delete_account"),
+    path("", panel.overview),
+    path("keys/", panel.create_key),
+    path("keys/<uuid:pk>/regenerate/", panel.regenerate_key),
+    path("keys/<uuid:pk>/revoke/", panel.revoke_key),
+    path("grants/<uuid:pk>/revoke/", panel.revoke_grant),
+    path("delete/", panel.delete_account),
 ]
 
 
