@@ -28,6 +28,8 @@ TABLE = {
     r"/": SIGNED_IN,
     r"/service-worker\.js": ANYONE,
     r"/library/.*": SIGNED_IN_OR_KEY,
+    r"/cloud/callback/": ANYONE,
+    r"/cloud/box/token/": SIGNED_IN,
     r"/clients/": SIGNED_IN,
     r"/accounts/(login|logout|signup|inactive)/": ANYONE,
     r"/accounts/confirm-email/(<key>/)?": ANYONE,
@@ -138,14 +140,18 @@ def test_nobody_else_gets_in(path, owner, outsider, signed_in):
         assert not all(map(is_refusal, attempts(signed_in(owner), url))), "the owner is refused too"
 
 
-def test_the_same_with_stripe_turned_on():
-    """Its URLs exist only then, and apps cannot be installed in a running process."""
-    chosen = "test_nobody_else_gets_in and (billing or stripe)"
+def test_the_same_with_stripe_and_cloud_storage_turned_on():
+    """Their URLs exist only then, and apps cannot be installed in a running process."""
+    chosen = "test_nobody_else_gets_in and (billing or stripe or cloud)"
     command = [sys.executable, "-m", "pytest", __file__, "-v", "--no-migrations", "-k", chosen]
+    box = {"TABLACOGNITA_BOX_CLIENT_ID": "id", "TABLACOGNITA_BOX_CLIENT_SECRET": "secret"}
     with Stripe() as stripe:
-        done = subprocess.run(command, env=os.environ | stripe.env, cwd=ROOT, capture_output=True, text=True)
+        done = subprocess.run(
+            command, env=os.environ | stripe.env | box, cwd=ROOT, capture_output=True, text=True
+        )
     assert done.returncode == 0, done.stdout
     assert "/billing/upgrade/" in done.stdout
+    assert "/cloud/box/token/" in done.stdout
 
 
 @pytest.mark.parametrize("action", ["keys/", "keys/<pk>/regenerate/", "keys/<pk>/revoke/", "delete/"])
