@@ -46,6 +46,10 @@ def row(tab, name):
     return tab.panel.get_by_role("listitem").filter(has_text=name)
 
 
+def is_running(tab, script):
+    return any(script in worker.url for worker in tab.page.workers)
+
+
 def expect_listed(tab, names):
     expect(tab.panel.locator(".list-title")).to_have_text(names)
 
@@ -64,7 +68,7 @@ def test_agents_see_the_library_only_while_it_is_shared(tab, agent):
     }
     for tool, arguments in calls.items():
         assert agent.refusal(tool, **arguments)["code"] == "LIBRARY_NOT_SHARED"
-    assert not tab.page.workers, "nothing of the library is loaded until it is needed"
+    assert not is_running(tab, "library-worker"), "nothing of the library is loaded until it is needed"
 
     tab.page.get_by_role("button", name="Share my library").click()
     [secret] = agent.call("search_pages", query="secret")["pages"]
@@ -126,12 +130,13 @@ def test_all_seven_tools_with_the_real_model(library, agent, server):
 
     assert agent.refusal("find_similar", url=urls["comet.md"])["code"] == "NO_EMBEDDING"
     assert {page["embeddingStatus"] for page in agent.call("recent_pages")["pages"]} == {"off"}
-    assert len(library.page.workers) == 1, "find_similar starts no model"
+    assert not is_running(library, "model-worker"), "find_similar starts no model"
 
     # One tab embeds, and the other has the results.
     other = library.another()
     switch(library, "Find similar documents").check()
     expect(library.panel.get_by_text("7 documents read")).to_be_visible(timeout=180_000)
+    assert is_running(library, "model-worker") != is_running(other, "model-worker")
     before = library.page.evaluate(EVERYTHING_STORED)
 
     for one, another in NEIGHBOURS.items():
