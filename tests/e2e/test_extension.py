@@ -85,7 +85,7 @@ def test_all_seven_tools_answer_for_visited_pages(context, site, server, account
     bread = f"{site}/bread?id=7"
     assert agent.refusal("find_similar", url=bread)["code"] == "NO_EMBEDDING"
     popup.get_by_role("switch", name="Find similar pages").click()
-    expect(popup.get_by_text("4 pages read")).to_be_visible(timeout=180_000)
+    expect(popup.get_by_text("Ready for 4 pages")).to_be_visible(timeout=180_000)
     before = popup.evaluate(EVERYTHING_STORED)
 
     # With no editor tab, the extension answers by default.

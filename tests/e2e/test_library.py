@@ -135,7 +135,7 @@ def test_all_seven_tools_with_the_real_model(library, agent, server):
     # One tab embeds, and the other has the results.
     other = library.another()
     switch(library, "Find similar documents").check()
-    expect(library.panel.get_by_text("7 documents read")).to_be_visible(timeout=180_000)
+    expect(library.panel.get_by_text("Ready for 7 documents")).to_be_visible(timeout=180_000)
     assert is_running(library, "model-worker") != is_running(other, "model-worker")
     before = library.page.evaluate(EVERYTHING_STORED)
 
@@ -194,3 +194,10 @@ def test_a_model_that_cannot_be_had_is_explained(tab, agent):
     [page] = agent.call("recent_pages")["pages"]
     assert page["embeddingStatus"] == "pending"
     assert agent.refusal("find_similar", url=page["url"])["code"] == "NO_EMBEDDING"
+
+
+def test_the_worker_does_not_stand_in_the_way_of_erasing(tab, agent):
+    switch(tab, "Share with agents").check()
+    assert agent.call("get_stats")["pageCount"] == 1
+    tab.page.evaluate("indexedDB.databases().then((all) => all.forEach(({ name }) => indexedDB.deleteDatabase(name)))")
+    tab.until(lambda: tab.page.evaluate("indexedDB.databases()") == [])

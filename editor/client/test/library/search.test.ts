@@ -27,6 +27,7 @@ describe("a query finds", async () => {
     ["no near number", "1852", []],
     ["only the pages with every word", "harbour costs", ["deficit.md"]],
     ["pages with some words when none has all", "zeppelin keeper", ["lighthouse.md"]],
+    ["for a sentence, also pages that lack a word", "the harbour costs a billion", ["deficit.md", "budget.md", "coast.md", "lighthouse.md"]],
     ["without accents or case", "CAFE", ["coast.md"]],
     ["a decomposed accent", "cafe\u0301", ["coast.md"]],
     ["ß as ss", "strasse", ["budget.md"]],
@@ -49,6 +50,14 @@ describe("a query finds", async () => {
     const { pages } = await call("search_pages", { query: "cafe harbour" });
     expect(pages).toMatchObject([{ line: 3, excerpt: expect.stringMatching(/^It passes a café/) }]);
   });
+});
+
+test("many words that merely start like a small one do not outweigh the subject", async () => {
+  const { titles } = await libraryOf({
+    "a.md": "Threads do share. Threads wait, and threads end.",
+    "b.md": "Dogs do dote on doors, docks, dolls, domes, doves, donkeys and dormice. They share threads.",
+  });
+  expect(await titles("do threads")).toEqual(["a.md", "b.md"]);
 });
 
 test("the excerpt is where the words meet", async () => {

@@ -34,15 +34,16 @@ function Erase() {
   }
   return (
     <>
-      <button type="button" class="button small" onClick={() => setAsking(false)}>
-        Keep
-      </button>
       <button
         type="button"
         class="button small primary danger"
         onClick={() => ask("erase").then(() => setAsking(false))}
       >
         Erase pages and tags
+      </button>
+      {/* Last, so that the second half of a double click lands here. */}
+      <button type="button" class="button small" onClick={() => setAsking(false)}>
+        Keep
       </button>
     </>
   );

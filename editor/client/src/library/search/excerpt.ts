@@ -8,6 +8,7 @@ export interface Excerpt {
 const LENGTH = 200;
 const LEAD = 40;
 const PLACES_TRIED = 20;
+const TERMS_TRIED = 4;
 
 function* placesOf(term: string, folded: string): Generator<number> {
   let found = 0;
@@ -29,7 +30,6 @@ function bestPlace(folded: string, terms: string[]): number | null {
       if (count === terms.length) return at;
       if (count > most) [best, most] = [at, count];
     }
-    if (best !== null) break;
   }
   return best;
 }
@@ -47,7 +47,7 @@ function unfold(place: number, folded: string, text: string): { line: number; at
 
 /** The text around the best match of `terms`, which are indexed words, rarest first. */
 export function excerptOf(text: string, folded: string, terms: string[]): Excerpt {
-  const place = bestPlace(folded, terms);
+  const place = bestPlace(folded, terms.slice(0, TERMS_TRIED));
   if (place === null) return { excerpt: null, line: null };
   const { line, at } = unfold(place, folded, text);
   const paragraph = text.slice(Math.max(at - LEAD, 0), at).replace(/.*\n\n/s, "");

@@ -14,6 +14,8 @@ export interface Hit {
 type Hits = Map<string, Hit>;
 
 const MOST_WORDS = 32;
+/** A longer query is a sentence, and the best page may well lack one of its words. */
+const MOST_KEYWORDS = 3;
 
 function readableUrl(url: string): string {
   const decode = (escaped: string) => new URLSearchParams(`_=${escaped}`).get("_") as string;
@@ -52,14 +54,14 @@ export class SearchIndex {
     }
   }
 
-  /** The pages that have every word or, if none does, those that have some. Best first. */
+  /** The pages that have every keyword or, if none does, those that have some. Best first. */
   search(query: string): Hit[] {
     const words = wordsOfQuery(query)
       .slice(0, MOST_WORDS)
       .map((word) => this.vocabulary.formsOf(word))
       .sort((a, b) => a.uses - b.uses);
-    const complete = this.withAll(words);
-    const hits = complete.size ? complete : this.withAny(words);
+    const complete = query.trim().split(/\s+/).length <= MOST_KEYWORDS ? this.withAll(words) : null;
+    const hits = complete?.size ? complete : this.withAny(words);
     return [...hits.values()].sort((a, b) => b.score * b.terms.length - a.score * a.terms.length);
   }
 

@@ -29,7 +29,8 @@ export class Vocabulary extends MiniSearch<Fields> {
       fields: Object.keys(BOOSTS),
       tokenize: wordsOfText,
       processTerm: (term) => term,
-      searchOptions: { boost: BOOSTS, tokenize: (terms) => terms.split(" ") },
+      // A `k` above the default lets a page about a word outrank one that mentions it a few times.
+      searchOptions: { boost: BOOSTS, bm25: { k: 2, b: 0.7, d: 0.2 }, tokenize: (terms) => terms.split(" ") },
     });
   }
 
@@ -38,26 +39,34 @@ export class Vocabulary extends MiniSearch<Fields> {
     const relatives = this.relativesOf(word);
     const spelledRight = relatives.some(([term]) => term.startsWith(word));
     const candidates = spelledRight ? relatives : [...relatives, ...this.correctionsOf(word)];
-    const forms: Forms = { weights: new Map(), uses: 0 };
-    for (const [term, weight] of candidates.sort((a, b) => b[1] - a[1])) {
-      if (forms.uses > ENOUGH_USES) break;
-      if (forms.weights.has(term)) continue;
-      forms.weights.set(term, weight);
-      for (const pages of this._index.get(term)?.values() ?? []) forms.uses += pages.size;
+    const chosen = new Map<string, { fit: number; uses: number }>();
+    let total = 0;
+    for (const [term, fit] of candidates.sort((a, b) => b[1] - a[1])) {
+      if (total > ENOUGH_USES) break;
+      if (chosen.has(term)) continue;
+      const uses = this.usesOf(term);
+      chosen.set(term, { fit, uses });
+      total += uses;
     }
-    return forms;
+    // The loose forms share one weight, or the many rare words that start with "do" would decide the ranking.
+    const weights = Array.from(chosen, ([term, { fit, uses }]) => [term, term === word ? 1 : (fit * uses) / total] as const);
+    return { weights: new Map(weights), uses: total };
+  }
+
+  private usesOf(term: string): number {
+    return [...(this._index.get(term)?.values() ?? [])].reduce((sum, pages) => sum + pages.size, 0);
   }
 
   /** The word itself, longer words that it starts, and the same word with another ending. */
-  private relativesOf(word: string): Array<[term: string, weight: number]> {
+  private relativesOf(word: string): Array<[term: string, fit: number]> {
     const ending = /\d/.test(word) || word.length < 5 ? 0 : word.length < 7 ? 1 : 2;
     return [...this._index.atPrefix(word.slice(0, word.length - ending)).keys()]
       .filter((term) => term.startsWith(word) || term.length <= word.length + ending)
-      .map((term) => [term, term === word ? 1 : 0.8 / (2 + Math.abs(term.length - word.length))]);
+      .map((term) => [term, term === word ? 1 : 1.6 / (2 + Math.abs(term.length - word.length))]);
   }
 
   /** The nearest spellings: one slip away or, failing that and in a long word, two. */
-  private correctionsOf(word: string): Array<[term: string, weight: number]> {
+  private correctionsOf(word: string): Array<[term: string, fit: number]> {
     if (word.length < 4 || /\d/.test(word) || isUnspaced(word)) return [];
     const swaps = Array.from(
       word.slice(1),

@@ -8,6 +8,8 @@ export class Browser<Found extends Listing = Listing> {
   readonly browsing = signal(EVERYTHING);
   readonly listing = signal<Found | null>(null);
   readonly failure = signal<string | null>(null);
+  /** The ID of the page whose tags are being edited. */
+  readonly editing = signal<string | null>(null);
   /** The title of the page in `similarTo`. */
   likeTitle = "";
   private running = false;
@@ -21,6 +23,7 @@ export class Browser<Found extends Listing = Listing> {
   }
 
   narrow(fields: Partial<Browsing>): void {
+    this.editing.value = null;
     this.browsing.value = { ...this.browsing.peek(), similarTo: null, ...fields };
     void this.refresh();
   }

@@ -10,13 +10,11 @@ export function CompanionSteps({ config }: { config: PageConfig }) {
         Lets your agents search the pages that you have been reading, in Chrome, Edge and other Chromium
         browsers.
       </p>
+      <a class="button small" href="/library/companion.zip" download>
+        <Download size={13} /> Download the extension
+      </a>
       <ol>
-        <li>
-          <a class="button small" href="/library/companion.zip" download>
-            <Download size={13} /> Download the extension
-          </a>{" "}
-          and unzip it into a folder that you will keep.
-        </li>
+        <li>Unzip it into a folder that you will keep.</li>
         <li>
           Open <code>chrome://extensions</code>, switch on Developer mode, press Load unpacked and choose that
           folder.

@@ -13,8 +13,7 @@ function SharingOffer({ library: { shared, wanted } }: { library: Library }) {
   return (
     <section class="banner" aria-label="Library sharing">
       <p role="status">
-        An agent asked to read the other documents in this browser. You can withdraw this later, under
-        Documents.
+        An agent wants to read the other documents in this browser. If you share them, you can stop at any time under Documents.
       </p>
       <button type="button" class="button small primary" onClick={() => (shared.value = true)}>
         Share my library
@@ -31,7 +30,7 @@ function EmbeddingStatus({ library }: { library: Library }) {
   if (failure || done >= total) return null;
   return (
     <span class="status-item">
-      Reading documents: {done} of {total}
+      Preparing Find similar: {done} of {total}
     </span>
   );
 }

@@ -1,7 +1,8 @@
 import { Blend, Tag, X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Row } from "../../library/browse";
+import { isUnspaced } from "../../library/search/words";
 import { cleanTags } from "../../library/tags";
 import { IconButton } from "../common/icon-button";
 import type { Browser } from "./browser";
@@ -18,7 +19,8 @@ interface Props {
 
 /** Terms are letters and digits, so they are safe in a pattern. */
 function marked(excerpt: string, terms: string[]) {
-  const parts = excerpt.split(new RegExp(`((?:${terms.join("|")})+)`, "iu"));
+  const patterns = terms.map((term) => (isUnspaced(term) ? term : `(?<![\\p{sc=Latin}\\p{sc=Cyrillic}])${term}`));
+  const parts = excerpt.split(new RegExp(`(${patterns.join("|")})`, "iu"));
   return parts.map((part, index) => (index % 2 ? <mark key={index}>{part}</mark> : part));
 }
 
@@ -53,7 +55,8 @@ function TagField({ add, close }: { add(tags: string[]): unknown; close(): void 
 
 /** What the library knows of a listed page: its excerpt, its tags, and the way to similar pages. */
 export function RowDetails({ browser, row, ownTags, setTags, children }: Props) {
-  const [editing, setEditing] = useState(false);
+  const editing = browser.editing.value === row.id;
+  const setEditing = (on: boolean) => (browser.editing.value = on ? row.id : null);
   const actions = useRef<HTMLDivElement>(null);
   const tags = [...new Set([...row.humanTags, ...row.autoTags])];
   const chip = (tag: string) =>

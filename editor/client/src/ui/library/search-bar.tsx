@@ -1,5 +1,5 @@
 import { Search } from "lucide-preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { counted } from "../common/words";
 import type { Browser } from "./browser";
 
@@ -51,8 +51,12 @@ function Summary({ browser, noun }: { browser: Browser; noun: string }) {
 }
 
 export function SearchBar({ browser, noun }: { browser: Browser; noun: string }) {
+  const bar = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    bar.current?.parentElement?.scrollTo(0, 0);
+  }, [browser.browsing.value]);
   return (
-    <search class="library-search">
+    <search class="library-search" ref={bar}>
       <label>
         <Search size={14} />
         <input

@@ -21,11 +21,11 @@ export function Switch({ label, detail, on, set }: Props & { label: string; deta
 function stateOf(progress: Progress | null, noun: string): ComponentChildren {
   if (!progress) return "Starting…";
   const { done, total, failure } = progress;
-  if (done >= total && (done || !failure)) return `${counted(total, noun)} read`;
+  if (done >= total && (done || !failure)) return `Ready for ${counted(total, noun)}`;
   if (failure) return <span class="failure">{failure} It will be tried again.</span>;
   return (
     <>
-      {done ? `Reading ${done + 1} of ${total}` : "Loading the model…"}
+      {done ? `Preparing: ${done} of ${total}` : "Loading the model…"}
       <progress value={done} max={total} />
     </>
   );
