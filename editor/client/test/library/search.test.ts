@@ -27,7 +27,11 @@ describe("a query finds", async () => {
     ["no near number", "1852", []],
     ["only the pages with every word", "harbour costs", ["deficit.md"]],
     ["pages with some words when none has all", "zeppelin keeper", ["lighthouse.md"]],
-    ["for a sentence, also pages that lack a word", "the harbour costs a billion", ["deficit.md", "budget.md", "coast.md", "lighthouse.md"]],
+    [
+      "for a sentence, also pages that lack a word",
+      "the harbour costs a billion",
+      ["deficit.md", "budget.md", "coast.md", "lighthouse.md"],
+    ],
     ["without accents or case", "CAFE", ["coast.md"]],
     ["a decomposed accent", "cafe\u0301", ["coast.md"]],
     ["ß as ss", "strasse", ["budget.md"]],

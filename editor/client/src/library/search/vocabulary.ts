@@ -49,7 +49,10 @@ export class Vocabulary extends MiniSearch<Fields> {
       total += uses;
     }
     // The loose forms share one weight, or the many rare words that start with "do" would decide the ranking.
-    const weights = Array.from(chosen, ([term, { fit, uses }]) => [term, term === word ? 1 : (fit * uses) / total] as const);
+    const weights = Array.from(
+      chosen,
+      ([term, { fit, uses }]) => [term, term === word ? 1 : (fit * uses) / total] as const,
+    );
     return { weights: new Map(weights), uses: total };
   }
 

@@ -13,7 +13,8 @@ function SharingOffer({ library: { shared, wanted } }: { library: Library }) {
   return (
     <section class="banner" aria-label="Library sharing">
       <p role="status">
-        An agent wants to read the other documents in this browser. If you share them, you can stop at any time under Documents.
+        An agent wants to read the other documents in this browser. If you share them, you can stop at any
+        time under Documents.
       </p>
       <button type="button" class="button small primary" onClick={() => (shared.value = true)}>
         Share my library

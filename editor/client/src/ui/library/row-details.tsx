@@ -19,7 +19,9 @@ interface Props {
 
 /** Terms are letters and digits, so they are safe in a pattern. */
 function marked(excerpt: string, terms: string[]) {
-  const patterns = terms.map((term) => (isUnspaced(term) ? term : `(?<![\\p{sc=Latin}\\p{sc=Cyrillic}])${term}`));
+  const patterns = terms.map((term) =>
+    isUnspaced(term) ? term : `(?<![\\p{sc=Latin}\\p{sc=Cyrillic}])${term}`,
+  );
   const parts = excerpt.split(new RegExp(`(${patterns.join("|")})`, "iu"));
   return parts.map((part, index) => (index % 2 ? <mark key={index}>{part}</mark> : part));
 }
