@@ -70,6 +70,12 @@ function toggle(mark: string, nodeName: RegExp): StateCommand {
     if (empty && state.sliceDoc(before, after) === mark + mark && state.sliceDoc(after, after + 1) !== mark) {
       return { changes: { from: before, to: after } };
     }
+    const typed = state.sliceDoc(state.doc.lineAt(head).from, head);
+    if (empty && state.sliceDoc(head, after) === mark && typed.endsWith(" ") && typed.includes(mark)) {
+      // A closing mark works only right after a word.
+      const wordEnd = head - typed.length + typed.trimEnd().length;
+      return { changes: [{ from: wordEnd, insert: mark }, { from: head, to: after }], selection: { anchor: after } };
+    }
     const spans = targets(state);
     if (!spans.length) return { changes: { from: head, insert: mark + mark }, selection: { anchor: after } };
     return {

@@ -2,6 +2,7 @@ import { deleteMarkupBackward, insertNewlineContinueMarkupCommand } from "@codem
 import { ensureSyntaxTree } from "@codemirror/language";
 import { type ChangeSpec, EditorState, type Line, type StateCommand, Transaction } from "@codemirror/state";
 import type { KeyBinding } from "@codemirror/view";
+import { frontMatterEnd } from "../../text/front-matter";
 import { excerpt, LONGEST_CONTEXT, language } from "./excerpt";
 import { linesBetween } from "./highlight";
 
@@ -17,7 +18,7 @@ function onExcerpt(command: StateCommand): StateCommand {
   return ({ state, dispatch }) => {
     const { empty, head } = state.selection.main;
     const { text, offset } = excerpt(state, Math.max(0, head - LIST_CONTEXT), head + LONGEST_CONTEXT);
-    if (!empty || head < offset) return false;
+    if (!empty || head < frontMatterEnd(state.doc)) return false;
     const scratch = EditorState.create({
       doc: text,
       selection: { anchor: head - offset },
@@ -44,9 +45,22 @@ function onExcerpt(command: StateCommand): StateCommand {
   };
 }
 
-export const continueList = onExcerpt(insertNewlineContinueMarkupCommand({ nonTightLists: false }));
+const continueMarkup = onExcerpt(insertNewlineContinueMarkupCommand({ nonTightLists: false }));
 
-const deleteListMark: StateCommand = (target) => {
+/** Ending a list leaves a blank line, without which the next words would be part of its last item. */
+export const continueList: StateCommand = ({ state, dispatch }) =>
+  continueMarkup({
+    state,
+    dispatch(transaction) {
+      const { newDoc, newSelection, changes } = transaction;
+      const { from, length, number } = newDoc.lineAt(newSelection.main.head);
+      if (length || number === 1 || !newDoc.line(number - 1).length) return dispatch(transaction);
+      const blankLine = { changes: { from, insert: "\n" }, selection: { anchor: from + 1 }, sequential: true };
+      dispatch(state.update({ changes, scrollIntoView: true, userEvent: "input" }, blankLine));
+    },
+  });
+
+export const deleteListMark: StateCommand = (target) => {
   const { doc, selection } = target.state;
   const line = doc.lineAt(selection.main.head);
   return (

@@ -1,0 +1,95 @@
+"""Layout, menus, themes and the state of the connection."""
+
+from playwright.sync_api import expect
+
+from relay.protocol.frames import CLOSE_SESSION_TAKEN, CLOSE_SIGNED_OUT
+from tests.support.accessibility import serious_violations
+from tests.support.menus import choose, open_panel
+
+ARTICLE = "# Tides\n\nThe *moon* pulls, and [the sea](https://a.example) `follows`.\n\n## Springs\n\n> - twice\n"
+
+
+def test_layout_and_theme_are_chosen_and_remembered(tab):
+    page = tab.page
+    source, preview, divider = page.locator(".source"), page.locator(".preview-pane"), page.get_by_role("separator")
+    left = divider.bounding_box()["x"]
+    page.mouse.move(left + 1, 400)
+    page.mouse.down()
+    page.mouse.move(left - 200, 400)
+    page.mouse.up()
+    assert abs(divider.bounding_box()["x"] - (left - 200)) < 3
+    divider.press("End")
+    expect(divider).to_have_attribute("aria-valuenow", "80")
+    tab.press("Control+Alt+1")
+    expect(preview).to_be_hidden()
+    tab.press("Control+Alt+3")
+    choose(page, "View", "Dark")
+
+    tab.reload()
+    expect(preview).to_be_visible()
+    expect(source).to_be_hidden()
+    expect(page.locator("body")).to_have_css("background-color", "rgb(27, 28, 31)")
+    tab.press("Control+f")
+    expect(page.get_by_label("Find", exact=True)).to_be_focused()
+    expect(divider).to_have_attribute("aria-valuenow", "80")
+
+
+def test_the_page_works_by_keyboard_and_passes_axe(tab):
+    page = tab.page
+    tab.open(ARTICLE)
+    open_panel(page, "Outline")
+    tab.press("Control+h")
+    tab.type("moon")
+    tab.press(*["Shift+F6"] * 3)
+    expect(page.get_by_role("button", name="File", exact=True)).to_be_focused()
+    tab.press("ArrowDown")
+    expect(page.get_by_role("menuitem", name="New")).to_be_focused()
+    assert not serious_violations(page)
+    tab.press("ArrowRight", "ArrowRight")
+    expect(page.get_by_role("menu", name="View")).to_be_visible()
+    tab.press("Escape")
+    expect(tab.content).to_be_focused()
+
+    tab.press("Control+/")
+    expect(page.get_by_role("dialog")).to_contain_text("BoldCtrl+B")
+    assert not serious_violations(page)
+    tab.press("Control+Alt+1", "Escape")
+    expect(tab.content).to_be_focused()
+    expect(page.locator(".preview-pane")).to_be_visible()
+
+
+def test_a_phone_shows_one_thing_at_a_time(new_tab):
+    tab = new_tab(viewport={"width": 360, "height": 740}, has_touch=True, is_mobile=True)
+    page = tab.page
+    tab.open(ARTICLE)
+    expect(page.locator(".preview-pane")).to_be_hidden()
+    assert page.locator(".toolbar").evaluate("(bar) => bar.scrollWidth <= innerWidth")
+    outline = open_panel(page, "Outline")
+    outline.get_by_text("Springs").tap()
+    expect(outline).to_be_hidden()
+    tab.press("Shift+End")
+    page.get_by_role("button", name="Selection").tap()
+    page.get_by_role("menuitem", name="UPPER CASE").tap()
+    assert not serious_violations(page)
+    choose(page, "Menu", "Preview only")
+    expect(page.locator(".preview-pane")).to_contain_text("SPRINGS")
+    expect(tab.content).to_be_hidden()
+
+
+def test_each_state_of_the_connection_is_told(tab):
+    page, sockets = tab.page, []
+    state = page.get_by_role("status", name="Connection")
+    expect(state).to_contain_text("Connected")
+    page.route_web_socket("**/ws", lambda socket: sockets.append(socket))
+    page.reload()
+
+    def hang_up(code):
+        tab.until(lambda: sockets).pop().close(code=code)
+
+    expect(state).to_have_text("Connecting…")
+    hang_up(4000)
+    expect(state).to_contain_text("Offline")
+    hang_up(CLOSE_SESSION_TAKEN)
+    page.get_by_role("button", name="Reconnect").click()
+    hang_up(CLOSE_SIGNED_OUT)
+    expect(page.get_by_role("alert").get_by_role("link", name="Sign in")).to_be_visible()
