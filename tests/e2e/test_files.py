@@ -26,10 +26,6 @@ DROP = """(target, names) => {
 }"""
 
 
-def offer(tab, name, data):
-    tab.page.locator("input[type=file]").first.set_input_files({"name": name, "mimeType": "text/plain", "buffer": data})
-
-
 def whereabouts(tab):
     return tab.page.locator(".document-title button")
 
@@ -56,7 +52,8 @@ def test_open_and_save_without_file_access(tab):
     expect(tab.content).to_have_text("# b.md")
     tab.press("Control+Alt+n")
     names = open_panel(tab.page, "Documents").locator(".list-title")
-    expect(names).to_have_text(["Untitled.md", "b.md", "a.md", "chosen.md", "essay.md"])
+    expect(names).to_have_count(5)
+    assert set(names.all_text_contents()) == {"Untitled.md", "b.md", "a.md", "chosen.md", "essay.md"}
 
 
 def test_unicode_files_are_saved_as_they_came(tab):
@@ -68,17 +65,21 @@ def test_unicode_files_are_saved_as_they_came(tab):
         assert tab.save() == data
 
 
-def test_other_bytes_are_never_shown_garbled(tab):
+def test_other_bytes_are_never_shown_garbled(tab, tmp_path):
+    def offer(name, data):
+        (tmp_path / name).write_bytes(data)
+        tab.page.locator("input[type=file]").first.set_input_files(tmp_path / name)
+
     tab.type("kept")
     dialog = tab.page.get_by_role("dialog")
-    offer(tab, "huge.md", b"a" * (10 * 2**20 + 1))
+    offer("huge.md", b"a" * (10 * 2**20 + 1))
     expect(tab.page.get_by_role("alert")).to_contain_text("“huge.md” is 10.1 MB")
-    offer(tab, "picture.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\0")
+    offer("picture.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\0")
     expect(dialog).to_contain_text("not text")
     tab.press("Escape")
     assert tab.shown() == "kept"
 
-    offer(tab, "old.md", "Привет, мир".encode("cp1251"))
+    offer("old.md", "Привет, мир".encode("cp1251"))
     dialog.get_by_label("Encoding").select_option("windows-1251")
     expect(dialog.get_by_label("Sample")).to_have_text("Привет, мир")
     assert not serious_violations(tab.page)

@@ -40,7 +40,10 @@ const CASES = {
     ["[th‸is](there)", "[this](‸there‸)"],
     ["‸", "[‸]()"],
   ],
-  upper: [upperCase, ["‸straße [é](http://a.example/b) `c` &amp;‸", "‸STRASSE [É](http://a.example/b) `c` &amp;‸"]],
+  upper: [
+    upperCase,
+    ["‸straße [é](http://a.example/b) `c` &amp;‸", "‸STRASSE [É](http://a.example/b) `c` &amp;‸"],
+  ],
   lower: [lowerCase, ["A ‸ΟΔΟΣ B‸ C", "A ‸οδος b‸ C"]],
   title: [titleCase, ["‸the END of an éra: a writer's way in‸", "‸The End of an Éra: A Writer's Way In‸"]],
   enter: [

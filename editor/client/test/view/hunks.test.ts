@@ -3,13 +3,20 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { changedWords, hunksBetween } from "../../src/ui/diff/hunks";
 
-const lines = fc.array(fc.constantFrom("", "", "a", "a b", "b c d", "# e", "f 😀"), { minLength: 1, maxLength: 14 });
+const lines = fc.array(fc.constantFrom("", "", "a", "a b", "b c d", "# e", "f 😀"), {
+  minLength: 1,
+  maxLength: 14,
+});
 
 test("a diff hides no change: its lines turn one text into the other", () => {
   const property = fc.property(lines, lines, (before, after) => {
     const patched = [...before];
     for (const { removed, added } of hunksBetween(Text.of(before), Text.of(after)).reverse()) {
-      patched.splice(removed.first - 1, removed.end - removed.first, ...after.slice(added.first - 1, added.end - 1));
+      patched.splice(
+        removed.first - 1,
+        removed.end - removed.first,
+        ...after.slice(added.first - 1, added.end - 1),
+      );
     }
     expect(patched).toEqual(after);
   });

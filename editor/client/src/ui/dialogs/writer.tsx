@@ -14,13 +14,10 @@ function Question({ question, answer }: { question: Confirmation; answer(accepte
   const choose = (accepted: boolean) => (event: MouseEvent) => event.detail < 2 && answer(accepted);
   return (
     <>
-      <p class="asker">
+      <p class="asker muted">
         <span class="dot" style={{ color: agentColour(caller.id) }} />
         <span>
-          <strong>
-            <bdi>{caller.name}</bdi>
-          </strong>{" "}
-          is waiting for your answer.
+          Asked by <bdi>{caller.name}</bdi>. Nothing happens unless you accept.
         </span>
       </p>
       {detail && <p class="question-detail">{detail}</p>}

@@ -25,6 +25,7 @@ function marked(line: Line, spans: Span[], Mark: "del" | "ins"): ComponentChildr
   const parts: ComponentChildren[] = [];
   let done = 0;
   for (const span of spans.filter(({ from, to }) => to > line.from && from < line.to)) {
+    if (span.from <= line.from && span.to > line.to) return [clipped(line.text, LONGEST_CHANGED)];
     const [from, to] = [Math.max(0, span.from - line.from), span.to - line.from];
     parts.push(
       clipped(line.text.slice(done, from)),

@@ -145,20 +145,22 @@ export class FindBar implements Panel {
           <output aria-label="Matches">{this.tally}</output>
           <IconButton Icon={ChevronUp} label="Previous match" onClick={() => findPrevious(view)} />
           <IconButton Icon={ChevronDown} label="Next match" onClick={() => findNext(view)} />
-          {OPTIONS.map(({ option, ...looks }) => (
+          <span class="find-options">
+            {OPTIONS.map(({ option, ...looks }) => (
+              <IconButton
+                key={option}
+                {...looks}
+                aria-pressed={query[option]}
+                onClick={() => this.seek({ [option]: !query[option] })}
+              />
+            ))}
             <IconButton
-              key={option}
-              {...looks}
-              aria-pressed={query[option]}
-              onClick={() => this.seek({ [option]: !query[option] })}
+              Icon={Replace}
+              label="Show replace"
+              aria-expanded={replacing.value}
+              onClick={() => (replacing.value = !replacing.value)}
             />
-          ))}
-          <IconButton
-            Icon={Replace}
-            label="Show replace"
-            aria-expanded={replacing.value}
-            onClick={() => (replacing.value = !replacing.value)}
-          />
+          </span>
           <IconButton Icon={X} label="Close find" onClick={() => closeSearchPanel(view)} />
         </div>
         {replacing.value && (

@@ -34,7 +34,8 @@ export function MenuBar({ app: { shell, view } }: { app: App }) {
 
   function close(refocus: boolean) {
     open.value = null;
-    if (refocus) (shell.sourceShown.peek() ? view : button)?.focus();
+    // On a phone, focus in the text would raise the keyboard.
+    if (refocus) (shell.sourceShown.peek() && !isNarrow.peek() ? view : button)?.focus();
   }
 
   return (

@@ -64,6 +64,7 @@ export function Panes({ app: { shell, view, preferences } }: { app: App }) {
       source.hidden = !shell.sourceShown.value;
       preview.hidden = !shell.previewShown.value;
       main.classList.toggle("split", !source.hidden && !preview.hidden);
+      main.classList.toggle("beside-panel", shell.openPanel.value !== null);
       source.style.flexGrow = String(share.value);
       preview.style.flexGrow = String(100 - share.value);
     });

@@ -10,7 +10,7 @@ export function install(app: App): void {
     {
       id: "documents",
       title: "Documents",
-      keys: "Mod-Alt-d",
+      keys: "Mod-Alt-e",
       Icon: Files,
       Body: () => <Documents app={app} />,
     },

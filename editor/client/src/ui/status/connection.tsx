@@ -17,7 +17,7 @@ export function ConnectionState({ app: { connection } }: { app: App }) {
     <div class="connection" role="status" aria-label="Connection">
       <span class={`status-item ${status}`}>
         <span class="dot" />
-        {LABELS[status]}
+        <span class="label">{LABELS[status]}</span>
       </span>
       {status === "online" && !agents.length && <span class="status-item">No agent yet</span>}
       {agents.map(({ id, name, credential }) => (

@@ -74,7 +74,13 @@ function toggle(mark: string, nodeName: RegExp): StateCommand {
     if (empty && state.sliceDoc(head, after) === mark && typed.endsWith(" ") && typed.includes(mark)) {
       // A closing mark works only right after a word.
       const wordEnd = head - typed.length + typed.trimEnd().length;
-      return { changes: [{ from: wordEnd, insert: mark }, { from: head, to: after }], selection: { anchor: after } };
+      return {
+        changes: [
+          { from: wordEnd, insert: mark },
+          { from: head, to: after },
+        ],
+        selection: { anchor: after },
+      };
     }
     const spans = targets(state);
     if (!spans.length) return { changes: { from: head, insert: mark + mark }, selection: { anchor: after } };

@@ -55,7 +55,11 @@ export const continueList: StateCommand = ({ state, dispatch }) =>
       const { newDoc, newSelection, changes } = transaction;
       const { from, length, number } = newDoc.lineAt(newSelection.main.head);
       if (length || number === 1 || !newDoc.line(number - 1).length) return dispatch(transaction);
-      const blankLine = { changes: { from, insert: "\n" }, selection: { anchor: from + 1 }, sequential: true };
+      const blankLine = {
+        changes: { from, insert: "\n" },
+        selection: { anchor: from + 1 },
+        sequential: true,
+      };
       dispatch(state.update({ changes, scrollIntoView: true, userEvent: "input" }, blankLine));
     },
   });

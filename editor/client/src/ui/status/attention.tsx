@@ -1,5 +1,7 @@
 import { computed, effect } from "@preact/signals";
 import type { App } from "../app";
+import { keyLabel } from "../common/keys";
+import { GO_TO_QUESTION_KEYS } from "../dialogs/writer";
 
 function icon(colour: string, mark: string): string {
   const svg =
@@ -46,6 +48,14 @@ export function install({ shell, workspace, dialogs, preferences }: App): void {
     if (!question.value || !wanted.peek() || !mayNotify() || document.hasFocus()) return;
     return notify("An agent needs your answer", question.value.title);
   });
+
+  // A question takes no focus, so a screen reader would not mention it.
+  const spoken = `An agent has a question. Press ${keyLabel(GO_TO_QUESTION_KEYS)} to go to it.`;
+  shell.slots.banner.push(() => (
+    <div class="visually-hidden" aria-live="assertive">
+      {question.value && spoken}
+    </div>
+  ));
 
   async function toggleNotifications(): Promise<void> {
     wanted.value = !(wanted.peek() && mayNotify());
