@@ -1,5 +1,6 @@
 """Every URL, tried by everyone who must not get in. A URL with no row in TABLE fails."""
 
+import json
 import os
 import re
 import subprocess
@@ -146,6 +147,7 @@ def test_the_same_with_stripe_and_cloud_storage_turned_on():
     command = [sys.executable, "-m", "pytest", __file__, "-v", "--no-migrations", "-k", chosen]
     box = {"TABLACOGNITA_BOX_CLIENT_ID": "id", "TABLACOGNITA_BOX_CLIENT_SECRET": "secret"}
     with Stripe() as stripe:
+        box["TABLACOGNITA_CLOUD_HOSTS"] = json.dumps({"api.box.com": stripe.url})  # Never the real one.
         done = subprocess.run(
             command, env=os.environ | stripe.env | box, cwd=ROOT, capture_output=True, text=True
         )
