@@ -1,12 +1,14 @@
 import { blocksOf } from "./blocks";
 
-const segmenter = new Intl.Segmenter("en", { granularity: "sentence" });
 /** A line that does not go on with the sentence above it: a blank one, an item, a row or another block. */
 const FRESH_LINE = String.raw`[ \t>]*(?:$|[-+*][ \t]|\d+[.)][ \t]|[|#]|\x60{3}|~~~|\[[^\]\n]*\]:)`;
 const WRAP = new RegExp(String.raw`(?<=[^\s>][ \t]{0,8})\n(?!${FRESH_LINE})`, "gm");
 const BETWEEN_PASSAGES = new RegExp(String.raw`(?=\n${FRESH_LINE})`, "m");
 /** The segmenter slows down by the square of a text's length. */
-const MAX_SEGMENTED = 4000;
+const WINDOW = 1000;
+const MARGIN = 100;
+
+let segmenter: Intl.Segmenter | undefined;
 
 /** The text with the same length, in which only line breaks that end a sentence are left. */
 function unwrapped(text: string): string {
@@ -20,16 +22,25 @@ function unwrapped(text: string): string {
   return parts.join("") + text.slice(end);
 }
 
-function* sentenceRanges(line: string, start: number): Generator<[from: number, to: number]> {
-  for (let offset = 0; offset < line.length; ) {
-    const rest = line.length - offset > MAX_SEGMENTED ? line.indexOf(". ", offset + MAX_SEGMENTED) : -1;
-    const end = rest < 0 ? line.length : rest + 2;
-    for (const { segment, index } of segmenter.segment(line.slice(offset, end))) {
-      const from = start + offset + index;
-      if (segment.trim())
-        yield [from + segment.length - segment.trimStart().length, from + segment.trimEnd().length];
+function sentenceEnds(line: string): number[] {
+  segmenter ??= new Intl.Segmenter("en", { granularity: "sentence" });
+  const ends: number[] = [];
+  for (let start = 0; start < line.length; start += WINDOW) {
+    // A window's own edges end no sentence, so each is read with a margin on both sides.
+    const from = Math.max(start - MARGIN, 0);
+    for (const { index } of segmenter.segment(line.slice(from, start + WINDOW + MARGIN))) {
+      if (from + index > start && from + index <= start + WINDOW) ends.push(from + index);
     }
-    offset = end;
+  }
+  return [...ends, line.length];
+}
+
+function* sentenceRanges(line: string, offset: number): Generator<[from: number, to: number]> {
+  let start = 0;
+  for (const end of sentenceEnds(line)) {
+    const sentence = line.slice(start, end);
+    if (sentence.trim()) yield [offset + end - sentence.trimStart().length, offset + start + sentence.trimEnd().length];
+    start = end;
   }
 }
 

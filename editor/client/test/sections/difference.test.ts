@@ -99,3 +99,9 @@ test("changes to different sentences always merge, into exactly both", () => {
   });
   fc.assert(property, { numRuns: 200 * RUNS });
 });
+
+test("sentences merge within one very long line, in any script", () => {
+  const line = Array.from({ length: 2000 }, (_, index) => `第${index}文です。`).join("");
+  const edit = (text, index) => text.replace(`第${index}文`, "別の文");
+  expect(merge(line, edit(line, 1000), edit(line, 1001)) === edit(edit(line, 1000), 1001)).toBe(true);
+});

@@ -6,13 +6,29 @@ import { merge } from "../../text/merge";
 import type { Workspace } from "../../workspace/workspace";
 import type { ToolContext } from "../context";
 
-/** A range of an immutable document costs nothing to keep, since later versions share its lines. */
-type Reading = string | { doc: Text; from: number; to: number };
+/** Worked out only when a merge needs it. The versions of a document that it holds on to share their lines. */
+interface Reading {
+  text(): string | null;
+  /** How many of the agent's own edits it takes to work out. */
+  edits: number;
+}
 
 const REMEMBERED_SESSIONS = 32;
+/** After more edits of a dirty section than this, the agent has to read it before it can rewrite it. */
+const MAX_FOLLOWED_EDITS = 50;
 
 export const textOf = (doc: Text, { from, to }: Pick<Section, "from" | "to">) =>
   splitGap(doc.sliceString(from, to))[0];
+
+const readingOf = (doc: Text, section: Section): Reading => ({ text: () => textOf(doc, section), edits: 0 });
+
+/** `earlier`, with the change from `before` to `after` but nothing else that those two hold. */
+function followed(earlier: Reading, before: Reading, after: Reading): Reading | null {
+  if (earlier.edits >= MAX_FOLLOWED_EDITS) return null;
+  let known: string | null | undefined;
+  const work = (base: string | null) => (base === null ? null : merge(before.text() ?? "", base, after.text() ?? ""));
+  return { text: () => (known ??= work(earlier.text())), edits: earlier.edits + 1 };
+}
 
 /** What one agent takes each section's text to be: the base against which its rewrites are merged. Not stored. */
 export class Readings {
@@ -25,14 +41,13 @@ export class Readings {
 
   /** Without the blank lines at its end. */
   text(id: string): string | undefined {
-    const reading = this.reading(id) ?? undefined;
-    return typeof reading === "object" ? textOf(reading.doc, reading) : reading;
+    return this.reading(id)?.text() ?? undefined;
   }
 
   /** Gives the function that takes it back. */
   note(doc: Text, sections: readonly Section[]): () => void {
     const earlier = sections.map(({ id }) => this.own.get(id) ?? null);
-    for (const { id, from, to } of sections) this.own.set(id, { doc, from, to });
+    for (const section of sections) this.own.set(section.id, readingOf(doc, section));
     return () => {
       for (const [index, { id }] of sections.entries()) this.own.set(id, earlier[index] ?? null);
     };
@@ -43,24 +58,16 @@ export class Readings {
     const { startState, state } = transaction;
     const { affected, before, after } = outlineChange(transaction);
     const [changed, old] = [new Set(affected), new Map(before.map((section) => [section.id, section]))];
-    for (const section of after) {
+    for (const section of after.filter(({ id }) => changed.has(id))) {
       const { id } = section;
-      if (!changed.has(id) || beliefs?.has(id)) continue;
-      const was = old.get(id);
-      if (!isDirty(state, id, caller)) {
-        if (!was || this.reading(id)) this.note(state.doc, [section]);
-        continue;
-      }
-      const base = this.text(id);
-      const canFollow = was && base !== undefined;
-      this.own.set(
-        id,
-        canFollow ? merge(textOf(startState.doc, was), base, textOf(state.doc, section)) : null,
-      );
+      const [was, earlier, now] = [old.get(id), this.reading(id), readingOf(state.doc, section)];
+      if (!isDirty(state, id, caller)) this.own.set(id, earlier || !was ? now : null);
+      else this.own.set(id, was && earlier ? followed(earlier, readingOf(startState.doc, was), now) : null);
     }
     for (const [id, belief] of beliefs ?? []) {
       const section = sectionById(state, id);
-      if (section) this.own.set(id, belief ?? { doc: state.doc, from: section.from, to: section.to });
+      if (belief !== null) this.own.set(id, { text: () => belief, edits: 0 });
+      else if (section) this.note(state.doc, [section]);
     }
   }
 

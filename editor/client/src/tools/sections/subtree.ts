@@ -23,21 +23,28 @@ export function resent(
   const matches = new Map<Piece, Piece>();
   if (!sent.length) return matches;
   const [sentParents, presentParents] = [parentsOf(sent), parentsOf(present)];
-  const [byName, byOldName] = [
-    grouped(present, nameOf),
-    grouped(present, (each) => nameAsRead(each, readings)),
-  ];
   const taken = new Set<Piece>();
+  /** Gives each piece once, the first of its key first. */
+  const stock = (key: (piece: Piece) => string) => {
+    const groups = grouped(present.toReversed(), key);
+    return (wanted: string) => {
+      const group = groups.get(wanted) ?? [];
+      while (taken.has(group.at(-1) as Piece)) group.pop();
+      return group.pop();
+    };
+  };
+  const under = (parent: Piece | undefined, name: string) => `${parent?.was?.id} ${name}`;
+  const amongSiblings = stock((each) => under(presentParents.get(each), nameOf(each)));
+  const asRead = stock((each) => under(presentParents.get(each), nameAsRead(each, readings)));
+  const atAnyDepth = stock(nameOf);
   for (const piece of sent) {
     if (piece.level <= level) break;
     const sentParent = sentParents.get(piece);
     const parent = sentParent && matches.get(sentParent);
-    const free = (byName.get(nameOf(piece)) ?? byOldName.get(nameOf(piece)) ?? []).filter(
-      (each) => !taken.has(each),
-    );
-    // Twins are told apart by their parents. One that is sent without its parent may be at any depth.
-    const match =
-      free.find((each) => presentParents.get(each) === parent) ?? (sentParent ? undefined : free[0]);
+    // Twins are told apart by their parents, so whatever is below a new section is new too.
+    if (sentParent && !parent) continue;
+    const key = under(parent, nameOf(piece));
+    const match = amongSiblings(key) ?? asRead(key) ?? (parent ? undefined : atAnyDepth(nameOf(piece)));
     if (!match) continue;
     matches.set(piece, match);
     taken.add(match);
@@ -93,7 +100,7 @@ export function interleaved(sent: Piece[], present: Piece[], matches: Map<Piece,
       const [next = sibling, ...added] = (slots.has(sibling) && runs.shift()) || [];
       placeBefore(next.piece.level);
       result.push(next);
-      waiting = waiting.concat(added);
+      if (added.length) waiting = waiting.concat(added);
     }
     return result.concat(waiting);
   }
