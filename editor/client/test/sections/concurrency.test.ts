@@ -71,6 +71,15 @@ describe("merging", () => {
     expect(tab.text).toBe(TEXT.replace("One", "Mine"));
   });
 
+  test("unread text stays unread when the agent's edit moves it to another section", async () => {
+    const tab = await readTab();
+    typeAfter(tab, "Three.", " Mine.");
+    await tab.call("replace_text", { search: "# B\n\n", replace: "" });
+    expect(await dirtyHeadings(tab)).toEqual(["A"]);
+    await tab.call("replace_text", { search: "Three.", replace: "# C\n\nThree." });
+    expect((await tab.call("delete_section", { section: "C" })).error.current_content).toContain("Mine.");
+  });
+
   test("what an agent wrote itself is a base to merge against", async () => {
     const tab = await tabWith("");
     await tab.call("append", { text: "# A\n\nOne. Two." });
@@ -140,6 +149,7 @@ describe("locks", () => {
     ["replace_section", { section: "B", content: "x" }],
     ["insert_after", { section: "B", text: "x" }],
     ["append", { text: "x" }],
+    ["replace_text", { search: "Three", replace: "x" }],
     ["move_section", { section: "B", before: "A" }],
     ["delete_section", { section: "B" }],
     ["write_document", { content: "# A\n" }],

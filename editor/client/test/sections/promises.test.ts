@@ -41,7 +41,7 @@ const step = fc.record({
       "read",
       "lock",
     ],
-    ...["rewrite", "rewrite", "insert", "move", "remove", "batch", "write", "openFence"],
+    ...["rewrite", "rewrite", "insert", "move", "remove", "batch", "write", "openFence", "reword"],
   ),
   agent: fc.constantFrom(...AGENTS),
   place: fc.nat(50),
@@ -127,7 +127,8 @@ class Play {
   rewriting({ agent, place, draft }) {
     const section = this.pick(place);
     const known = this.received[agent].get(section.id) ?? textOf(this.tab.state.doc, section);
-    this.sent = `${known.replace("Plain", "Fine").trimEnd()}\n\nAdded ${this.count++}.`;
+    const body = known.slice(known.search(/Tag|$/));
+    this.sent = `${body.replace("Plain", "Fine").trimEnd()}\n\nAdded ${this.count++}.`;
     const content = draft.underlined
       ? `${this.sent}\n\n${this.write({ ...draft, title: `Part ${this.count}` })}`
       : this.sent;
@@ -147,6 +148,13 @@ class Play {
   });
 
   rewrite = (step) => this.edit(step, this.rewriting(step));
+  reword(step) {
+    const { id, from, to } = this.pick(step.place);
+    const args = { search: "😀 words", replace: "😁 lines", options: { section: id } };
+    const isThere = this.tab.state.sliceDoc(from, to).split(args.search).length === 2;
+    return this.edit(step, { op: "replace_text", ...args }, isThere);
+  }
+
   insert = (step) => this.edit(step, this.inserting(step));
   move = (step) => this.edit(step, this.moving(step));
   remove = (step) =>
@@ -192,6 +200,7 @@ class Play {
     const named = [args, ...(args.edits ?? [])].find((each) => each.content && each.section)?.section;
     const free = [
       named,
+      args.options?.section,
       ...[result, ...(result.results ?? [])].flatMap(
         (each) => each.moved_section_ids ?? each.deleted_section_ids ?? [],
       ),

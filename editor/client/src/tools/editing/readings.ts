@@ -26,7 +26,8 @@ const readingOf = (doc: Text, section: Section): Reading => ({ text: () => textO
 function followed(earlier: Reading, before: Reading, after: Reading): Reading | null {
   if (earlier.edits >= MAX_FOLLOWED_EDITS) return null;
   let known: string | null | undefined;
-  const work = (base: string | null) => (base === null ? null : merge(before.text() ?? "", base, after.text() ?? ""));
+  const work = (base: string | null) =>
+    base === null ? null : merge(before.text() ?? "", base, after.text() ?? "");
   return { text: () => (known ??= work(earlier.text())), edits: earlier.edits + 1 };
 }
 

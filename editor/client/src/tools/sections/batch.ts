@@ -4,19 +4,21 @@ import type { Args, Handlers } from "../context";
 import type { Draft } from "../editing/draft";
 import type { Planner } from "../editing/plan";
 import { runEdit } from "../editing/run";
+import { planReplaceText } from "../quotes/replace-text";
 import { planAppend, planInsertAfter } from "./insert";
 import { planReplaceSection } from "./replace-section";
 import { planDeleteSection, planMoveSection } from "./reshape";
 
 type Step = Args<"apply_edits">["edits"][number];
 
-const PLANNERS = {
+const PLANNERS: { [Name in Step["op"]]: Planner<Name> } = {
+  replace_text: planReplaceText,
   replace_section: planReplaceSection,
   insert_after: planInsertAfter,
   append: planAppend,
   move_section: planMoveSection,
   delete_section: planDeleteSection,
-} as { [Name in Step["op"]]: Planner<Name> };
+};
 
 async function addStep<Name extends Step["op"]>(
   draft: Draft,
