@@ -30,7 +30,8 @@ export function* occurrences(
   fold?: (text: string) => string,
 ): Generator<number> {
   const table = borders(query);
-  const head = query.slice(0, HEAD_LENGTH).split("\n")[0] || "\n";
+  // The head is sought within one line, and folding may turn a line break into a space.
+  const head = query.slice(0, HEAD_LENGTH).split(fold ? /[\n ]/ : "\n")[0] || query.charAt(0);
   let start = scope.from;
   let matched = 0;
   for (const cursor = doc.iterRange(scope.from, scope.to); !cursor.next().done; ) {
