@@ -234,7 +234,7 @@ def test_a_popup_that_fails_says_why_and_tokens_go_on_request(writer, provider, 
     writer.tab.press("Escape")
     writer.page.get_by_role("button", name="Account").click()
     writer.click("Sign out")
-    writer.click("Sign out")
+    writer.click("Sign out now")
     writer.page.wait_for_url("**/accounts/login/**")
     assert tokens() == []
 
