@@ -2,9 +2,11 @@
 
 from playwright.sync_api import expect
 
+from tests.support.menus import open_panel
+
 
 def bar(tab):
-    return tab.page.get_by_role("region", name="Review")
+    return tab.page.get_by_role("region", name="Review", exact=True)
 
 
 def test_a_change_is_shown_word_by_word_until_it_is_decided(tab, agent, other_agent):
@@ -43,8 +45,7 @@ def test_revert_all_restores_the_text_and_its_section_ids(tab, agent):
     agent.call("move_section", section="A", after="C")
     agent.call("delete_section", section="B")
     agent.call("append", text="More.")
-    tab.page.get_by_role("button", name="Changes").first.click()
-    expect(tab.page.locator("article.card")).to_have_count(4)
+    expect(open_panel(tab.page, "Changes").get_by_role("article")).to_have_count(4)
     bar(tab).get_by_role("button", name="Revert all").click()
     assert agent.text() == original
     assert [section["id"] for section in agent.call("get_structure")["sections"]] == before

@@ -18,17 +18,23 @@ const CONTEXT = 28;
 function Trace({ mark, state }: { mark: Mark; state: EditorState }): VNode | null {
   if (mark.kind === "deleted") return <del>{abridged(mark.removed.text)}</del>;
   if (mark.kind === "inserted") return <ins>{abridged(state.sliceDoc(mark.from, mark.to))}</ins>;
-  return mark.kind === "opens" ? <em>moved here </em> : null;
+  return mark.kind === "opens" ? <em>Moved here: </em> : null;
 }
 
 /** The change's words, among a little of the text around them. */
 function Excerpt({ change, state }: { change: PendingChange; state: EditorState }): VNode {
-  const marks = change.marks.slice(0, SHOWN_MARKS);
+  const telling = change.marks.filter((mark) =>
+    mark.kind === "deleted"
+      ? /\S/.test(mark.removed.text)
+      : mark.kind === "opens" || /\S/.test(state.sliceDoc(mark.from, Math.min(mark.to, mark.from + CONTEXT))),
+  );
+  // Blank lines are shown only where they are the whole change.
+  const marks = (telling.length ? telling : change.marks).slice(0, SHOWN_MARKS);
   const between = (from = Number.NaN, to = Number.NaN) => {
     if (to - from <= 2 * CONTEXT) return abridged(state.sliceDoc(from, to));
     const after = from >= 0 ? state.sliceDoc(from, Math.min(from + CONTEXT, state.doc.lineAt(from).to)) : "";
     const before = to >= 0 ? state.sliceDoc(Math.max(to - CONTEXT, state.doc.lineAt(to).from), to) : "";
-    return `${after.replace(/\s\S*$/, "")}${to - from > 0 ? " … " : ""}${before.replace(/^\S*\s/, "")}`.toWellFormed();
+    return `${after.length < CONTEXT ? after : after.replace(/\s\S*$/, "")}${to - from > 0 ? " … " : ""}${before.length < CONTEXT ? before : before.replace(/^\S*\s/, "")}`.toWellFormed();
   };
   return (
     <span class="review-excerpt" dir="auto" style={{ "--agent": agentColour(change.caller.id) }}>
@@ -36,7 +42,7 @@ function Excerpt({ change, state }: { change: PendingChange; state: EditorState 
         between(marks[index - 1]?.to, mark.from),
         <Trace key={index} mark={mark} state={state} />,
       ])}
-      {change.marks.length > SHOWN_MARKS ? " …" : between(marks.at(-1)?.to)}
+      {telling.length > SHOWN_MARKS ? " …" : between(marks.at(-1)?.to)}
     </span>
   );
 }

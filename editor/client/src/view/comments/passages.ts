@@ -1,5 +1,5 @@
 import { type Extension, StateEffect, StateField } from "@codemirror/state";
-import { Decoration, EditorView, showTooltip, type TooltipView } from "@codemirror/view";
+import { Decoration, EditorView, showTooltip, type TooltipView, tooltips } from "@codemirror/view";
 import { commentsField } from "../../state/comments";
 import { type Anchor, mapAnchor } from "../../state/comments/anchor";
 
@@ -33,5 +33,7 @@ export function commentPassages(createComposer: (view: EditorView) => TooltipVie
     draftPassage,
     (anchor) => anchor && { pos: anchor.to, create: createComposer, clip: false },
   );
-  return [draftPassage, highlights, composer];
+  // The source pane clips what sticks out of it.
+  const withinPane = tooltips({ tooltipSpace: (view) => view.scrollDOM.getBoundingClientRect() });
+  return [draftPassage, highlights, composer, withinPane];
 }
