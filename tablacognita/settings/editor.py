@@ -2,12 +2,13 @@
 
 from csp.constants import NONE, SELF
 
+from editor.built import cache_hashed_files
+
 EDITOR_MIDDLEWARE = ["servestatic.middleware.ServeStaticMiddleware", "csp.middleware.CSPMiddleware"]
 STATIC_URL = "/static/"
 SERVESTATIC_USE_FINDERS = True
 SERVESTATIC_ALLOW_ALL_ORIGINS = False
-# The build names each file after its content, with an eight-character hash.
-SERVESTATIC_IMMUTABLE_FILE_TEST = r"/dist/[^/]+-[0-9A-Z]{8}\.\w+$"
+SERVESTATIC_ADD_HEADERS_FUNCTION = cache_hashed_files
 
 # For every page; editor/policy.py adds what the editor needs. There is no form-action, because browsers
 # apply it to the redirect that follows a form, and OAuth redirects to whichever client asked.

@@ -11,7 +11,8 @@ const HANDED_TO_OTHER_APPS = ["mailto:", "tel:"];
 
 /** Null for a relative address: a document in a browser has no folder. */
 function absolute(address: string): URL | null {
-  return URL.parse(address.startsWith("//") ? `https:${address}` : address);
+  const full = address.startsWith("//") ? `https:${address}` : address;
+  return URL.canParse(full) ? new URL(full) : null;
 }
 
 function isElsewhere(url: URL | null, { own }: Reachable): url is URL {

@@ -6,6 +6,9 @@ import type { Edit, Embed, Reach, Rendered } from "./types";
 
 export { draw, MarkdownDocument, prepare };
 
+/** Of this chunk. A worker that starts from it shares the page's copy of markdown-it. */
+export const address = import.meta.url;
+
 export interface Update {
   /** Whether the edits start from an empty document. */
   fresh: boolean;

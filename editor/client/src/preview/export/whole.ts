@@ -2,7 +2,6 @@ import type { Text } from "@codemirror/state";
 import { frontMatterEnd } from "../../text/front-matter";
 import type { Reachable } from "../addresses";
 import { wholeText } from "../edits";
-import engineAddress from "../engine.ts?module";
 import { ID_PREFIX, sanitise } from "../sanitise";
 import type { Embed, Rendered } from "../types";
 
@@ -11,13 +10,9 @@ export type EngineModule = typeof import("../engine");
 /** Parts are sanitised this many characters at a time, and the page gets a turn between batches. */
 const BATCH = 30_000;
 
-export function loadEngine(): Promise<EngineModule> {
-  return import(engineAddress);
-}
-
 /** The whole document as sanitised elements. */
 export async function renderWhole(doc: Text, reachable: Reachable): Promise<HTMLElement> {
-  const engine = await loadEngine();
+  const engine = await import("../engine");
   const article = emptyArticle();
   for (const batch of batchesOf(engine, doc)) {
     await engine.prepare(batch.flatMap(({ embeds }) => embeds));

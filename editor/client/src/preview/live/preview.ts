@@ -1,16 +1,17 @@
 import { ChangeSet, type Text } from "@codemirror/state";
 import { effect, type ReadonlySignal, signal } from "@preact/signals-core";
-import { wrap } from "comlink";
+import type { Remote } from "comlink";
 import { frontMatterEnd } from "../../text/front-matter";
 import { Listeners } from "../../text/listeners";
 import type { Reachable } from "../addresses";
 import { editsOf, wholeText } from "../edits";
 import type { Engine, Update } from "../engine";
-import engineAddress from "../engine.ts?module";
-import { ID_PREFIX, sanitise } from "../sanitise";
-import type { Embed, Rendered } from "../types";
+import { ID_PREFIX } from "../sanitise";
+import type { Embed } from "../types";
+import { elementOf } from "./element";
 import type { Place } from "./marks";
 import { Sheet } from "./sheet";
+import { startWorker } from "./worker";
 
 /** Edits within this time are drawn together, and after the agent that made them has its reply. */
 const PATIENCE_MS = 100;
@@ -21,14 +22,14 @@ const SELECTION_STRETCH = 8;
 /** Keeps the pane showing the document. A worker parses and renders; this sanitises and places what is in view. */
 export class LivePreview {
   readonly sheet: Sheet;
-  /** After the pane has caught up with an edit or a jump. */
+  /** After an edit or a jump has changed what the pane holds. */
   readonly drawn = new Listeners();
   readonly scrolledByReader = new Listeners();
   /** Something for each heavy renderer that the whole document needs. */
   readonly samples = signal<Embed[]>([]);
   readonly failure = signal<string | null>(null);
 
-  private engine?: ReturnType<typeof wrap<Engine>>;
+  private engine?: Remote<Engine>;
   /** What the worker has yet to hear. Null when it needs the whole text. */
   private unsent: ChangeSet | null = null;
   private centre = 0;
@@ -162,20 +163,26 @@ export class LivePreview {
     }
     this.working = null;
     if (moved) void this.fill();
-    this.drawn.notify();
+    if (moved) this.drawn.notify();
   }
 
   /** Whether the page changed. */
   private async exchange(): Promise<boolean> {
     if (!this.active.peek()) return false;
+    this.engine ??= await startWorker();
     const goal = this.goal;
-    const { parts, samples } = await this.startedEngine().update(this.takeUpdate());
+    const { parts, samples } = await this.engine.update(this.takeUpdate());
     // Another document was opened meanwhile, or the pane was hidden.
     if (!this.unsent || !this.active.peek()) {
       this.stale = true;
       return false;
     }
-    const moved = this.sheet.show(parts, this.unsent, (part) => this.build(part), this.goal);
+    const moved = this.sheet.show(
+      parts,
+      this.unsent,
+      (part) => elementOf(part, this.reachable.peek()),
+      this.goal,
+    );
     if (this.goal === goal) this.goal = null;
     if (samples.length) this.samples.value = samples;
     return moved;
@@ -192,25 +199,5 @@ export class LivePreview {
       frontMatterEnd: frontMatterEnd(doc),
       reach: { position: this.centre, above: pixels, below: pixels },
     };
-  }
-
-  private startedEngine(): NonNullable<LivePreview["engine"]> {
-    if (this.engine) return this.engine;
-    const worker = new Worker(engineAddress, { type: "module", name: "preview" });
-    worker.onerror = () => {
-      this.failure.value = "Its code could not be loaded. Reload the page.";
-    };
-    this.engine = wrap<Engine>(worker);
-    return this.engine;
-  }
-
-  private build(part: Rendered): HTMLElement {
-    const element = document.createElement("div");
-    element.append(sanitise(part, this.reachable.peek()));
-    for (const heading of element.querySelectorAll(":is(h1, h2, h3, h4, h5, h6)[id]")) {
-      const anchor = { className: "anchor", ariaHidden: "true", title: "Copy a link to this heading" };
-      heading.append(Object.assign(document.createElement("span"), anchor));
-    }
-    return element;
   }
 }

@@ -1,5 +1,6 @@
 import { type ChangeDesc, ChangeSet } from "@codemirror/state";
 import type { Rendered } from "../types";
+import { estimate, Gap, isFair } from "./gap";
 import { convert, lastUpTo, type Mark, type Place, readingLine } from "./marks";
 
 interface Shown {
@@ -10,16 +11,11 @@ interface Shown {
   element: HTMLElement;
 }
 
-/** The height that text which is not rendered is taken to have. */
-const PIXELS_PER_CHARACTER = 0.5;
-
-const div = (className: string) => Object.assign(document.createElement("div"), { className });
-
 /** The rendered part of the document, between two gaps that stand for the rest. */
 export class Sheet {
-  readonly content = div("prose");
-  private readonly above = div("gap");
-  private readonly below = div("gap");
+  readonly content = Object.assign(document.createElement("div"), { className: "prose" });
+  private readonly above = new Gap();
+  private readonly below = new Gap();
   private shown: Shown[] = [];
   private knownMarks: Mark[] | null = null;
   /** From the text that is shown to the text as it is now. */
@@ -28,14 +24,14 @@ export class Sheet {
   private ownScrollTop = 0;
 
   constructor(private readonly pane: HTMLElement) {
-    pane.replaceChildren(this.above, this.content, this.below);
+    pane.replaceChildren(this.above.element, this.content, this.below.element);
   }
 
   clear(length: number): void {
     this.mount([]);
     this.since = ChangeSet.empty(length);
     this.held = { position: 0, y: 0 };
-    for (const gap of [this.above, this.below]) setHeight(gap, 0);
+    for (const gap of [this.above, this.below]) gap.resize(0);
     this.ownScrollTop = 0;
   }
 
@@ -64,15 +60,14 @@ export class Sheet {
     const [before, after] = [next[0]?.from ?? 0, since.length - (next.at(-1)?.to ?? 0)];
     const same =
       next.length === this.shown.length && next.every((part, at) => part.element === this.shown[at]?.element);
-    const untouched =
-      same && !goal && isFair(heightOf(this.above), before) && isFair(heightOf(this.below), after);
+    const untouched = same && !goal && isFair(this.above.height, before) && isFair(this.below.height, after);
     // Reading the page's geometry costs a layout, which an edit off screen should not.
     const place = untouched ? null : (goal ?? this.readingPlace());
     this.mount(next);
     this.since = since;
     if (!place) return false;
-    setHeight(this.below, after * PIXELS_PER_CHARACTER);
-    if (goal) setHeight(this.above, before * PIXELS_PER_CHARACTER);
+    this.below.resize(estimate(after));
+    if (goal) this.above.resize(estimate(before));
     this.restore(place, !goal);
     return true;
   }
@@ -83,7 +78,7 @@ export class Sheet {
   }
 
   scrollTo({ position, y }: Place): void {
-    this.scrollBy(this.yOf(position) - y);
+    this.scrollBy(position ? this.yOf(position) - y : -this.pane.scrollTop);
   }
 
   /** Whether a scroll event was the reader's doing, rather than ours. */
@@ -105,9 +100,10 @@ export class Sheet {
 
   /** Whether the rendered part reaches `margin` pixels beyond the viewport, or to the document's ends. */
   covers(margin: number): boolean {
-    const top = this.measure(this.above, "bottom") <= -margin || !heightOf(this.above);
+    const top = this.measure(this.above.element, "bottom") <= -margin || !this.above.height;
     return (
-      top && (this.measure(this.below, "top") >= this.pane.clientHeight + margin || !heightOf(this.below))
+      top &&
+      (this.measure(this.below.element, "top") >= this.pane.clientHeight + margin || !this.below.height)
     );
   }
 
@@ -159,19 +155,17 @@ export class Sheet {
 
   /** Resizes the upper gap if it can, because setting `scrollTop` would stop a scroll that is under way. */
   private restore({ position, y }: Place, toBlockStart: boolean): void {
-    const marks = this.marks();
-    const block = marks[lastUpTo(marks, "position", position)] as Mark;
-    const now = !position
-      ? this.measure(this.above)
-      : toBlockStart && this.has(position)
-        ? block.y()
-        : this.yOf(position);
-    const [gap, before] = [heightOf(this.above), this.shown[0]?.from ?? 0];
-    const absorbing = gap - (now - y);
-    const height = toBlockStart && isFair(absorbing, before) ? absorbing : before * PIXELS_PER_CHARACTER;
+    const now = toBlockStart && this.has(position) ? this.blockAt(position).y() : this.yOf(position);
+    const before = this.shown[0]?.from ?? 0;
+    const absorbing = this.above.height - (now - y);
+    const height = toBlockStart && isFair(absorbing, before) ? absorbing : estimate(before);
     const { scrollTop } = this.pane;
-    setHeight(this.above, height);
-    this.scrollBy(position ? scrollTop + height - absorbing - this.pane.scrollTop : now - y);
+    this.above.resize(height);
+    this.scrollBy((position ? scrollTop + height - absorbing : 0) - this.pane.scrollTop);
+  }
+
+  private blockAt(position: number): Mark {
+    return this.marks()[lastUpTo(this.marks(), "position", position)] as Mark;
   }
 
   private scrollBy(pixels: number): void {
@@ -191,10 +185,10 @@ export class Sheet {
     };
     const last = this.shown.at(-1);
     this.knownMarks ??= [
-      { ...mark(0, this.above), position: () => 0 },
+      { ...mark(0, this.above.element), position: () => 0 },
       ...this.shown.flatMap(marksOf),
       mark(last?.to ?? 0, last?.element ?? this.content, "bottom"),
-      mark(this.since.length, this.below, "bottom"),
+      mark(this.since.length, this.below.element, "bottom"),
     ];
     return this.knownMarks;
   }
@@ -203,19 +197,4 @@ export class Sheet {
 /** A document can write `data-at` itself, so it is kept within its part. */
 function startOf({ from, to }: Shown, element: HTMLElement | null): number {
   return Math.min(from + Math.max(0, Math.trunc(Number(element?.dataset.at)) || 0), to);
-}
-
-function isFair(height: number, characters: number): boolean {
-  const estimate = characters * PIXELS_PER_CHARACTER;
-  return Math.abs(height - estimate) <= estimate / 2;
-}
-
-function heightOf(gap: HTMLElement): number {
-  return Number(gap.dataset.height ?? 0);
-}
-
-/** The number is kept apart, because a style rounds it to six digits. */
-function setHeight(gap: HTMLElement, height: number): void {
-  gap.dataset.height = String(height);
-  gap.style.height = `${height}px`;
 }

@@ -1,3 +1,4 @@
+import { countBelow } from "../../text/sorted";
 import type { Edit, Embed, Reach, Rendered } from "../types";
 import { type Anchors, FactIndex } from "./fact-index";
 import { type Piece, updatePieces } from "./pieces";
@@ -70,10 +71,7 @@ export class MarkdownDocument {
   }
 
   private partAt(position: number): Rendered<Embed> | null {
-    const at = Math.min(
-      this.starts.findLastIndex((start) => start <= position),
-      this.pieces.length - 1,
-    );
+    const at = Math.min(countBelow(this.starts, position + 1), this.pieces.length) - 1;
     const piece = this.pieces[at];
     if (!piece) return null;
     if (isTooLong(piece.text)) return plainSlice(piece.text, this.starts[at] as number, position);

@@ -1,5 +1,5 @@
 import type { ReadonlySignal } from "@preact/signals";
-import { type EngineModule, loadEngine, renderWhole, renderWholeNow } from "../../preview/export/whole";
+import { type EngineModule, renderWhole, renderWholeNow } from "../../preview/export/whole";
 import type { Embed } from "../../preview/types";
 import type { App } from "../app";
 import { titleOf } from "./export";
@@ -12,7 +12,7 @@ export function installPrint(app: App, samples: ReadonlySignal<Embed[]>): void {
   const paper = Object.assign(document.createElement("div"), { className: "paper" });
   document.body.append(paper);
   const engine = keepEngineReady(samples);
-  let tabTitle = "";
+  let tabTitle: string | null = null;
 
   function lay(article: HTMLElement): void {
     for (const details of article.querySelectorAll("details")) details.open = true;
@@ -31,14 +31,16 @@ export function installPrint(app: App, samples: ReadonlySignal<Embed[]>): void {
 
   addEventListener("beforeprint", () => {
     // The browser names the PDF after the title.
-    [tabTitle, document.title] = [document.title, titleOf(app)];
+    tabTitle ??= document.title;
+    document.title = titleOf(app);
     if (paper.firstChild) return;
     const [loaded, { doc }] = [engine(), app.workspace.state];
     if (loaded) lay(renderWholeNow(loaded, doc, reachableFrom(app)));
     else paper.textContent = doc.toString();
   });
   addEventListener("afterprint", () => {
-    document.title = tabTitle;
+    document.title = tabTitle ?? document.title;
+    tabTitle = null;
     paper.replaceChildren();
   });
   app.shell.commands.push({
@@ -58,7 +60,7 @@ function keepEngineReady(samples: ReadonlySignal<Embed[]>): () => EngineModule |
     const fresh = all.filter((embed) => !prepared.has(typeOf(embed)) && prepared.add(typeOf(embed)));
     if (engine && !fresh.length) return;
     (window.requestIdleCallback ?? setTimeout)(async () => {
-      engine = await loadEngine().catch(() => undefined);
+      engine = await import("../../preview/engine").catch(() => undefined);
       await engine?.prepare(fresh);
     });
   });

@@ -1,3 +1,4 @@
+import type { Transaction } from "@codemirror/state";
 import { effect } from "@preact/signals";
 import { type Place, readingLine } from "../../preview/live/marks";
 import type { LivePreview } from "../../preview/live/preview";
@@ -12,10 +13,10 @@ export class ScrollSync {
   private previewLeads = false;
   /** The line at the top of the source and how far it is scrolled out, to tell a scroll from an edit above it. */
   private sourceTop: Place = { position: 0, y: 0 };
+  /** Whether typing was the last thing that happened. */
   private typed = false;
   /** Whether the preview was scrolled while the source was hidden. */
   private readAlone = false;
-  private correction = 0;
 
   constructor(
     private readonly app: App,
@@ -31,11 +32,7 @@ export class ScrollSync {
       this.previewLeads = this.typed = false;
       this.sourceTop = { position: 0, y: 0 };
     });
-    workspace.changed.add((transaction) => {
-      if (!transaction.docChanged) return;
-      this.sourceTop.position = transaction.changes.mapPos(this.sourceTop.position, 1);
-      this.typed ||= transaction.scrollIntoView && this.bothShown();
-    });
+    workspace.changed.add((transaction) => this.onTransaction(transaction));
     this.carryPlaceAcrossLayouts();
   }
 
@@ -50,7 +47,19 @@ export class ScrollSync {
     return this.app.shell.sourceShown.peek() && this.app.shell.previewShown.peek() && !document.hidden;
   }
 
-  private onInput({ target }: Event): void {
+  private onTransaction(transaction: Transaction): void {
+    const { docChanged, selection, changes, scrollIntoView } = transaction;
+    if (!docChanged && !selection) return;
+    this.sourceTop.position = changes.mapPos(this.sourceTop.position, 1);
+    this.typed = docChanged && scrollIntoView;
+    // The outline moves the cursor, and a hidden source has no scroll to pass on.
+    if (selection && transaction.isUserEvent("select") && !this.app.shell.sourceShown.peek()) {
+      void this.preview.goTo({ position: selection.main.head, y: CURSOR_MARGIN / 2 });
+    }
+  }
+
+  private onInput({ type, target }: Event): void {
+    if (type !== "keydown") this.typed = false;
     if (!(target instanceof Node && this.app.shell.previewPane.contains(target))) this.previewLeads = false;
   }
 
@@ -63,12 +72,14 @@ export class ScrollSync {
     this.sourceTop = { position: line.from, y: line.top - height };
     const sameLine = line.from <= before.position && before.position <= line.to;
     if (this.previewLeads || (sameLine && Math.abs(before.y - this.sourceTop.y) < 1)) return;
-    if (shell.previewShown.peek()) void this.preview.goTo(this.sourcePlace());
+    if (shell.previewShown.peek())
+      void this.preview.goTo(this.sourcePlace()).then(() => this.keepTypingInSight());
   }
 
   private onPreviewScroll(): void {
     const { previewPane, sourceShown } = this.app.shell;
     this.previewLeads = true;
+    this.typed = false;
     const share = readingLine(previewPane);
     const position = previewPane.scrollTop && this.preview.sheet.positionAt(share * previewPane.clientHeight);
     this.sourceTop = { position, y: 0 };
@@ -102,13 +113,14 @@ export class ScrollSync {
       view.scrollDOM.scrollTop = position && view.scrollDOM.scrollTop + height - this.sourceHeightAt(y);
     };
     move();
-    cancelAnimationFrame(this.correction);
-    this.correction = requestAnimationFrame(move);
+    view.requestMeasure();
+    // Asking for a height makes it draw and measure now, rather than in the next frame.
+    view.lineBlockAtHeight(0);
+    move();
   }
 
   private keepTypingInSight(): void {
-    if (!this.typed) return;
-    this.typed = false;
+    if (!this.typed || !this.bothShown()) return;
     const { sheet } = this.preview;
     const position = this.app.workspace.state.selection.main.head;
     const [y, height] = [sheet.yOf(position), this.app.shell.previewPane.clientHeight];
