@@ -12,9 +12,11 @@ import statistics
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import httpx2
+import psutil
 from playwright.sync_api import sync_playwright
 
 from tests.support.agent import Agent
@@ -131,20 +133,32 @@ def fill_extension(context, server, count):
     return list(titles)
 
 
+def browser_seconds():
+    """The processor time that the browser's processes have used, by their IDs."""
+    seconds = {}
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            if "chrom" in process.name():
+                seconds[process.pid] = sum(process.cpu_times()[:2])
+    return seconds
+
+
 def report(label, agent, tool, calls):
-    times = []
+    times, before = [], browser_seconds()
     for arguments in calls:
         start = time.perf_counter()
         agent.call(tool, **arguments)
         times.append((time.perf_counter() - start) * 1000)
-    print(f"  {label:<36}{statistics.median(times):9.1f}{sorted(times)[int(len(times) * 0.95)]:9.1f}")
+    used = sum(seconds - before.get(pid, 0) for pid, seconds in browser_seconds().items())
+    figures = statistics.median(times), sorted(times)[int(len(times) * 0.95)], used * 1000 / len(times)
+    print(f"  {label:<36}", *(f"{figure:11.1f}" for figure in figures))
 
 
 def measure(agent, source, urls):
     def calls(**makers):
         return [{"source": source} | {name: make() for name, make in makers.items()} for _ in range(CALLS)]
 
-    print(f"{f'{len(urls):,} {source}, ms':<38}   median      p95")
+    print(f"{f'{len(urls):,} {source}, ms':<38}      median         p95 browser CPU")
     report("first call (reads every page)", agent, "get_stats", calls()[:1])
     report("first search (builds the index)", agent, "search_pages", calls(query=misspelled)[:1])
     assert agent.call("get_stats", source=source)["embeddedCount"] == len(urls)

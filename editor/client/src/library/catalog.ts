@@ -1,7 +1,6 @@
 import type { Page, TagCount } from "../protocol/generated";
 import type { Entry, Source } from "./entry";
-import { SearchIndex } from "./search";
-import type { Excerpt } from "./search/excerpt";
+import { type Hit, SearchIndex } from "./search";
 import type { Vectors } from "./similarity/vectors";
 import { cleanTags } from "./tags";
 import { DOCUMENT_URL_PREFIX, normalizeUrl } from "./urls";
@@ -55,15 +54,11 @@ export class Catalog {
     return { found: entries.slice(0, limit).map((entry) => ({ entry })), total: entries.length };
   }
 
-  search(query: string, limit: number, filter?: Filter): Selection<Excerpt & { terms: string[] }> {
+  search(query: string, limit: number, filter?: Filter): Selection<Hit> {
     // Indexing waits for a search, so that edits cost nothing while nobody is searching.
     this.index.update(this.source.entries);
-    const all = this.index.search(query);
-    const hits = filter ? all.filter(({ id }) => filter(this.entry(id) as Entry)) : all;
-    const found = hits
-      .slice(0, limit)
-      .map((hit) => ({ entry: this.entry(hit.id) as Entry, terms: hit.terms, ...this.index.excerpt(hit) }));
-    return { found, total: hits.length };
+    const { hits, total } = this.index.search(query, limit, filter && ((id) => filter(this.entry(id) as Entry)));
+    return { found: hits, total };
   }
 
   /** Null while the page has no embedding. */

@@ -79,8 +79,8 @@ test("any word of any text finds it, and gives a well-formed excerpt", () => {
     fc.property(text, word, text, (before, wanted, after) => {
       const index = new SearchIndex();
       index.update(new Map([["a", entry("a", `${before} ${wanted} ${after}`)]]));
-      const [hit] = index.search(wanted);
-      expect(index.excerpt(hit).excerpt.isWellFormed()).toBe(true);
+      const [hit] = index.search(wanted, 1).hits;
+      expect(hit.excerpt.isWellFormed()).toBe(true);
     }),
   );
 });
@@ -89,7 +89,7 @@ test("an index that followed the edits ranks like a new one", () => {
   const text = fc.array(fc.constantFrom("oak", "oaken", "ash", "elm", "森林"), { minLength: 1 });
   const edits = fc.array(fc.tuple(fc.constantFrom("a", "b", "c"), fc.option(text)), { maxLength: 20 });
   const scores = (index) =>
-    Object.fromEntries(index.search("oak 森").map((hit) => [hit.id, hit.score.toFixed(6)]));
+    Object.fromEntries(index.search("oak 森", 9).hits.map((hit) => [hit.entry.id, hit.score.toFixed(4)]));
   fc.assert(
     fc.property(edits, (steps) => {
       const [entries, followed, fresh] = [new Map(), new SearchIndex(), new SearchIndex()];

@@ -1,17 +1,23 @@
 import type { Entry } from "../entry";
 import { normalizeUrl, siteOf } from "../urls";
 import { type Excerpt, excerptOf } from "./excerpt";
-import { ENOUGH_USES, type Fields, type Forms, Vocabulary } from "./vocabulary";
+import { type Fields, type Match, Postings } from "./postings";
 import { fold, wordsOfQuery } from "./words";
 
-export interface Hit {
-  id: string;
+export interface Hit extends Excerpt {
+  entry: Entry;
   score: number;
   /** For each word of the query that the page has, its best form there. Rarest first. */
   terms: string[];
 }
 
-type Hits = Map<string, Hit>;
+interface Candidate {
+  id: string;
+  page: number;
+  score: number;
+  /** How many of the query's words it has. */
+  words: number;
+}
 
 const MOST_WORDS = 32;
 /** A longer query is a sentence, and the best page may well lack one of its words. */
@@ -34,77 +40,54 @@ function fieldsOf(entry: Entry): Fields {
 
 /** Ranked search over titles, tags, addresses and text. */
 export class SearchIndex {
-  private readonly vocabulary = new Vocabulary();
+  private readonly postings = new Postings();
   private readonly indexed = new Map<string, { entry: Entry; fields: Fields }>();
 
   /** Indexes only the entries that were added or replaced since last time. */
   update(entries: ReadonlyMap<string, Entry>): void {
     for (const { entry, fields } of this.indexed.values()) {
       if (entries.get(entry.id) === entry) continue;
-      // `discard` is quicker, but what it leaves behind distorts the scores of a small library.
-      this.vocabulary.remove(fields);
+      // `discard` is quicker, but would leave the page in its words' lists.
+      this.postings.remove(fields);
       this.indexed.delete(entry.id);
     }
     if (this.indexed.size === entries.size) return;
     for (const entry of entries.values()) {
       if (this.indexed.has(entry.id)) continue;
       const fields = fieldsOf(entry);
-      this.vocabulary.add(fields);
+      this.postings.add(fields);
       this.indexed.set(entry.id, { entry, fields });
     }
   }
 
-  /** The pages that have every keyword or, if none does, those that have some. Best first. */
-  search(query: string): Hit[] {
-    const words = wordsOfQuery(query)
-      .slice(0, MOST_WORDS)
-      .map((word) => this.vocabulary.formsOf(word))
-      .sort((a, b) => a.uses - b.uses);
-    const complete = query.trim().split(/\s+/).length <= MOST_KEYWORDS ? this.withAll(words) : null;
-    const hits = complete?.size ? complete : this.withAny(words);
-    return [...hits.values()].sort((a, b) => b.score * b.terms.length - a.score * a.terms.length);
+  /** The pages that have every keyword or, if none does, those that have some. */
+  search(query: string, limit: number, wanted?: (id: string) => boolean): { hits: Hit[]; total: number } {
+    const matches = this.postings.match(wordsOfQuery(query).slice(0, MOST_WORDS));
+    matches.sort((a, b) => b.rarity - a.rarity);
+    const some = this.candidates(matches, wanted);
+    const areKeywords = query.trim().split(/\s+/).length <= MOST_KEYWORDS;
+    const complete = areKeywords ? some.filter(({ words }) => words === matches.length) : [];
+    const found = (complete.length ? complete : some).sort((a, b) => b.score - a.score);
+    return { hits: found.slice(0, limit).map((each) => this.hitOf(each, matches)), total: found.length };
   }
 
-  excerpt({ id, terms }: Hit): Excerpt {
-    const { entry, fields } = this.indexed.get(id) as { entry: Entry; fields: Fields };
-    return excerptOf(entry.text ?? "", fields.text, terms);
-  }
-
-  private withAll([rarest, ...others]: Forms[]): Hits {
-    let hits: Hits = rarest ? this.lookUp(rarest) : new Map();
-    for (const word of others) if (hits.size) hits = this.lookUp(word, hits);
-    return hits;
-  }
-
-  /** Once the rarer words have been looked up, the very common ones would change nothing near the top. */
-  private withAny(words: Forms[]): Hits {
-    const hits: Hits = new Map();
-    let uses = 0;
-    for (const word of words) {
-      uses += word.uses;
-      if (hits.size && uses > ENOUGH_USES) break;
-      for (const hit of this.lookUp(word).values()) hits.set(hit.id, joined(hits.get(hit.id), hit));
-    }
-    return hits;
-  }
-
-  /** Given `earlier` hits, looks only at their pages and adds to their scores. */
-  private lookUp({ weights }: Forms, earlier?: Hits): Hits {
-    const hits: Hits = new Map();
-    const results = this.vocabulary.search([...weights.keys()].join(" "), {
-      boostTerm: (term) => weights.get(term) as number,
-      boostDocument: earlier && ((id) => Number(earlier.has(id))),
+  private candidates(matches: Match[], wanted?: (id: string) => boolean): Candidate[] {
+    const candidates: Candidate[] = [];
+    this.postings.pages.forEach((id, page) => {
+      let score = 0;
+      let words = 0;
+      for (const { scores, rarity } of matches) {
+        score += (scores[page] as number) * rarity;
+        words += Math.sign(scores[page] as number);
+      }
+      if (words && (!wanted || wanted(id))) candidates.push({ id, page, score, words });
     });
-    for (const { id, score, queryTerms } of results) {
-      // MiniSearch multiplies by the number of terms found, but these are all forms of one word.
-      const hit = { id, score: score / queryTerms.length, terms: queryTerms.slice(0, 1) };
-      hits.set(id, joined(earlier?.get(id), hit));
-    }
-    return hits;
+    return candidates;
   }
-}
 
-function joined(earlier: Hit | undefined, hit: Hit): Hit {
-  if (!earlier) return hit;
-  return { id: hit.id, score: earlier.score + hit.score, terms: [...earlier.terms, ...hit.terms] };
+  private hitOf({ id, page, score }: Candidate, matches: Match[]): Hit {
+    const { entry, fields } = this.indexed.get(id) as { entry: Entry; fields: Fields };
+    const terms = matches.flatMap((match) => (match.scores[page] && this.postings.termIn(page, match)) || []);
+    return { entry, score, terms, ...excerptOf(entry.text ?? "", fields.text, terms) };
+  }
 }
