@@ -1,8 +1,8 @@
 """How long an agent waits for the library's tools with 10,000 pages, from each source.
 
-Run as `python -m tests.benchmarks.library [PAGES]`. Times are whole calls by the MCP SDK's client. The text is
-random words with the frequencies of natural language. The vectors are random too, and as wide as the default
-model's, since comparing them costs the same whatever they mean.
+Run as `python -m tests.benchmarks.library [PAGES]`. Times are whole calls by the MCP SDK's client. The text
+is random words with the frequencies of natural language. The vectors are random too, and as wide as the
+default model's, since comparing them costs the same whatever they mean.
 """
 
 import itertools
@@ -47,7 +47,8 @@ STORE = """async ([name, store, records]) => {
     const transaction = request.result.transaction(store, "readwrite");
     const target = transaction.objectStore(store);
     for (const record of JSON.parse(records)) {
-        if (store === "vectors") record.vector = Float32Array.from({ length: 384 }, () => (Math.random() - 0.5) / 5.66);
+        if (store === "vectors")
+            record.vector = Float32Array.from({ length: 384 }, () => (Math.random() - 0.5) / 5.66);
         target.put(record, target.keyPath ? undefined : record.id);
     }
     await new Promise((resolve) => (transaction.oncomplete = resolve));

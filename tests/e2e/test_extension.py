@@ -9,6 +9,7 @@ from tests.support.agent import Agent
 from tests.support.command import command_server
 from tests.support.library import (
     connect_extension,
+    everything_stored,
     launch_with_extension,
     open_popup,
     share_model_downloads,
@@ -24,13 +25,6 @@ PAGES = {
     "/pastry": "Croissant recipe with cold butter",
     "/comet": "Astronomers discover <b>a comet</b>",
 }
-EVERYTHING_STORED = """async () => {
-    const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
-    const stored = [await chrome.storage.local.get()];
-    for (const name of ["visits", "vectors"])
-        stored.push(await done((await done(indexedDB.open(name))).transaction(name).objectStore(name).getAll()));
-    return JSON.stringify(stored);
-}"""
 
 
 @pytest.fixture(scope="module")
@@ -86,7 +80,7 @@ def test_all_seven_tools_answer_for_visited_pages(context, site, server, account
     assert agent.refusal("find_similar", url=bread)["code"] == "NO_EMBEDDING"
     popup.get_by_role("switch", name="Find similar pages").click()
     expect(popup.get_by_text("Ready for 4 pages")).to_be_visible(timeout=180_000)
-    before = popup.evaluate(EVERYTHING_STORED)
+    before = everything_stored(popup)
 
     # With no editor tab, the extension answers by default.
     page = agent.call("get_page", url=f"{bread}&fbclid=1#other")
@@ -111,7 +105,7 @@ def test_all_seven_tools_answer_for_visited_pages(context, site, server, account
     assert titles(agent.call("find_similar", url=bread, limit=1)) == [PAGES["/pastry"]]
     assert titles(agent.call("find_similar", url=f"{site}/comet", limit=1)) == [PAGES["/saturn"]]
     assert agent.call("get_stats") == {"pageCount": 4, "tagCount": 2, "embeddedCount": 4}
-    assert popup.evaluate(EVERYTHING_STORED) == before, "the tools change nothing"
+    assert everything_stored(popup) == before, "the tools change nothing"
     assert "Unrecorded" not in before
 
     # It is no editor tab, and connecting it shares only its own pages.
@@ -126,11 +120,11 @@ def test_all_seven_tools_answer_for_visited_pages(context, site, server, account
 
     popup.get_by_role("button", name="Erase all").click()
     popup.get_by_role("button", name="Erase pages and tags").click()
-    eventually(lambda: site not in popup.evaluate(EVERYTHING_STORED))
+    eventually(lambda: site not in everything_stored(popup))
     assert agent.call("get_stats", source="tabs")["pageCount"] == 0
     popup.get_by_role("button", name="Disconnect").click()
     eventually(lambda: "error" in agent.attempt("get_stats", source="tabs"))
-    assert account.key not in popup.evaluate(EVERYTHING_STORED)
+    assert account.key not in everything_stored(popup)
 
 
 def test_standalone_pause_exclusion_and_waking(playwright, tmp_path, site, port):

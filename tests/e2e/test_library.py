@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.library import share_model_downloads, titles
+from tests.support.library import everything_stored, share_model_downloads, titles
 from tests.support.menus import open_panel
 
 # Neighbours share a subject, but hardly a word.
@@ -16,17 +16,6 @@ TEXTS = {
     "loans.md": "Banks charge borrowers more interest when credit is scarce.",
 }
 NEIGHBOURS = {"sourdough.md": "pastry.md", "telescope.md": "comet.md", "mortgage.md": "loans.md"}
-EVERYTHING_STORED = """async () => {
-    const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
-    const stored = { ...localStorage };
-    for (const { name } of await indexedDB.databases()) {
-        const database = await done(indexedDB.open(name));
-        for (const store of database.objectStoreNames)
-            stored[`${name} ${store}`] = await done(database.transaction(store).objectStore(store).getAll());
-        database.close();
-    }
-    return JSON.stringify(stored);
-}"""
 
 
 @pytest.fixture
@@ -137,7 +126,7 @@ def test_all_seven_tools_with_the_real_model(library, agent, server):
     switch(library, "Find similar documents").check()
     expect(library.panel.get_by_text("Ready for 7 documents")).to_be_visible(timeout=180_000)
     assert is_running(library, "model-worker") != is_running(other, "model-worker")
-    before = library.page.evaluate(EVERYTHING_STORED)
+    before = everything_stored(library.page)
 
     for one, another in NEIGHBOURS.items():
         for name, nearest, session in ((one, another, "loans.md"), (another, one, "Untitled.md")):
@@ -166,7 +155,7 @@ def test_all_seven_tools_with_the_real_model(library, agent, server):
     assert titles(agent.call("recent_pages", limit=2)) == ["Untitled.md", "loans.md"]
     assert agent.call("get_stats") == {"pageCount": 7, "tagCount": 3, "embeddedCount": 7}
     assert agent.refusal("get_page", url="https://example.org/")["code"] == "PAGE_NOT_FOUND"
-    assert library.page.evaluate(EVERYTHING_STORED) == before, "the tools change nothing"
+    assert everything_stored(library.page) == before, "the tools change nothing"
 
     row(library, "comet.md").hover()
     row(library, "comet.md").get_by_role("button", name="Find similar").click()
@@ -181,7 +170,7 @@ def test_all_seven_tools_with_the_real_model(library, agent, server):
 
     switch(other, "Find similar documents").uncheck()
     assert agent.refusal("find_similar", url=rye)["code"] == "NO_EMBEDDING"
-    other.until(lambda: '"vector":' not in other.page.evaluate(EVERYTHING_STORED))
+    other.until(lambda: '"vector":' not in everything_stored(other.page))
 
 
 def test_a_model_that_cannot_be_had_is_explained(tab, agent):
@@ -199,5 +188,7 @@ def test_a_model_that_cannot_be_had_is_explained(tab, agent):
 def test_the_worker_does_not_stand_in_the_way_of_erasing(tab, agent):
     switch(tab, "Share with agents").check()
     assert agent.call("get_stats")["pageCount"] == 1
-    tab.page.evaluate("indexedDB.databases().then((all) => all.forEach(({ name }) => indexedDB.deleteDatabase(name)))")
+    tab.page.evaluate(
+        "indexedDB.databases().then((all) => all.forEach(({ name }) => indexedDB.deleteDatabase(name)))"
+    )
     tab.until(lambda: tab.page.evaluate("indexedDB.databases()") == [])

@@ -26,6 +26,21 @@ def share_model_downloads(server):
         (server.folder / "models").symlink_to(HF_HUB_CACHE)
 
 
+def everything_stored(page):
+    """All that the editor's or the extension's origin keeps, as text."""
+    return page.evaluate("""async () => {
+        const done = (request) => new Promise((give) => (request.onsuccess = () => give(request.result)));
+        const stored = [{ ...localStorage }, await window.chrome?.storage?.local.get()];
+        for (const { name } of await indexedDB.databases()) {
+            const database = await done(indexedDB.open(name));
+            for (const store of database.objectStoreNames)
+                stored.push(await done(database.transaction(store).objectStore(store).getAll()));
+            database.close();
+        }
+        return JSON.stringify(stored);
+    }""")
+
+
 def titles(result):
     return [page["title"] for page in result["pages"]]
 

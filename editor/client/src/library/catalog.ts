@@ -57,7 +57,11 @@ export class Catalog {
   search(query: string, limit: number, filter?: Filter): Selection<Hit> {
     // Indexing waits for a search, so that edits cost nothing while nobody is searching.
     this.index.update(this.source.entries);
-    const { hits, total } = this.index.search(query, limit, filter && ((id) => filter(this.entry(id) as Entry)));
+    const { hits, total } = this.index.search(
+      query,
+      limit,
+      filter && ((id) => filter(this.entry(id) as Entry)),
+    );
     return { found: hits, total };
   }
 

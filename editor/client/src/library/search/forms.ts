@@ -9,10 +9,10 @@ const CORRECTION_FIT = 0.5;
 /** The word itself, longer words that it starts, and the same word with another ending. */
 function relativesOf(word: string, terms: SearchableMap): Form[] {
   const ending = /\d/.test(word) || word.length < 5 ? 0 : word.length < 7 ? 1 : 2;
-  const fit = (term: string) => (term === word ? 1 : 0.4 + 0.2 / (1 + Math.abs(term.length - word.length)));
+  const fitOf = (term: string) => (term === word ? 1 : 0.4 + 0.2 / (1 + Math.abs(term.length - word.length)));
   return [...terms.atPrefix(word.slice(0, word.length - ending)).keys()]
     .filter((term) => term.startsWith(word) || term.length <= word.length + ending)
-    .map((term) => [term, fit(term)]);
+    .map((term) => [term, fitOf(term)]);
 }
 
 /** The nearest spellings: one slip away or, failing that and in a long word, two. */
@@ -29,5 +29,7 @@ function correctionsOf(word: string, terms: SearchableMap): Form[] {
 export function formsOf(word: string, terms: SearchableMap): Form[] {
   const relatives = relativesOf(word, terms);
   const spelledRight = relatives.some(([term]) => term.startsWith(word));
-  return (spelledRight ? relatives : [...relatives, ...correctionsOf(word, terms)]).sort((a, b) => b[1] - a[1]);
+  return (spelledRight ? relatives : [...relatives, ...correctionsOf(word, terms)]).sort(
+    (a, b) => b[1] - a[1],
+  );
 }

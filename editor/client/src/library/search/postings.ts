@@ -33,12 +33,15 @@ const ENOUGH_LISTINGS = 30_000;
  * which is too slow for a common one, and adds up a word's forms, so that "do" would outweigh any other word.
  */
 export class Postings extends MiniSearch<Fields> {
+  /** How often each word occurs, by field and page number. */
+  private readonly terms = new Terms<Map<number, Map<number, number>>>();
   /** By field and page number, until a page changes. */
   private dampings: Float32Array[] = [];
 
   constructor() {
     super({ fields: Object.keys(BOOSTS), tokenize: wordsOfText, processTerm: (term) => term });
-    this._index = new Terms();
+    // The package declares SearchableMap twice, and the compiler takes the two for different classes.
+    this._index = this.terms as never;
   }
 
   override add(fields: Fields): void {
@@ -58,10 +61,11 @@ export class Postings extends MiniSearch<Fields> {
 
   match(words: string[]): Match[] {
     return words.map((word) => {
-      const forms = this.enoughOf(formsOf(word, this._index), ENOUGH_LISTINGS / words.length);
+      const forms = this.enoughOf(formsOf(word, this.terms), ENOUGH_LISTINGS / words.length);
       const scores = new Float32Array(this._nextId);
       let pageCount = 0;
-      for (const [field, boost] of Object.values(BOOSTS).entries()) pageCount += this.addField(scores, forms, field, boost);
+      for (const [field, boost] of Object.values(BOOSTS).entries())
+        pageCount += this.addField(scores, forms, field, boost);
       const rarity = Math.log(1 + (this.documentCount - pageCount + 0.5) / (pageCount + 0.5));
       return { scores, rarity, forms };
     });
@@ -73,7 +77,7 @@ export class Postings extends MiniSearch<Fields> {
   }
 
   private listsOf(term: string): Array<Map<number, number>> {
-    return [...(this._index.get(term)?.values() ?? [])];
+    return [...(this.terms.get(term)?.values() ?? [])];
   }
 
   private enoughOf(forms: Form[], enough: number): Form[] {
@@ -91,13 +95,16 @@ export class Postings extends MiniSearch<Fields> {
     const dampings = this.dampingsOf(field);
     let added = 0;
     for (const [term, fit] of forms) {
-      this._index.get(term)?.get(field)?.forEach((count, page) => {
-        const gain = (boost * fit * count) / (count + (dampings[page] as number)) - (best[page] as number);
-        if (gain <= 0) return;
-        if (!scores[page]) added++;
-        (best[page] as number) += gain;
-        (scores[page] as number) += gain;
-      });
+      this.terms
+        .get(term)
+        ?.get(field)
+        ?.forEach((count, page) => {
+          const gain = (boost * fit * count) / (count + (dampings[page] as number)) - (best[page] as number);
+          if (gain <= 0) return;
+          if (!scores[page]) added++;
+          (best[page] as number) += gain;
+          (scores[page] as number) += gain;
+        });
     }
     return added;
   }
