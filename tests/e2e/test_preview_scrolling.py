@@ -175,3 +175,22 @@ def test_the_outline_moves_a_preview_that_is_shown_alone(tab):
     tab.press("Control+Alt+3")
     open_panel(tab.page, "Outline").get_by_text("Last").click()
     Panes(tab).shows("Last")
+
+
+def test_a_scroll_just_after_a_keystroke_does_not_lose_it(tab):
+    """Chromium can send a scroll event before the editor has heard of the letter that was typed."""
+    type_and_scroll = """async scroller => {
+      document.execCommand("insertText", false, "a")
+      await null
+      document.execCommand("insertText", false, "b")
+      scroller.scrollTop += 30
+      scroller.dispatchEvent(new Event("scroll"))
+    }"""
+    rest = "\n\nline" * 100
+    tab.open(f"start {rest}")
+    panes = Panes(tab)
+    panes.shows("start")
+    tab.go_to_end_of(1)
+    for scroller in (panes.source, panes.preview):
+        scroller.evaluate(type_and_scroll)
+    assert tab.save().decode() == f"start abab{rest}"

@@ -8,6 +8,14 @@ const INPUTS = ["keydown", "pointerdown", "wheel"];
 /** Typing keeps its place in the preview at least this far inside the pane. */
 const CURSOR_MARGIN = 60;
 
+/**
+ * A frame's first callback can run before CodeMirror has heard of a letter just typed, and to make it
+ * measure then would discard the letter. It hears in a microtask that is already queued.
+ */
+function afterTyping(action: () => void): () => void {
+  return () => queueMicrotask(action);
+}
+
 /** Keeps both panes on the same passage. The one that the writer last moved leads. */
 export class ScrollSync {
   private previewLeads = false;
@@ -25,8 +33,12 @@ export class ScrollSync {
     const { view, workspace } = app;
     for (const type of INPUTS)
       addEventListener(type, (event) => this.onInput(event), { capture: true, passive: true });
-    view.scrollDOM.addEventListener("scroll", () => this.onSourceScroll(), { passive: true });
-    preview.scrolledByReader.add(() => this.onPreviewScroll());
+    view.scrollDOM.addEventListener(
+      "scroll",
+      afterTyping(() => this.onSourceScroll()),
+      { passive: true },
+    );
+    preview.scrolledByReader.add(afterTyping(() => this.onPreviewScroll()));
     preview.drawn.add(() => this.keepTypingInSight());
     workspace.opened.add(() => {
       this.previewLeads = this.typed = false;
@@ -138,12 +150,13 @@ export class ScrollSync {
       const place = { position: this.sourceTop.position, y: 0 };
       const { selection } = workspace.state;
       before = now;
-      requestAnimationFrame(() => {
+      const carry = () => {
         if (now.preview && !was.preview) void this.preview.goTo(place);
         // A command that brought the source back to select something there has its own place to show.
         if (now.source && this.readAlone && workspace.state.selection === selection) this.moveSource(place);
         this.readAlone = false;
-      });
+      };
+      requestAnimationFrame(afterTyping(carry));
     });
   }
 }
