@@ -39,7 +39,10 @@ def test_open_and_save_without_file_access(tab):
     expect(tab.page.get_by_label("File name")).to_be_focused()
     with tab.page.expect_download() as download:
         tab.type("essay\n")
-    assert (download.value.suggested_filename, Path(download.value.path()).read_text()) == ("essay.md", "draft")
+    assert (download.value.suggested_filename, Path(download.value.path()).read_text()) == (
+        "essay.md",
+        "draft",
+    )
     expect(whereabouts(tab)).to_have_text("Also in a file")
     tab.type("!")
     expect(whereabouts(tab)).to_have_text("Changes only in this browser")

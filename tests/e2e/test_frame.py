@@ -6,12 +6,18 @@ from relay.protocol.frames import CLOSE_SESSION_TAKEN, CLOSE_SIGNED_OUT
 from tests.support.accessibility import serious_violations
 from tests.support.menus import choose, open_panel
 
-ARTICLE = "# Tides\n\nThe *moon* pulls, and [the sea](https://a.example) `follows`.\n\n## Springs\n\n> - twice\n"
+ARTICLE = (
+    "# Tides\n\nThe *moon* pulls, and [the sea](https://a.example) `follows`.\n\n## Springs\n\n> - twice\n"
+)
 
 
 def test_layout_and_theme_are_chosen_and_remembered(tab):
     page = tab.page
-    source, preview, divider = page.locator(".source"), page.locator(".preview-pane"), page.get_by_role("separator")
+    source, preview, divider = (
+        page.locator(".source"),
+        page.locator(".preview-pane"),
+        page.get_by_role("separator"),
+    )
     left = divider.bounding_box()["x"]
     page.mouse.move(left + 1, 400)
     page.mouse.down()

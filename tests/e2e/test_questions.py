@@ -76,4 +76,9 @@ def test_questions_wait_their_turn_and_show_outside_a_hidden_page(tab, agent, ot
     dialog.get_by_role("button", name="Accept").click()
     assert second.result()["accepted"]
     assert (tab.page.title(), icon.get_attribute("href")) == (f"{name} · TablaCognita", usual_icon)
-    assert [text.split()[0] for text in tab.page.evaluate("notified")] == ["drafter", "closed", "checker", "closed"]
+    assert [text.split()[0] for text in tab.page.evaluate("notified")] == [
+        "drafter",
+        "closed",
+        "checker",
+        "closed",
+    ]

@@ -80,7 +80,9 @@ def test_find_and_replace(tab):
 
 def test_the_selection_has_a_menu_and_the_browser_keeps_its_own(tab):
     tab.open("the end of it\n")
-    tab.page.evaluate("addEventListener('contextmenu', (event) => { window.native = !event.defaultPrevented })")
+    tab.page.evaluate(
+        "addEventListener('contextmenu', (event) => { window.native = !event.defaultPrevented })"
+    )
     spot = {"button": "right", "position": {"x": 60, "y": 10}}
     line, menu = tab.content.locator(".cm-line").first, tab.page.get_by_role("menu")
     line.click(**spot)
@@ -152,7 +154,9 @@ def test_a_composition_survives_edits_above_it_and_in_its_line(tab, agent):
     devtools = tab.page.context.new_cdp_session(tab.page)
 
     def compose(text):
-        devtools.send("Input.imeSetComposition", {"text": text, "selectionStart": len(text), "selectionEnd": len(text)})
+        devtools.send(
+            "Input.imeSetComposition", {"text": text, "selectionStart": len(text), "selectionEnd": len(text)}
+        )
 
     compose("に")
     agent.call("replace_text", search="above", replace="far\n\nabove")

@@ -1,17 +1,15 @@
 import type { EditorView } from "@codemirror/view";
 
-/** While an input method is composing text: resolves once that text is in the state. Otherwise null. */
+const POLL_MS = 50;
+
+/**
+ * While an input method is composing text: resolves once that text is in the state. Otherwise null. It polls,
+ * because on Android the end of a composition is no event of the page's.
+ */
 export function compositionEnd(view: EditorView): Promise<void> | null {
-  if (!view.compositionStarted || !view.hasFocus) return null;
-  return new Promise((resolve) => {
-    const ended = new AbortController();
-    const finish = () => {
-      ended.abort();
-      // CodeMirror reads the final text in a microtask after the event.
-      setTimeout(resolve);
-    };
-    for (const type of ["compositionend", "blur"]) {
-      view.contentDOM.addEventListener(type, finish, { signal: ended.signal });
-    }
-  });
+  const composing = () => view.compositionStarted && view.hasFocus;
+  if (!composing()) return null;
+  return (async () => {
+    while (composing()) await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+  })();
 }

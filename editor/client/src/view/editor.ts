@@ -15,8 +15,9 @@ const writing = [
     "aria-label": "Markdown source",
     tabindex: "0",
     autocapitalize: "sentences",
-    autocorrect: "on",
   }),
+  // The line being typed stays clear of the edge, and of whatever floats there.
+  EditorView.cursorScrollMargin.of({ x: 5, y: 90 }),
   placeholder("Start writing, or drop a Markdown file here."),
   highlighting,
   lockMarks,

@@ -1,9 +1,22 @@
 import type { Extension, Transaction, TransactionSpec } from "@codemirror/state";
-import { EditorView } from "@codemirror/view";
+import { type BlockInfo, EditorView } from "@codemirror/view";
 import { agentEdit } from "../state/authorship";
 
 /** For this long after a keystroke, the line to hold still is the cursor's. */
 const TYPING_MS = 5000;
+/** CodeMirror takes a scroll this near the end to be at the end. */
+const NEAR_END = 5;
+
+function cursorLineInSight(view: EditorView): BlockInfo | undefined {
+  const { scrollTop, clientHeight } = view.scrollDOM;
+  const line = view.lineBlockAt(view.state.selection.main.head);
+  return line.bottom > scrollTop && line.top < scrollTop + clientHeight ? line : undefined;
+}
+
+/** None at the very top, which stays the top whatever is put there. */
+function topLine({ scrollDOM: { scrollTop }, viewportLineBlocks: lines }: EditorView): BlockInfo | undefined {
+  return scrollTop ? (lines.find(({ top }) => top >= scrollTop) ?? lines.at(-1)) : undefined;
+}
 
 /**
  * Holds the text still while agents edit. CodeMirror's own anchoring follows the end of the document once it
@@ -28,26 +41,18 @@ export class SteadyScroll {
 
   /** Call before the view is told of `transaction`. Gives what to dispatch once it has been. */
   hold(view: EditorView, transaction: Transaction): TransactionSpec | null {
-    if (!transaction.docChanged) return null;
-    if (!transaction.annotation(agentEdit)) {
-      this.lastTyped = Date.now();
-      return null;
-    }
-    if (this.distance !== null) return null;
-    const { scrollTop, clientHeight } = view.scrollDOM;
-    const cursor = view.lineBlockAt(view.state.selection.main.head);
-    const typingInSight =
-      Date.now() - this.lastTyped < TYPING_MS &&
-      cursor.bottom > scrollTop &&
-      cursor.top < scrollTop + clientHeight;
-    const line = typingInSight
-      ? cursor
-      : (view.viewportLineBlocks.find(({ top }) => top >= scrollTop) ?? view.viewportLineBlocks.at(-1));
-    if (!line || !clientHeight || (!scrollTop && !typingInSight)) return null;
+    const { docChanged, changes, newSelection } = transaction;
+    const byAgent = transaction.annotation(agentEdit);
+    if (docChanged && !byAgent) this.lastTyped = Date.now();
+    if (!docChanged || !byAgent || this.distance !== null) return null;
+
+    const { scrollTop, scrollHeight, clientHeight } = view.scrollDOM;
+    const typedLine = Date.now() - this.lastTyped < TYPING_MS ? cursorLineInSight(view) : undefined;
+    const line = typedLine ?? topLine(view);
+    const atEnd = scrollTop + clientHeight > scrollHeight - NEAR_END;
+    if (!line || !(atEnd || changes.touchesRange(0, line.from))) return null;
     this.distance = line.top - scrollTop;
-    const position = typingInSight
-      ? transaction.newSelection.main.head
-      : transaction.changes.mapPos(line.from, 1);
+    const position = typedLine ? newSelection.main.head : changes.mapPos(line.from, 1);
     return { effects: EditorView.scrollIntoView(position, { y: "start", yMargin: this.distance }) };
   }
 }

@@ -7,7 +7,7 @@ import { continueList, deleteListMark, shiftItems } from "../../src/view/markdow
 const FAR_ABOVE = "Words.\n\n```\n- code\n```\n\n".repeat(1000);
 
 /** "‸" marks the cursor, or both ends of the selection. Null if the command declines. */
-function after(command, marked, above = "") {
+function outcome(command, marked, above = "") {
   const [anchor, head] = [marked.indexOf("‸"), marked.replace("‸", "").indexOf("‸")];
   const selection = { anchor: above.length + anchor, head: above.length + (head < 0 ? anchor : head) };
   let state = createState(above + marked.replaceAll("‸", ""), 1).update({ selection }).state;
@@ -71,12 +71,12 @@ const CASES = {
 
 describe.each(Object.entries(CASES))("%s", (_name, [command, ...cases]) => {
   test.each(cases)("%j gives %j, also far down a document", (before, expected) => {
-    expect(after(command, before)).toBe(expected);
-    expect(after(command, before, FAR_ABOVE)).toBe(expected);
+    expect(outcome(command, before)).toBe(expected);
+    expect(outcome(command, before, FAR_ABOVE)).toBe(expected);
   });
 });
 
 test("a list continues under front matter, but not inside it", () => {
-  expect(after(continueList, "- a‸", "---\ntitle: x\n---\n")).toBe("- a\n- ‸");
-  expect(after(continueList, "tags:\n- a‸\n---\n", "---\n")).toBe(null);
+  expect(outcome(continueList, "- a‸", "---\ntitle: x\n---\n")).toBe("- a\n- ‸");
+  expect(outcome(continueList, "tags:\n- a‸\n---\n", "---\n")).toBe(null);
 });

@@ -50,6 +50,7 @@ export function Dialog({ request, shown, waiting, restoreFocus }: Props) {
       aria-labelledby={id}
       tabIndex={-1}
       onCancel={(event) => event.target === event.currentTarget && dismiss()}
+      onClose={({ currentTarget }) => shown && !currentTarget.open && dismiss()}
       onKeyDown={(event) => unprompted && event.key === "Escape" && restoreFocus()}
     >
       <h2 id={id}>{title}</h2>

@@ -23,7 +23,9 @@ function refuseBeyondLimit({ workspace, shell }: App): void {
 
 function checkSpelling({ workspace, shell, preferences, view }: App): void {
   const wanted = preferences.shared("spell-check", true);
-  workspace.addExtension(EditorView.contentAttributes.of(() => ({ spellcheck: String(wanted.peek()) })));
+  workspace.addExtension(
+    EditorView.contentAttributes.of(() => (wanted.peek() ? { spellcheck: "true", autocorrect: "on" } : null)),
+  );
   shell.commands.push({
     menu: "edit",
     group: "spelling",

@@ -8,7 +8,7 @@ import { grouped, Menu } from "../frame/menu";
 export function install({ shell, workspace, view }: App): void {
   const openAt = signal<{ x: number; y: number } | null>(null);
   const selected = signal(false);
-  let press = { byTouch: false, selected: false };
+  let wantsBrowserMenu = false;
 
   function openAtCursor(): boolean {
     if (!selected.peek()) return false;
@@ -19,12 +19,12 @@ export function install({ shell, workspace, view }: App): void {
   }
 
   const pointer = EditorView.domEventHandlers({
-    pointerdown({ pointerType }) {
-      press = { byTouch: pointerType === "touch", selected: selected.peek() };
+    pointerdown({ pointerType, button, ctrlKey }) {
+      // A long press, or a right click on a Mac, selects a word by itself, for the browser's spelling menu.
+      wantsBrowserMenu = pointerType === "touch" || ((button === 2 || ctrlKey) && !selected.peek());
     },
     contextmenu({ shiftKey, clientX, clientY }) {
-      // A long press, or a right click on a Mac, selects a word by itself and is after the browser's menu.
-      if (shiftKey || press.byTouch || !press.selected || getSelection()?.isCollapsed) return false;
+      if (shiftKey || wantsBrowserMenu || !selected.peek() || getSelection()?.isCollapsed) return false;
       openAt.value = { x: clientX, y: clientY };
       return true;
     },

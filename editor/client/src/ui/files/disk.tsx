@@ -74,7 +74,8 @@ export async function whichVersion(
     wide: true,
     body: (answer) => (
       <>
-        <p>
+        {/* The writer may still be typing, so the focus starts on no button. */}
+        <p tabIndex={-1} autofocus>
           Another program has changed the file.{" "}
           {doc
             ? "Below is what loading it would do to your text. Either way, History keeps the other version."

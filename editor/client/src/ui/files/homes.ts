@@ -11,9 +11,9 @@ export interface FileHome extends Home {
 /** A file that was read or downloaded once, and that the page cannot reach again. */
 export const DETACHED_FILE: Home = { kind: "detached-file", label: "a file" };
 
-export const FILE_TYPES = {
-  "text/markdown": [".md", ".markdown", ".mdx", ".txt"],
-} satisfies FilePickerAcceptType["accept"];
+export const FILE_TYPES: FilePickerAcceptType[] = [
+  { description: "Markdown", accept: { "text/markdown": [".md", ".markdown", ".mdx", ".txt"] } },
+];
 
 export const stampOf = (file: File): string => `${file.lastModified}:${file.size}`;
 

@@ -40,7 +40,7 @@ export function fileChooser(app: App): () => Promise<void> {
   };
   return async () => {
     if (!hasFilePickers()) return input.click();
-    const [handle] = await showOpenFilePicker({ types: [{ description: "Markdown", accept: FILE_TYPES }] });
+    const [handle] = await showOpenFilePicker({ types: FILE_TYPES });
     await openFile(app, await handle.getFile(), handle);
   };
 }
@@ -68,7 +68,8 @@ export function acceptDrops(app: App): void {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     event.stopPropagation();
-    document.body.classList.toggle("dropping", event.type === "dragover");
+    const hasLeft = event.type === "drop" || (event.type === "dragleave" && !event.relatedTarget);
+    document.body.classList.toggle("dropping", !hasLeft);
     if (event.type === "drop") openDropped(app, event.dataTransfer);
   }
   for (const type of ["dragover", "dragleave", "drop"] as const) addEventListener(type, onDrag, true);

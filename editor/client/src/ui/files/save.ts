@@ -15,10 +15,7 @@ async function write(workspace: Workspace, handle: FileSystemFileHandle, documen
   } catch (error) {
     throw new Error(`“${handle.name}” could not be written. ${(error as Error).message}`);
   }
-  await workspace.update(
-    { name: handle.name, home: fileHome(handle, await handle.getFile()), savedHash },
-    id,
-  );
+  await workspace.update({ home: fileHome(handle, await handle.getFile()), savedHash }, id);
 }
 
 async function saveByDownload({ workspace }: App): Promise<void> {
@@ -32,8 +29,9 @@ export async function saveAs(app: App): Promise<void> {
   const { workspace, dialogs } = app;
   const { id, name } = workspace.document.peek();
   if (hasFilePickers()) {
-    const types = [{ description: "Markdown", accept: FILE_TYPES }];
-    return write(workspace, await showSaveFilePicker({ suggestedName: name, types }), id);
+    const handle = await showSaveFilePicker({ suggestedName: name, types: FILE_TYPES });
+    await write(workspace, handle, id);
+    return workspace.update({ name: handle.name }, id);
   }
   const chosen = await dialogs.prompt({
     title: "Save as",

@@ -1,6 +1,6 @@
 import { isolateHistory } from "@codemirror/commands";
 import type { Text } from "@codemirror/state";
-import { difference } from "../../text/difference";
+import { wholeTextEdit } from "../../tools/sections/whole-document";
 import type { Workspace } from "../../workspace/workspace";
 
 /** Gives the open document another text, as one undo step, once a snapshot holds the text that it replaces. */
@@ -19,7 +19,7 @@ export async function replaceWholeText(
     await workspace.snapshot({ label, source: "automatic" });
   }
   workspace.dispatch({
-    changes: difference(kept.toString(), doc.toString()),
+    ...wholeTextEdit(workspace.state, doc.toString()),
     annotations: isolateHistory.of("full"),
   });
 }

@@ -8,10 +8,8 @@ import { Language } from "@codemirror/language";
 import type { EditorState } from "@codemirror/state";
 import type { Tree } from "@lezer/common";
 import { GFM, type MarkdownParser } from "@lezer/markdown";
-import { blockStartBefore } from "../../state/sections";
-import { outlineField } from "../../state/sections/field";
+import { blockStartBefore, restartBefore } from "../../state/sections";
 import { frontMatterEnd } from "../../text/front-matter";
-import { countBelow } from "../../text/sorted";
 
 const parser = (commonmarkLanguage.parser as MarkdownParser).configure(GFM);
 export const language = new Language(commonmarkLanguage.data, parser);
@@ -30,9 +28,7 @@ export const LONGEST_CONTEXT = 10_000;
 function startFor(state: EditorState, position: number): [from: number, lead: string] {
   const blockStart = blockStartBefore(state, position);
   if (position - blockStart <= LONGEST_CONTEXT) return [Math.max(blockStart, frontMatterEnd(state.doc)), ""];
-  const { at, values } = state.field(outlineField).restarts;
-  const index = countBelow(at, position + 1) - 1;
-  const [from, lead] = [at[index] ?? 0, values[index] ?? ""];
+  const [from, lead] = restartBefore(state, position);
   const nearby = Math.max(state.doc.lineAt(position).from, position - LONGEST_CONTEXT);
   return [position - from <= LONGEST_CONTEXT ? from : nearby, lead];
 }

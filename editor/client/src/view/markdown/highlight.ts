@@ -58,7 +58,7 @@ function* lineStyles(state: EditorState, from: number, to: number): Generator<Ra
   const bodyFrom = frontMatterEnd(state.doc);
   for (const { from: start, text } of linesBetween(state, from, to)) {
     if (start < bodyFrom) yield FRONT_MATTER.range(start);
-    if (RIGHT_TO_LEFT.test(text)) yield OWN_DIRECTION.range(start);
+    if (RIGHT_TO_LEFT.test(text.slice(0, LOOK_AHEAD))) yield OWN_DIRECTION.range(start);
     const hang = BLOCK_PREFIX.exec(text)?.[0].length;
     if (hang) yield line("hanging", { style: `--hang:${hang}ch` }).range(start);
   }
