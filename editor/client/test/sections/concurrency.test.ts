@@ -256,7 +256,7 @@ describe("replacing the whole document", () => {
     expect(result).toMatchObject({
       accepted: true,
       lines_before: 8,
-      diff_summary: expect.stringContaining("1 section changed"),
+      diff_summary: "Sections: 1 changed, 0 added, 0 deleted. Characters: 4 added, 5 removed.",
     });
     const [{ change, detail }] = tab.writer.confirm.mock.calls[0];
     expect([`${change.before}`, `${change.after}`, detail, tab.text]).toEqual([

@@ -185,6 +185,24 @@ describe("insert_after and append", () => {
     expect(await outcome(before, "append", { text })).toBe(expected);
   });
 
+  test("nothing is inserted after a section whose end an open fence hides", async () => {
+    expect(await outcome("# A\n\n```\n\n# B\n", "insert_after", { section: "A", text: "new" })).toBe(
+      "INVALID_REQUEST",
+    );
+    expect(await outcome("# A\n\n- ```\n", "insert_after", { section: "A", text: "new" })).toBe(
+      "# A\n\n- ```\n\nnew\n",
+    );
+  });
+
+  test("the writer's selection stays on its text", async () => {
+    const tab = await tabWith("# A\n\n# B\n\nword\n");
+    tab.workspace.dispatch({ selection: { anchor: 14, head: 10 } });
+    await tab.call("insert_after", { section: "A", text: "new" });
+    await tab.call("append", { text: "end" });
+    const { anchor, head } = tab.state.selection.main;
+    expect(tab.state.sliceDoc(head, anchor)).toBe("word");
+  });
+
   test("the result says where the text went", async () => {
     const tab = await tabWith("# A\n\na\n\n# B\n");
     const result = await tab.call("insert_after", { section: "A", text: "# N\n\n## M" });

@@ -206,7 +206,7 @@ class Play {
       ),
     ];
     for (const [id, text] of old) {
-      if (text && !free.includes(id) && !named) expect(now.get(id), "other sections stay").toBe(text);
+      if (text && !free.includes(id)) expect(now.get(id), "other sections stay").toBe(text);
     }
     const seen = marksIn([...known.values()].join());
     const lost = marksIn(`${before.doc}`).filter((mark) => !tab.text.includes(mark) && !seen.includes(mark));

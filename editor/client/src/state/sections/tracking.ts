@@ -139,8 +139,6 @@ function identify(found: Found[], replaced: Section[], old: Tracking, edit: Edit
     succession.byReturn(lost, after, changes);
     succession.byPlace(lost);
     succession.byName(justLost);
-  } else if (!pins.ids.length) {
-    return lost;
   }
   return succession.free(lost);
 }

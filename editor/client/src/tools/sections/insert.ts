@@ -1,6 +1,13 @@
 import type { EditorState } from "@codemirror/state";
 import { ToolError } from "../../protocol/errors";
-import { blockStartBefore, outlineChange, type Section, sectionAt, subsections } from "../../state/sections";
+import {
+  blockStartBefore,
+  outlineChange,
+  restartBefore,
+  type Section,
+  sectionAt,
+  subsections,
+} from "../../state/sections";
 import { textEnd, trimBlankLines } from "../../text/blank-lines";
 import { blocksOf } from "../../text/blocks";
 import type { Outcome, Plan, Planner } from "../editing/plan";
@@ -73,6 +80,12 @@ function toInsert(given: string): string {
   return text;
 }
 
+function endsInOpenBlock(state: EditorState, { to }: Section): boolean {
+  if (to < state.doc.length) return false;
+  const [from, lead] = restartBefore(state, to);
+  return blocksOf(`${lead}${state.sliceDoc(from)}\n\ntext`).at(-1)?.type !== "paragraph";
+}
+
 export const planInsertAfter: Planner<"insert_after"> = async (state, args, context) => {
   const text = toInsert(args.text);
   const section = await resolveSection(state, args.section, context);
@@ -81,6 +94,13 @@ export const planInsertAfter: Planner<"insert_after"> = async (state, args, cont
   const below = level ? subsections(state, section) : [];
   const stop = below.findIndex((each) => each.level <= (level ?? 0));
   const last = (stop < 0 ? below.at(-1) : below[stop - 1]) ?? section;
+  // The block may hide the headings that follow, as while the writer types it, so the section's true end is unknown.
+  if (endsInOpenBlock(state, last)) {
+    throw new ToolError(
+      "INVALID_REQUEST",
+      "The section ends inside a code fence or comment that is left open, so nothing was edited. Close it, or retry when the writer has.",
+    );
+  }
   return { ...planInsertion(state, last, text), targets: [section.id] };
 };
 

@@ -11,8 +11,6 @@ import { pieceOf, piecesOf } from "./pieces";
 import { rearrange } from "./rearrange";
 import { matchSurvivors } from "./survivors";
 
-const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-
 function summary(transaction: Transaction): string {
   const { affected, created, deleted } = outlineChange(transaction);
   let [removed, added] = [0, 0];
@@ -20,8 +18,8 @@ function summary(transaction: Transaction): string {
     removed += toA - fromA;
     added += toB - fromB;
   });
-  const changed = counted(affected.length - created.length, "section");
-  return `${changed} changed, ${created.length} added, ${deleted.length} deleted; ${counted(added, "character")} added, ${removed} removed`;
+  const sectionCounts = `${affected.length - created.length} changed, ${created.length} added, ${deleted.length} deleted`;
+  return `Sections: ${sectionCounts}. Characters: ${added} added, ${removed} removed.`;
 }
 
 /** `content`, with what was typed since the writer was asked about `shown`. */
