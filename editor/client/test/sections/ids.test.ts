@@ -56,6 +56,11 @@ test("thousands of headings that an open fence hid get their IDs back", async ()
   expect(idsOf(tab)).toEqual(ids);
 });
 
+test("a heading that a fence hides does not pass its ID to a twin that it uncovers", async () => {
+  const text = "top\n\n# Ex\n\n```\n# Ex\n";
+  expect((await lineage(text, (tab) => retype(tab, "top", "```")))[1]).toBe("Ex was nothing");
+});
+
 test("a twin that is put above a section, or deleted there, leaves it its ID", async () => {
   const twins = "## Ex\n\none\n\n## Ex\n\ntwo\n";
   expect(await lineage(twins, (tab) => tab.type("## Ex\n\nnew\n\n", 0))).toEqual([

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { sectionById, sections } from "../../src/state/sections";
+import { blocksOf } from "../../src/text/blocks";
 import { textOf } from "../../src/tools/editing/readings";
 import { RUNS, trickyDocument, trickyLine } from "./generators";
 import { idsOf, tabWith } from "./support";
@@ -13,6 +14,8 @@ const options = { numRuns: 100 * RUNS };
 test("sending a section back as it was read changes nothing", async () => {
   const property = fc.asyncProperty(trickyDocument, fc.boolean(), async (text, include_subsections) => {
     const tab = await tabWith(text);
+    // Directly below a link's definition, even an indented line can be a heading. Sent by itself it is code.
+    fc.pre(text.trim() !== "" && [...textsOf(tab).values()].every((own) => blocksOf(own)[0].level));
     for (const section of idsOf(tab)) {
       const { content } = await tab.call("get_section", { section, include_subsections });
       expect((await tab.call("replace_section", { section, content })).error).toBe(undefined);
@@ -33,31 +36,45 @@ test("write_document gives exactly its content", async () => {
 });
 
 test("whatever the Markdown, an edit is refused or leaves the other sections as they were", async () => {
-  const property = fc.asyncProperty(trickyDocument, snippet, fc.nat(), fc.nat(), async (text, content, one, two) => {
-    const tab = await tabWith(text);
-    const [before, ids] = [textsOf(tab), idsOf(tab)];
-    const [section, after] = [ids[one % ids.length], ids[two % ids.length]];
-    const edits = [
-      ["move_section", { section, after }],
-      ["move_section", { section, before: after }],
-      ["insert_after", { section, text: content }],
-      ["replace_section", { section, content }],
-      ["delete_section", { section, include_subsections: true }],
-    ];
-    for (const [tool, args] of edits) {
-      const { state } = tab;
-      const { error, deleted_section_ids = [] } = await tab.call(tool, args);
-      if (error) expect([error.code, tab.text]).toEqual(["INVALID_REQUEST", text]);
-      const now = textsOf(tab);
-      const changed = [...before.keys()].filter((id) => !deleted_section_ids.includes(id) && now.get(id) !== before.get(id));
-      for (const id of changed) {
-        // A rewrite may resend a subsection. Otherwise text is only added, at a section's end.
-        if (tool === "replace_section") expect(id === section || content.includes(sectionById(state, id).heading)).toBe(true);
-        else expect([tool, now.get(id)?.startsWith(before.get(id))]).toEqual([expect.stringMatching(/insert|delete/), true]);
-        expect(now.has(id)).toBe(true);
+  const property = fc.asyncProperty(
+    trickyDocument,
+    snippet,
+    fc.nat(),
+    fc.nat(),
+    async (text, content, one, two) => {
+      const tab = await tabWith(text);
+      const [before, ids] = [textsOf(tab), idsOf(tab)];
+      const [section, after] = [ids[one % ids.length], ids[two % ids.length]];
+      const edits = [
+        ["move_section", { section, after }],
+        ["move_section", { section, before: after }],
+        ["insert_after", { section, text: content }],
+        ["replace_section", { section, content }],
+        ["delete_section", { section, include_subsections: true }],
+      ];
+      for (const [tool, args] of edits) {
+        const { state } = tab;
+        await tab.call("read_document");
+        const { error, deleted_section_ids = [] } = await tab.call(tool, args);
+        if (error) expect([error.code, tab.text]).toEqual(["INVALID_REQUEST", text]);
+        const now = textsOf(tab);
+        const changed = [...before.keys()].filter(
+          (id) => !deleted_section_ids.includes(id) && now.get(id) !== before.get(id),
+        );
+        for (const id of changed) {
+          // A rewrite may resend a subsection. Otherwise text is only added, at a section's end.
+          if (tool === "replace_section")
+            expect(id === section || content.includes(sectionById(state, id).heading)).toBe(true);
+          else
+            expect([tool, now.get(id)?.startsWith(before.get(id))]).toEqual([
+              expect.stringMatching(/insert|delete/),
+              true,
+            ]);
+          expect(now.has(id)).toBe(true);
+        }
+        if (tab.text !== text) tab.undo();
       }
-      if (tab.text !== text) tab.undo();
-    }
-  });
+    },
+  );
   await fc.assert(property, options);
 });

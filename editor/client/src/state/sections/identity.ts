@@ -76,9 +76,9 @@ export class Succession {
   }
 
   /** One change took a heading out and put it in again, and it has no twin on either side. */
-  byName(justLost: LostSection[]): void {
+  byName(takenOut: Section[]): void {
     const name = ({ level, heading }: Pick<Section, "level" | "heading">) => `${level} ${heading}`;
-    const before = grouped(this.free(justLost), name);
+    const before = grouped(this.free(takenOut), name);
     for (const [key, [heading, twin]] of grouped(this.open(), name)) {
       const candidates = before.get(key);
       if (!twin && candidates?.length === 1) this.continue(heading, candidates[0]?.id);

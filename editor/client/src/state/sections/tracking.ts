@@ -138,7 +138,7 @@ function identify(found: Found[], replaced: Section[], old: Tracking, edit: Edit
   if (lost.length && succession.open().length) {
     succession.byReturn(lost, after, changes);
     succession.byPlace(lost);
-    succession.byName(justLost);
+    succession.byName(replaced.filter(({ from }) => positions.changeOver(from)));
   }
   return succession.free(lost);
 }

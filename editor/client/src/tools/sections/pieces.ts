@@ -1,7 +1,7 @@
 import { type EditorState, Text } from "@codemirror/state";
 import { type Section, sectionAt } from "../../state/sections";
 import { splitGap, textEnd } from "../../text/blank-lines";
-import { blocksOf, headingsOf } from "../../text/blocks";
+import { headingsOf } from "../../text/blocks";
 import { frontMatterEnd } from "../../text/front-matter";
 import { textOf } from "../editing/readings";
 
@@ -65,8 +65,8 @@ export function headingSourceAt(state: EditorState, position: number): string | 
 export function gapThatParts(text: string, gap: string, heading: string): string {
   if (!gap.includes("\n")) return BLANK_LINE;
   if (gap !== "\n") return gap;
-  const last = blocksOf(text + gap + heading).at(-1);
-  return last?.type === "heading" && last.from > text.length ? gap : BLANK_LINE;
+  const last = piecesOf(text + gap + heading, true).pieces.at(-1);
+  return last?.level && last.text === heading ? gap : BLANK_LINE;
 }
 
 /**

@@ -93,7 +93,7 @@ function lineCount({ doc }: EditorState, { from, to }: Section): number {
 
 export const planReplaceSection: Planner<"replace_section"> = async (state, args, context) => {
   const section = await resolveSection(state, args.section, context);
-  const content = piecesOf(splitMargin(args.content)[1], !section.level);
+  const content = piecesOf(section.level ? splitMargin(args.content)[1] : args.content, !section.level);
   // A long document's first heading has all the rest below it, which is in play only if the content has headings.
   const old = content.pieces.length > 1 ? [section, ...subsections(state, section)] : [section];
   const [present, ...children] = old.map((each) => pieceOf(state, each)) as [Piece, ...Piece[]];
@@ -107,8 +107,11 @@ export const planReplaceSection: Planner<"replace_section"> = async (state, args
   ];
   const beliefs = complete(state, rewrites, [first, ...sent], context);
 
-  const layout = spaced(state, old, [first, ...interleaved(sent, children, matches)]);
-  layout.end ||= layout.pieces.length ? content.end.slice(0, 1) : "";
+  const pieces = [first, ...interleaved(sent, children, matches)];
+  const layout = spaced(state, old, pieces);
+  // A document without a last line break gets one only from content that comes to stand at its end.
+  const last = pieces.at(-1) as Piece;
+  if (last.text && !children.includes(last)) layout.end ||= content.end.slice(0, 1);
   const plan = rearrange(state, { from: section.from, to: (old.at(-1) as Section).to }, layout);
   const lock = locks(state).find(({ sectionId }) => sectionId === section.id);
   return {
