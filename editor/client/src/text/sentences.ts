@@ -39,7 +39,8 @@ function* sentenceRanges(line: string, offset: number): Generator<[from: number,
   let start = 0;
   for (const end of sentenceEnds(line)) {
     const sentence = line.slice(start, end);
-    if (sentence.trim()) yield [offset + end - sentence.trimStart().length, offset + start + sentence.trimEnd().length];
+    if (sentence.trim())
+      yield [offset + end - sentence.trimStart().length, offset + start + sentence.trimEnd().length];
     start = end;
   }
 }
