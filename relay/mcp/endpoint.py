@@ -13,25 +13,24 @@ import mcp_types as types
 from mcp.server.connection import Connection
 from mcp.server.runner import ServerRunner, modern_error_data
 from mcp.shared.message import ServerMessageMetadata
+from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS
 
 from accounts.credentials import Credential, challenge
 
 from ..access import Bearer
-from ..agents import Agent, Visit, identify
+from ..agents import Visit
 from ..broker import outcome_unknown
-from ..http import Receive, Scope, Send, addressed_origin, comes_from_own_page, public_origin
+from ..http import Receive, Scope, Send
 from ..protocol.errors import ToolError
 from ..worker import Worker
 from .exchange import Exchange
+from .identity import agent_of, bearer_of, mint_session
 from .messages import Message, Rejection, RequestId, read_message, version_of
 from .push import push_events
 from .server import Request, build_server
-from .sessions import UNNAMED, client_name, mint_session, name_in_session
 
 T = TypeVar("T")
 
-# Sent by `tablacognita stdio`, so that each of its processes has its own locks and events.
-WINDOW_HEADER = "tablacognita-session"
 # For each account and worker. Streams are outside the rate limit, so this is what bounds them.
 MAX_OPEN_REQUESTS = 2000
 
@@ -52,15 +51,12 @@ class Endpoint:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         exchange = Exchange(scope, receive, send)
         try:
-            bearer = _bearer(exchange)
+            bearer = bearer_of(exchange)
             credential = await self._authenticate(exchange, bearer)
             if scope["method"] == "POST":
                 await self._post(exchange, bearer)
-            elif (
-                scope["method"] == "GET"
-                and version_of(exchange) not in types.version.MODERN_PROTOCOL_VERSIONS
-            ):
-                await self._get(exchange, Visit(_agent(exchange, credential), bearer, None))
+            elif scope["method"] == "GET" and version_of(exchange) in HANDSHAKE_PROTOCOL_VERSIONS:
+                await self._get(exchange, Visit(agent_of(exchange, credential), bearer, None))
             else:
                 exchange.response_headers.append((b"allow", b"GET, POST"))
                 raise Rejection(405, "Send MCP messages with POST.")
@@ -90,16 +86,15 @@ class Endpoint:
     async def _post(self, exchange: Exchange, bearer: Bearer) -> None:
         message = await read_message(exchange)
         # Again, as the key may have been revoked while the body arrived.
-        agent = _agent(exchange, await self._authenticate(exchange, bearer), message)
+        agent = agent_of(exchange, await self._authenticate(exchange, bearer), message)
         if message.id is None:
             if message.method == "notifications/cancelled" and message.params:
                 self.worker.cancel(agent, str(message.params.get("requestId")))
             return await exchange.respond(202)
         visit = Visit(agent, bearer, message.id)
         self._check_load(visit)
-        result = await _watched(
-            exchange, visit, self._dispatch(message, Request(self.worker, visit, exchange))
-        )
+        request = Request(self.worker, visit, exchange)
+        result = await _watched(exchange, visit, self._dispatch(message, request))
         if message.method == "initialize":
             exchange.response_headers.append((b"mcp-session-id", mint_session(agent.name).encode()))
         await exchange.respond(200, {"jsonrpc": "2.0", "id": message.id, "result": result})
@@ -119,27 +114,6 @@ class Endpoint:
             error = modern_error_data(failure)
             status = 404 if message.is_modern and error.code == types.METHOD_NOT_FOUND else 200
             raise Rejection(status, error.message, error.code, error.data, message.id) from None
-
-
-def _bearer(exchange: Exchange) -> Bearer:
-    if not (addressed := addressed_origin(exchange.scope, exchange.headers)):
-        raise Rejection(
-            421, "This server does not answer to that Host. Its operator sets TABLACOGNITA_PUBLIC_URL."
-        )
-    if not comes_from_own_page(exchange.headers, addressed):
-        raise Rejection(403, "Pages of another Origin may not call this server.")
-    scheme, _, token = exchange.headers.get("authorization", "").partition(" ")
-    return Bearer(token.strip() if scheme.lower() == "bearer" else "", public_origin(addressed))
-
-
-def _agent(exchange: Exchange, credential: Credential, message: Message | None = None) -> Agent:
-    session = exchange.headers.get("mcp-session-id", "")
-    name: str | None
-    if message and (message.is_modern or message.method == "initialize"):
-        name, session = client_name(message.client_info()), ""
-    elif not (name := name_in_session(session) if session else UNNAMED):
-        raise Rejection(404, "This session is unknown. Initialize again.")
-    return identify(credential, name, exchange.headers.get(WINDOW_HEADER) or session)
 
 
 async def _watched(exchange: Exchange, visit: Visit, work: Awaitable[T]) -> T:

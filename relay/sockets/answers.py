@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from pydantic import ValidationError
@@ -13,8 +14,9 @@ from ..protocol.errors import ErrorCode, ToolError
 from ..protocol.frames import Answer, Ask
 from ..protocol.questions import QUESTIONS, Question
 
-# Slow questions of one tab take turns on a thread.
 MAX_SLOW_QUESTIONS = 8
+# One thread, since each more would take the interpreter from the event loop. A tab queues one at a time.
+MATCHER = ThreadPoolExecutor(1, "matching")
 
 logger = logging.getLogger(__name__)
 
@@ -50,7 +52,7 @@ class Answerer:
 
     async def _answer_in_turn(self, ask: Ask, question: Question) -> None:
         async with self._turn:
-            self._send(await asyncio.to_thread(_answer, ask, question))
+            self._send(await asyncio.get_running_loop().run_in_executor(MATCHER, _answer, ask, question))
 
 
 def _answer(ask: Ask, question: Question) -> str:

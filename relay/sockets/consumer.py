@@ -7,9 +7,9 @@ import secrets
 import time
 from typing import Annotated, Any
 
-import orjson
 from channels.generic.websocket import AsyncWebsocketConsumer
 from pydantic import Field, TypeAdapter, ValidationError
+from pydantic_core import to_json
 
 from ..access import Bearer
 from ..background import spawn
@@ -169,7 +169,7 @@ class TabConsumer(AsyncWebsocketConsumer):
 
     def _announce(self, tab: Tab, frame: frames.Announce) -> None:
         event = frame.model_dump(exclude={"type"}) | {"editor_session_id": tab.session_id}
-        text = orjson.dumps(event).decode()
+        text = to_json(event, inf_nan_mode="null").decode()
         if frame.event not in EVENTS or exceeds_limit(text):
             return self._refuse("The event is unknown or too large.")
         self.worker.announce(tab.account_id, text)

@@ -61,6 +61,7 @@ async def test_bad_frames_are_refused_and_disturb_no_call(site, writer):
     for frame in ["", "{", "null", "[" * 10_000, b"\x00\xff", *map(json.dumps, unusable)]:
         await tab.socket.send(frame)
         assert (await tab.next("refusal"))["message"]
+    await tab.send("announce", event="cursor_moved", event_id="1", timestamp="now", data={"line": 10**30})
     await tab.reply(call, {"content": "fine"})
     assert await waiting == {"content": "fine"}
 

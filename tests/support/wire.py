@@ -13,9 +13,9 @@ from websockets.exceptions import ConnectionClosed
 LEGACY, MODERN = "2025-06-18", "2026-07-28"
 
 
-async def until(condition, timeout=30):
+async def until(condition, seconds=30):
     """The first truthy value of an asynchronous condition."""
-    async with asyncio.timeout(timeout):
+    async with asyncio.timeout(seconds):
         while not (value := await condition()):  # noqa: ASYNC110
             await asyncio.sleep(0.02)
     return value

@@ -1,0 +1,61 @@
+"""Who is calling. An older client gives its name once, so its session ID carries the name, signed."""
+
+import secrets
+from functools import lru_cache
+from typing import Any
+
+from django.core import signing
+
+from accounts.credentials import Credential
+
+from ..access import Bearer
+from ..agents import Agent, identify
+from ..http import addressed_origin, comes_from_own_page, public_origin
+from .exchange import Exchange
+from .messages import Message, Rejection
+
+# Sent by `tablacognita stdio`, so that each of its processes has its own locks and events.
+WINDOW_HEADER = "tablacognita-session"
+UNNAMED = "Agent"
+MAX_NAME_CHARACTERS = 80
+SALT = "relay.mcp.session"
+
+
+def bearer_of(exchange: Exchange) -> Bearer:
+    if not (addressed := addressed_origin(exchange.scope, exchange.headers)):
+        raise Rejection(
+            421, "This server does not answer to that Host. Its operator sets TABLACOGNITA_PUBLIC_URL."
+        )
+    if not comes_from_own_page(exchange.headers, addressed):
+        raise Rejection(403, "Pages of another Origin may not call this server.")
+    scheme, _, token = exchange.headers.get("authorization", "").partition(" ")
+    return Bearer(token.strip() if scheme.lower() == "bearer" else "", public_origin(addressed))
+
+
+def agent_of(exchange: Exchange, credential: Credential, message: Message | None = None) -> Agent:
+    session = exchange.headers.get("mcp-session-id", "")
+    name: str | None
+    if message and (message.is_modern or message.method == "initialize"):
+        name, session = _client_name(message.client_info()), ""
+    elif not (name := _name_in_session(session) if session else UNNAMED):
+        raise Rejection(404, "This session is unknown. Initialize again.")
+    return identify(credential, name, exchange.headers.get(WINDOW_HEADER) or session)
+
+
+def _client_name(client_info: Any) -> str:
+    name = client_info.get("name") if isinstance(client_info, dict) else None
+    if not isinstance(name, str):
+        return UNNAMED
+    return "".join(filter(str.isprintable, name[:MAX_NAME_CHARACTERS])).strip() or UNNAMED
+
+
+def mint_session(name: str) -> str:
+    return signing.dumps([name, secrets.token_hex(8)], salt=SALT)
+
+
+@lru_cache(4096)
+def _name_in_session(session_id: str) -> str | None:
+    try:
+        return str(signing.loads(session_id, salt=SALT)[0])
+    except signing.BadSignature:
+        return None
