@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.image_host import image_host
 from tests.support.menus import open_panel
 
 WORDS = "The keeper climbed the stairs and wound the clock again. " * 4
@@ -137,6 +138,13 @@ def test_edits_out_of_sight_cost_nothing_and_move_nothing(panes, tab, agent):
     expect(panes.preview).to_contain_text("Just above")
     assert panes.first_in_preview() == pytest.approx(before, abs=1)
 
+    panes.wheel(panes.preview, 400)
+    tab.until(lambda: panes.numbers()[1] > 4001)
+    before = panes.first_in_preview()
+    replace("Text 4000.", "Filler\n\n" * 300 + "Pushed down.")
+    expect(panes.preview).to_contain_text("Pushed down.")
+    assert panes.first_in_preview() == pytest.approx(before, abs=1)
+
     for hide, show in [
         (lambda: tab.page.evaluate(SET_HIDDEN, True), lambda: tab.page.evaluate(SET_HIDDEN, False)),
         (lambda: tab.press("Control+Alt+1"), lambda: tab.press("Control+Alt+2")),
@@ -183,10 +191,10 @@ def test_a_scroll_just_after_a_keystroke_does_not_lose_it(tab):
       document.execCommand("insertText", false, "a")
       await null
       document.execCommand("insertText", false, "b")
-      scroller.scrollTop += 30
+      scroller.scrollTop += 3000
       scroller.dispatchEvent(new Event("scroll"))
     }"""
-    rest = "\n\nline" * 100
+    rest = "\n\nline" * 1000
     tab.open(f"start {rest}")
     panes = Panes(tab)
     panes.shows("start")
@@ -194,3 +202,16 @@ def test_a_scroll_just_after_a_keystroke_does_not_lose_it(tab):
     for scroller in (panes.source, panes.preview):
         scroller.evaluate(type_and_scroll)
     assert tab.save().decode() == f"start abab{rest}"
+
+
+def test_an_image_that_arrives_above_the_view_moves_nothing(tab):
+    panes = Panes(tab)
+    with image_host() as host:
+        tab.open(f"![Map]({host.url}/map)\n\n{PARTS[:20_000]}")
+        panes.shows("Part 1")
+        panes.wheel(panes.preview, 400)
+        tab.until(lambda: panes.numbers()[1] > 1)
+        before = panes.first_in_preview()
+        panes.preview.get_by_role("button").dispatch_event("click")
+        expect(panes.preview.get_by_role("img")).to_have_js_property("naturalHeight", 300)
+        tab.until(lambda: panes.first_in_preview() == pytest.approx(before, abs=1))

@@ -69,7 +69,10 @@ export class LivePreview {
   edit(changes: ChangeSet, doc: Text): void {
     this.doc = doc;
     this.unsent &&= this.unsent.compose(changes);
-    this.centre = changes.mapPos(this.centre);
+    // A long insertion between the two would push what is being read out of the rendered part.
+    const { reading } = this.sheet;
+    const between = changes.touchesRange(Math.min(this.centre, reading), Math.max(this.centre, reading));
+    this.centre = changes.mapPos(between && !this.goal ? reading : this.centre, 1);
     if (this.goal) this.goal.position = changes.mapPos(this.goal.position);
     this.sheet.follow(changes);
     this.refreshSoon();

@@ -40,6 +40,11 @@ export class Sheet {
     this.held.position = changes.mapPos(this.held.position, 1);
   }
 
+  /** Where the first block in view starts. */
+  get reading(): number {
+    return this.held.position;
+  }
+
   /** Makes the next `show` build every part again. */
   invalidate(): void {
     for (const part of this.shown) part.key = "";
