@@ -1,8 +1,22 @@
-"""What a tab asks the relay in the course of a call, so that matching policy is written once, in Python."""
+"""What a tab asks the relay in the course of a call, so that matching policy is written once, in Python.
 
-from typing import ClassVar
+Offsets count UTF-16 units from the start of the text that they come with.
+"""
+
+from typing import Annotated, ClassVar, Literal, Self
+
+from pydantic import Field, NonNegativeInt, model_validator
 
 from .base import Model
+from .limits import (
+    MAX_LOOSE_QUOTE_CHARACTERS,
+    MAX_LOOSE_REPLACEMENT_CHARACTERS,
+    MAX_SHORTLIST_CHARACTERS,
+    MAX_SHORTLIST_PLACES,
+)
+
+LooseText = Annotated[str, Field(min_length=1, max_length=MAX_LOOSE_QUOTE_CHARACTERS)]
+ShortlistText = Annotated[str, Field(max_length=MAX_SHORTLIST_CHARACTERS)]
 
 
 class Question(Model):
@@ -13,11 +27,94 @@ class NearNames(Question):
     """Which of these names is the nearest to the one asked for?"""
 
     wanted: str
-    names: list[str]
+    names: list[str] = Field(max_length=200_000)
 
     class Answer(Model):
         indexes: list[int]
         """Nearest first"""
 
 
-QUESTIONS: dict[str, type[Question]] = {"near_names": NearNames}
+class Markup(Model):
+    """A piece of syntax that readers don't see, such as `**` or `](address)`."""
+
+    start: NonNegativeInt
+    end: NonNegativeInt
+    kind: Literal["emphasis", "code", "link", "tag", "escape", "aside", "block"]
+    partner: int | None
+    """Where the other half of a pair starts, which may be outside the text"""
+
+
+class MarkedText(Model):
+    text: ShortlistText
+    markup: list[Markup] = Field(max_length=MAX_SHORTLIST_CHARACTERS)
+
+    @model_validator(mode="after")
+    def _markup_is_in_order(self) -> Self:
+        end = 0
+        for piece in self.markup:
+            if not end <= piece.start < piece.end:
+                raise ValueError("markup must be in order, without overlaps")
+            end = piece.end
+        if end > len(self.text.encode("utf-16-le")) // 2:
+            raise ValueError("markup must be within the text")
+        return self
+
+
+class PassageSpan(Model):
+    passage: int
+    start: int
+    end: int
+
+
+class PassageChange(Model):
+    start: int
+    end: int
+    insert: str
+
+
+class LooseMatch(PassageSpan):
+    markup_skipped: bool
+    changes: list[PassageChange] | None
+    """Null if the change would cut through structure that the quote left out"""
+
+
+class LooseQuote(Question):
+    """Where in these passages is the quote, and what does its replacement change there?"""
+
+    search: MarkedText
+    replace: str = Field(max_length=MAX_LOOSE_REPLACEMENT_CHARACTERS)
+    fuzzy: bool
+    markdown_aware: bool
+    passages: list[MarkedText] = Field(max_length=MAX_SHORTLIST_PLACES)
+
+    @model_validator(mode="after")
+    def _is_bounded(self) -> Self:
+        if len(self.search.text) > MAX_LOOSE_QUOTE_CHARACTERS:
+            raise ValueError("the quote is too long")
+        if sum(len(passage.text) for passage in self.passages) > MAX_SHORTLIST_CHARACTERS:
+            raise ValueError("the passages are too long")
+        return self
+
+    class Answer(Model):
+        matches: list[LooseMatch]
+        """In order, all of the strictest level that has any"""
+        overflow: bool
+        """The passages were too alike to compare them all"""
+
+
+class NearPassages(Question):
+    """Which parts of these passages are the nearest to a quote that was not found?"""
+
+    search: LooseText
+    passages: list[ShortlistText] = Field(max_length=5)
+
+    class Answer(Model):
+        candidates: list[PassageSpan]
+        """Nearest first"""
+
+
+QUESTIONS: dict[str, type[Question]] = {
+    "near_names": NearNames,
+    "loose_quote": LooseQuote,
+    "near_passages": NearPassages,
+}

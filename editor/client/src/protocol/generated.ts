@@ -3,6 +3,10 @@
 export const MAX_PAYLOAD_BYTES = 2097152;
 export const MAX_DOCUMENT_BYTES = 10485760;
 export const MAX_LOOSE_QUOTE_CHARACTERS = 20000;
+export const MAX_LOOSE_REPLACEMENT_CHARACTERS = 100000;
+export const MIN_SLIPPED_QUOTE_CHARACTERS = 20;
+export const MAX_SHORTLIST_CHARACTERS = 100000;
+export const MAX_SHORTLIST_PLACES = 200;
 export const MAX_BATCH_EDITS = 100;
 export const MAX_QUEUED_EVENTS = 50;
 export const MAX_WAIT_SECONDS = 50;
@@ -135,6 +139,8 @@ export interface Events {
 
 export interface Questions {
   near_names: { question: NearNames; answer: NearNamesAnswer };
+  loose_quote: { question: LooseQuote; answer: LooseQuoteAnswer };
+  near_passages: { question: NearPassages; answer: NearPassagesAnswer };
 }
 
 export interface NearNames {
@@ -145,6 +151,65 @@ export interface NearNames {
 export interface NearNamesAnswer {
   /** Nearest first */
   indexes: Array<number>;
+}
+
+export interface LooseQuote {
+  search: MarkedText;
+  replace: string;
+  fuzzy: boolean;
+  markdown_aware: boolean;
+  passages: Array<MarkedText>;
+}
+
+export interface MarkedText {
+  text: string;
+  markup: Array<Markup>;
+}
+
+export interface Markup {
+  start: number;
+  end: number;
+  kind: "emphasis" | "code" | "link" | "tag" | "escape" | "aside" | "block";
+  /** Where the other half of a pair starts, which may be outside the text */
+  partner: number | null;
+}
+
+export interface LooseQuoteAnswer {
+  /** In order, all of the strictest level that has any */
+  matches: Array<LooseMatch>;
+  /** The passages were too alike to compare them all */
+  overflow: boolean;
+}
+
+export interface LooseMatch {
+  passage: number;
+  start: number;
+  end: number;
+  markup_skipped: boolean;
+  /** Null if the change would cut through structure that the quote left out */
+  changes: Array<PassageChange> | null;
+}
+
+export interface PassageChange {
+  start: number;
+  end: number;
+  insert: string;
+}
+
+export interface NearPassages {
+  search: string;
+  passages: Array<string>;
+}
+
+export interface NearPassagesAnswer {
+  /** Nearest first */
+  candidates: Array<PassageSpan>;
+}
+
+export interface PassageSpan {
+  passage: number;
+  start: number;
+  end: number;
 }
 
 export interface Hello {

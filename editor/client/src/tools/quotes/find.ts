@@ -3,25 +3,14 @@ import { ToolError } from "../../protocol/errors";
 import type { QuoteOptions } from "../../protocol/generated";
 import { difference, type Replacement } from "../../text/difference";
 import { apart, occurrences, type Span } from "../../text/literal";
+import { looseMatches } from "./loose";
+import type { Match, Quote } from "./match";
 import { type Asking, scopeOf } from "./places";
-import { ambiguous, noSuchOccurrence, notFound } from "./refusals";
+import { ambiguous, noSuchOccurrence } from "./refusals";
 
 const MAX_REPLACEMENTS = 10_000;
 /** In decomposed text an accent follows its letter, and a quote that stops between them spells another word. */
 const ACCENT = /\p{Script=Inherited}(?<!\p{Variation_Selector}|\p{Cf})/u;
-
-export interface Quote {
-  search: string;
-  replace: string;
-  options: QuoteOptions;
-}
-
-export interface Match extends Span {
-  loose: boolean;
-  markupSkipped: boolean;
-  /** Throws if the agent's change cannot be made here. */
-  changes(): Replacement[];
-}
 
 function* literalMatches(doc: Text, { search, replace }: Quote, scope: Span): Generator<Match> {
   let change: Replacement[] | undefined;
@@ -68,7 +57,7 @@ export async function findQuote(
   const scope = await scopeOf(state, quote.options.section, context);
   const literal = chosen(state, literalMatches(state.doc, quote, scope), quote.options, advice);
   if (literal.length) return literal as [Match];
-  throw notFound(state, "The quote is not in the document.", [], scope);
+  return chosen(state, await looseMatches(state, quote, scope, context), quote.options, advice) as [Match];
 }
 
 /** The one passage that `quote` means, found as `replace_text` would find it. */

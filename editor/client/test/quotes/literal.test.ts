@@ -1,8 +1,8 @@
 import { Text } from "@codemirror/state";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { occurrences } from "../src/text/literal";
-import { tabWith } from "./support/tab";
+import { occurrences } from "../../src/text/literal";
+import { tabWith } from "../support/tab";
 
 test("the literal search finds what a plain scan finds, overlaps and line breaks included", () => {
   const text = (minLength, maxLength) =>

@@ -1,0 +1,140 @@
+import { describe, expect, test } from "vitest";
+import { useMatching } from "./support";
+
+const { edit } = useMatching();
+
+/** Each is the text, the quote, its replacement, and the text afterwards. */
+const CASES: Record<string, string[][]> = {
+  "spacing and typography stay": [
+    ["‘We’re late…’ — Ann", "'We're late...' - Ann", "'We're early...' - Ann", "‘We’re early…’ — Ann"],
+    ["Il dit «\u202foui\u202f»\u00a0!", 'dit "oui"!', 'dit "non"!', "Il dit «\u202fnon\u202f»\u00a0!"],
+    ["wait—then go", "wait -- then go", "wait -- then stop", "wait—then stop"],
+    ["the big\ndog ran", "the big dog ran", "the small cat ran", "the small\ncat ran"],
+    ["> one two\n> three four", "two three", "two, three", "> one two,\n> three four"],
+    ["> one\n> two three", "one two\n> three", "one 2\n> three", "> one\n> 2 three"],
+    ["- one two\n  three", "two three", "two 3", "- one two\n  3"],
+    ["un cafe\u0301 noir", "un café noir", "un café crème", "un cafe\u0301 crème"],
+    ["the ﬁnal co\u00adpy is", "final copy is", "final copy was", "the ﬁnal co\u00adpy was"],
+    ["🎉 𝒜 one\ntwo 😀 x", "𝒜 one two 😀 x", "𝒜 one two 😁 x", "🎉 𝒜 one\ntwo 😁 x"],
+    ["One.\n\nTwo.\n", "One. Two.", "One. Three.", "One.\n\nThree.\n"],
+    ["a\nold  line\n\nb", "old line\n", "", "a\n\nb"],
+    ["a\n\nold  words here", " old words", "", "a\n\n here"],
+  ],
+  "markup that the quote leaves out stays": [
+    ["Read [our notes](n.md) first.", "our notes first", "our notes last", "Read [our notes](n.md) last."],
+    ["Read [our notes][n] now", "Read our notes now", "Read the notes now", "Read [the notes][n] now"],
+    ['a ![red fox](f(1).png "A) b") c', "a red fox c", "a red fox d", 'a ![red fox](f(1).png "A) b") d'],
+    ["*Do not* touch it", "not touch it", "not move it", "*Do not* move it"],
+    ["use `a*b` and `c*d` here", "a*b and c*d", "a*b or c*d", "use `a*b` or `c*d` here"],
+    ["a `Vec<T>` of **[x](y)** z", "Vec<T> of [x](y) z", "Vec<T> of [x](y) w", "a `Vec<T>` of **[x](y)** w"],
+    ["call `__init__` once", "call __init__ once", "call __init__ twice", "call `__init__` twice"],
+    ["two `String`s here", "two Strings here", "ten Strings here", "ten `String`s here"],
+    ["un**believ**able tale", "unbelievable tale", "unbelievable story", "un**believ**able story"],
+    ["5 \\* 3 \\[sic\\] ok", "5 * 3 [sic] ok", "5 + 3 [sic] ok", "5 + 3 \\[sic\\] ok"],
+    ["R&amp;D caf&eacute; open", "R&D café open", "R&D café shut", "R&amp;D caf&eacute; shut"],
+    ["&Eacute;cole one", "École one", "École two", "&Eacute;cole two"],
+    ['hit <kbd id="k">Esc</kbd> now', "hit Esc now", "hit Tab now", 'hit <kbd id="k">Tab</kbd> now'],
+    ["see it<!--\nnot this --> soon", "see it soon", "see it later", "see it<!--\nnot this --> later"],
+    ["true[^a] and more", "true and more", "false and more", "false[^a] and more"],
+    ["go <https://a.b/c> now", "go https://a.b/c now", "go https://a.b/c later", "go <https://a.b/c> later"],
+    ["one\\\ntwo ~~x~~ y", "one two x y", "one two x z", "one\\\ntwo ~~x~~ z"],
+    ["1. eggs\n2. [x] milk\n", "eggs milk", "eggs tea", "1. eggs\n2. [x] tea\n"],
+    ["* eggs\n* milk\n", "- eggs\n- milk", "- eggs\n- tea", "* eggs\n* tea\n"],
+    ["|a|b|\n|-|-|\n| Ann   | **4** |", "| Ann | 4 |", "| Ann | 5 |", "|a|b|\n|-|-|\n| Ann   | **5** |"],
+    ["|a|b|\n|-|-|\n| Ann | red |", "Ann red", "Ann blue", "|a|b|\n|-|-|\n| Ann | blue |"],
+    ["intro\n\n## Plan\n\nWe go", "intro Plan We go", "intro Plan We stay", "intro\n\n## Plan\n\nWe stay"],
+    ["a [b c](u) *d* e", "c](u) d e", "c](u) d f", "a [b c](u) *d* f"],
+  ],
+  "markup stays balanced": [
+    ["a *long dry* spell ends", "dry spell", "rain", "a *long* rain ends"],
+    ["so a **long road** home", "a long", "the", "so **the road** home"],
+    ["a **big** dog", "a big dog", "a dog", "a dog"],
+    ["a **[big](u)** dog", "a big dog", "a dog", "a dog"],
+    ["a **big red** dog", "a big red dog", "a red dog", "a **red** dog"],
+    ["a **big red** dog", "a big red dog", "a big dog", "a **big** dog"],
+    ["a **big** dog", "a big dog", "a very big, old dog", "a very **big**, old dog"],
+    ["a [map](u) here", "a map here", "a street plan here", "a [street plan](u) here"],
+    ["see [A](a) or [B](b).", "see A or B.", "see B or A.", "see [B](b) or [A](a)."],
+    ["x `a` then [b c](u) y", "x a then b c y", "x b c and later a y", "x [b c](u) and later `a` y"],
+  ],
+  "the agent's own markup and line breaks are carried": [
+    ["a __big__ dog", "a **big** dog", "a big dog", "a big dog"],
+    ["a big\ndog", "a **big** dog", "a **big** cat", "a big\ncat"],
+    ["run `ls` now", "run ls now", "run **ls** now", "run **`ls`** now"],
+    ["a **big** dog", "a big dog", "a **big** cat", "a **big** cat"],
+    ["see *the*\n[map](old) x", "the [map](old) x", "the [map](new) x", "see *the*\n[map](new) x"],
+    ["> One.\n> Two. End.", "One. Two. End.", "One. Two.\n\nEnd.", "> One.\n> Two.\n>\n> End."],
+    ["- a\n  b c", "a b c", "a b c\n- d", "- a\n  b c\n- d"],
+    ["it’s one\ntwo", "it's one\ntwo", "it's one two", "it’s one two"],
+    [
+      "```\n    if a:\n        b()\n```",
+      "if a:\n    b()",
+      "if a:\n    b()\n    c()\nd()",
+      "```\n    if a:\n        b()\n        c()\n    d()\n```",
+    ],
+  ],
+  "slips, case and punctuation are forgiven and not written": [
+    [
+      "The harbour closes at six.",
+      "The habrour closes at six.",
+      "The habrour opens at six.",
+      "The harbour opens at six.",
+    ],
+    [
+      "Bread, cheese; and WINE too.",
+      "bread cheese, and wine too",
+      "bread cheese, and beer too",
+      "Bread, cheese; and beer too.",
+    ],
+    [
+      "red, green, blue and yellow",
+      "red green blue and yellow",
+      "red blue and yellow",
+      "red, blue and yellow",
+    ],
+    [
+      "# The winter timetable\n",
+      "The winter timetable.",
+      "The summer timetable.",
+      "# The summer timetable\n",
+    ],
+    [
+      "parcels go before the letters",
+      "parcles go before the letters",
+      "the letters go before parcles",
+      "the letters go before parcels",
+    ],
+    [
+      "Мы получили **посылку** вчера",
+      "Мы получли посылку вчера",
+      "Мы получли посылку утром",
+      "Мы получили **посылку** утром",
+    ],
+  ],
+  "scripts without spaces work": [
+    [
+      "これは**大切な**\n文章です。",
+      "これは大切な文章です",
+      "これは大切な手紙です",
+      "これは**大切な**\n手紙です。",
+    ],
+    [
+      "使用 `git` 命令，然后退出",
+      "使用git命令,然后退出",
+      "使用git命令,然后保存",
+      "使用 `git` 命令，然后保存",
+    ],
+    ["ฉัน**ชอบ**กินข้าว", "ฉันชอบกินข้าว", "ฉันชอบกินปลา", "ฉัน**ชอบ**กินปลา"],
+    ["`ls`를 지금 실행", "ls를 지금 실행", "ls를 다시 실행", "`ls`를 다시 실행"],
+    ["यह **किताब** अच्छी है", "यह किताब अच्छी है", "यह किताब नई है", "यह **किताब** नई है"],
+  ],
+};
+
+describe.each(Object.entries(CASES))("%s", (_, cases) => {
+  test.each(cases)("%j quoted as %j becomes %j", async (text, search, replace, expected) => {
+    const result = await edit(text, search, replace);
+    expect([result.error, result.text]).toEqual([undefined, expected]);
+    expect(result.fuzzy_applied).toBe(true);
+    expect(text).toContain(result.matched);
+  });
+});

@@ -1,0 +1,108 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { Parsed } from "../../src/tools/quotes/markup";
+import { shortlist } from "../../src/tools/quotes/shortlist";
+import { WordIndex } from "../../src/tools/quotes/word-index";
+import { wordsOf } from "../../src/tools/quotes/words";
+import { useMatching } from "./support";
+
+const { ask, open } = useMatching();
+const RUNS = { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 120) };
+
+/** A word as the text may write it, then ways to quote it. */
+const SPELLINGS = [
+  ["harbour", "habrour", "Harbour", "harbor"],
+  ["house", "huse", "HOUSE"],
+  ["cafe\u0301", "café"],
+  ["caf&eacute;s", "cafés"],
+  ["&Eacute;cole", "École"],
+  ["un**believ**able", "unbelievable", "unbelivable"],
+  ["`Map`s", "Maps"],
+  ["snake_case"],
+  ["Straße", "STRASSE"],
+  ["ﬁnal", "final"],
+  ["R&amp;D", "R&D"],
+  ["it’s", "it's"],
+  ["𝒜𝒷𝒸𝒹𝑒", "𝒜𝒷𝒹𝑒"],
+  ["東京"],
+  ["42"],
+  ["a"],
+];
+const WRAPPERS = [
+  "%",
+  "%",
+  "%",
+  "**%**",
+  "_%_",
+  "[%](to/a/house)",
+  '[%](u "a\nharbour")',
+  "[%][a]",
+  "<b id=a>%</b>",
+];
+const ASIDES = ["", "", "", "", "<!-- a\nhouse\n42 -->", "[^a]"];
+const SPACES = [" ", " ", "\n", "\n", "\u00a0", "\n\n"];
+
+const word = fc
+  .tuple(
+    fc.constantFrom(...SPELLINGS),
+    fc.nat(),
+    fc.constantFrom(...WRAPPERS),
+    fc.constantFrom(...ASIDES),
+    fc.constantFrom(...SPACES),
+  )
+  .map(([spellings, choice, wrapper, aside, space]) => ({
+    written: wrapper.replace("%", spellings[0]) + (wrapper.endsWith("]") ? "" : aside) + space,
+    quoted: spellings[choice % spellings.length],
+  }));
+const words = (minLength, maxLength) => fc.array(word, { minLength, maxLength, size: "max" });
+const written = (some) => some.map((each) => each.written).join("");
+const quoted = (some) => some.map((each) => each.quoted).join(" ");
+
+test("the shortlist holds every match that the relay finds in the whole text", async () => {
+  let found = 0;
+  const property = fc.asyncProperty(
+    words(10, 120),
+    fc.nat(),
+    fc.integer({ min: 1, max: 6 }),
+    async (all, at, count) => {
+      const [text, search] = [written(all), quoted(all.slice(at % all.length).slice(0, count))];
+      const marked = (each) => ({ text: each, markup: new Parsed(each).markup() });
+      const question = { search: marked(search), replace: search, fuzzy: true, markdown_aware: true };
+      const { matches } = await ask("loose_quote", { ...question, passages: [marked(text)] });
+      const index = await WordIndex.of((await open(text)).state.doc, { from: 0, to: text.length });
+      const { places } = shortlist(index, wordsOf(search, true).codes, search.length >= 20);
+      found += matches.length;
+      for (const { start, end } of matches) {
+        expect(places.some(({ from, to }) => from <= start && end <= to)).toBe(true);
+      }
+    },
+  );
+  await fc.assert(property, RUNS);
+  expect(found).toBeGreaterThan(RUNS.numRuns / 2);
+});
+
+test("an edit stays inside its passage and leaves markup balanced, or changes nothing", async () => {
+  let edited = 0;
+  const change = fc.tuple(fc.nat(8), fc.nat(3), fc.constantFrom([], ["new"], ["😀", "words"]));
+  const property = fc.asyncProperty(words(0, 5), words(2, 8), words(0, 5), change, async (...parts) => {
+    const [before, inside, after, [at, removed, added]] = parts;
+    const [head, tail] = [`${written(before)}Opening `, `closing words. ${written(after)}`];
+    const tab = await open(head + written(inside) + tail);
+    const original = tab.text;
+    const quote = (middle) => `Opening ${middle.join(" ")} closing words`;
+    const old = inside.map((each) => each.quoted);
+    const replace = quote(old.toSpliced(at, removed, ...added));
+    const { error } = await tab.call("replace_text", { search: quote(old), replace });
+    if (error) return void expect(tab.text).toBe(original);
+    edited++;
+    expect([
+      tab.text.startsWith(head.trimEnd()),
+      tab.text.endsWith(tail),
+      tab.text.isWellFormed(),
+    ]).not.toContain(false);
+    expect(new Parsed(tab.text).census().strays).toBeLessThanOrEqual(new Parsed(original).census().strays);
+    expect(await tab.call("replace_text", { search: replace, replace })).not.toHaveProperty("error");
+  });
+  await fc.assert(property, RUNS);
+  expect(edited).toBeGreaterThan(RUNS.numRuns * 0.6);
+});

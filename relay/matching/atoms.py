@@ -1,0 +1,136 @@
+"""Text as a row of words, spaces and signs, each knowing the markup that it is part of."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, cast
+
+import regex
+
+from relay.protocol.questions import Markup
+
+from .offsets import Offsets
+from .spelling import WORD_JOINER, decode_entities, standard_form, standard_sign
+
+Kind = Literal["word", "space", "sign"]
+
+# In scripts written without spaces each character is a word.
+UNSPACED = (
+    r"[\u0e00-\u109f\u1780-\u17ff\u3005-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff]"
+)
+LETTER = r"[\p{L}\p{N}]"
+TRAILING = r"[\p{M}\p{Cf}\uff9e\uff9f]"
+ATOM = regex.compile(
+    rf"(?P<word>[{LETTER}&&{UNSPACED}]{TRAILING}*|[{LETTER}--{UNSPACED}][[{LETTER}--{UNSPACED}]{TRAILING}]*)"
+    r"|(?P<space>(?:(?:\A|\n)(?:[ \t]*>)+|[\s\p{Cf}])+)"
+    r"|(?P<sign>(?:\.{3}|…+|[\p{Pd}−]+|.)[\p{M}\p{Cf}]*)",
+    regex.V1 | regex.DOTALL,
+)
+UNSPACED_START = regex.compile(UNSPACED)
+NUMBER_SIGN = regex.compile(r"(?<=\d)[.,:/\p{Pd}](?=\d)|(?<=(?:^|[\s(\[=])[*_`]*)[-−–.](?=\d)")
+PUNCTUATION = regex.compile(r"(?!!=)[\p{P}--[#%&*/@\\_§‰\[\]{}]]", regex.V1)
+MAX_MARKS_IN_A_WORD = 4
+
+
+@dataclass(slots=True, eq=False)
+class Mark:
+    """A piece of markup, as the atoms from `first` to `last`."""
+
+    kind: str
+    first: int
+    last: int
+    text: str
+    opens: bool
+    closes: bool
+    has_words: bool
+    partner: "Mark | None" = None
+
+
+@dataclass(slots=True, eq=False)
+class Atom:
+    kind: Kind
+    start: int
+    end: int
+    raw: str
+    plain: str
+    """With entities decoded"""
+    standard: str
+    """Without the differences that level 2 forgives"""
+    is_punctuation: bool = False
+    """Level 4 forgives it. Signs that carry meaning, such as % or a decimal point, are not"""
+    is_in_number: bool = False
+    mark: Mark | None = None
+
+
+def _atom(found: regex.Match[str], text: str) -> Atom:
+    kind, (start, end) = cast(Kind, found.lastgroup), found.span()
+    raw = text[start:end]
+    plain = raw if raw == found[0] else found[0].replace(WORD_JOINER, "")
+    if kind != "sign":
+        return Atom(kind, start, end, raw, plain, standard_form(plain) if kind == "word" else " ")
+    atom = Atom(kind, start, end, raw, plain, standard_sign(plain))
+    atom.is_in_number = bool(NUMBER_SIGN.match(found.string, start))
+    atom.is_punctuation = not atom.is_in_number and bool(PUNCTUATION.match(found.string, start))
+    if atom.is_in_number and raw in ".,":
+        atom.standard = f"0{raw}"
+    return atom
+
+
+def atoms_of(text: str, markup: Sequence[Markup] = (), *, entities: bool = True) -> list[Atom]:
+    decoded, offsets = decode_entities(text) if entities else text, Offsets(text)
+    atoms: list[Atom] = []
+    marks: dict[int, Mark] = {}
+
+    def read_to(end: int) -> list[Atom]:
+        start = atoms[-1].end if atoms else 0
+        added = [_atom(found, text) for found in ATOM.finditer(decoded, start, end)]
+        atoms.extend(added)
+        return added
+
+    for piece in markup:
+        read_to(offsets.to_points(piece.start))
+        if parts := read_to(offsets.to_points(piece.end)):
+            mark = marks[piece.start] = _mark(piece, parts, len(atoms) - 1)
+            if mark.closes and piece.partner in marks:
+                mark.partner = marks[piece.partner]
+                mark.partner.partner = mark
+    read_to(len(text))
+    return atoms
+
+
+def _mark(piece: Markup, parts: list[Atom], last: int) -> Mark:
+    mark = Mark(
+        piece.kind,
+        last + 1 - len(parts),
+        last,
+        spelled(parts),
+        opens=piece.kind == "escape" or (piece.partner is not None and piece.partner > piece.start),
+        closes=piece.partner is not None and piece.partner < piece.start,
+        has_words=any(part.kind == "word" for part in parts),
+    )
+    for part in parts:
+        part.mark, part.is_punctuation = mark, part.is_punctuation and piece.kind == "block"
+    return mark
+
+
+def spelled(atoms: Sequence[Atom]) -> str:
+    return "".join(atom.raw for atom in atoms)
+
+
+def readings(atoms: list[Atom], index: int, *, past_words: bool) -> Iterator[tuple[str, int]]:
+    """The word at `index`, then the longer ones that it begins if markup splits them, each with its end."""
+    word, marks = atoms[index].plain, 0
+    yield word, index + 1
+    if atoms[index].mark:
+        return
+    index += 1
+    while index < len(atoms) and marks <= MAX_MARKS_IN_A_WORD:
+        atom = atoms[index]
+        if atom.mark:
+            if atom.mark.kind == "block" or (atom.mark.has_words and not past_words):
+                return
+            index, marks = atom.mark.last + 1, marks + 1
+        elif atom.kind == "word" and not UNSPACED_START.match(word) and not UNSPACED_START.match(atom.plain):
+            word, index = word + atom.plain, index + 1
+            yield word, index
+        else:
+            return

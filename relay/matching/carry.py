@@ -1,0 +1,151 @@
+"""Carrying the agent's change into the text, around all that its quote left out or spelled otherwise."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import groupby
+
+from .atoms import Atom, Mark, spelled
+from .balance import Change, changes_of
+from .hunks import Hunk
+from .moves import Phrase, with_phrases
+from .spelling import caseless, is_slip
+from .wrapping import beyond_end, beyond_start, reindented
+
+
+class HiddenStructureError(Exception):
+    """The change would cut through a heading, item, cell, footnote or comment that the quote did not show."""
+
+
+class Carrier:
+    """Edits one match. Throughout, `i` indexes the quote's atoms and `j` the text's."""
+
+    def __init__(self, quote: list[Atom], text: list[Atom], spans: dict[int, range]) -> None:
+        self.quote, self.text, self.spans = quote, text, spans
+        self.aligned = sorted(spans)
+        self.breaks = [i for i in self.aligned if "\n" in text[spans[i].start].raw and i < len(quote) - 1]
+        self.shown = {j for i, span in spans.items() if len(span) == 1 or quote[i].mark for j in span}
+        self.deleted: set[int] = set()
+        self.inserts: dict[int, str] = {}
+
+    def changes(self, hunks: list[Hunk]) -> list[Change]:
+        covered = [self._covered(hunk) for hunk in hunks]
+        for span in covered:
+            self._delete(span)
+        inserts = self._as_written([self._indented(hunk) for hunk in hunks], hunks)
+        for hunk, span, insert in zip(hunks, covered, inserts, strict=True):
+            if span:
+                self._insert(self._host(span), self._with_edges(hunk, span, insert))
+            elif not self._repeats_markup(gap := self._gap(hunk.start), insert):
+                self._insert(gap, insert)
+        return changes_of(self.text, self._region(), self.deleted, self.inserts)
+
+    def _unseen(self, j: int) -> Mark | None:
+        """The mark at `j`, if the quote left it out."""
+        return self.text[j].mark if 0 <= j < len(self.text) and j not in self.shown else None
+
+    def _covered(self, hunk: Hunk) -> range:
+        spans = [self.spans[i] for i in range(hunk.start, hunk.end) if i in self.spans]
+        if not spans:
+            return range(0)
+        before = self._unseen(spans[0].start - 1)
+        return range(spans[0].start - bool(before and before.kind == "escape"), spans[-1].stop)
+
+    def _delete(self, span: range) -> None:
+        unseen = [self._unseen(j) for j in span]
+        if any("\n" in self.text[j].raw for j in span):
+            unseen += [self._marker(span.stop), self._marker(span.start - 2)]
+        if any(mark and mark.kind in ("block", "aside") for mark in unseen):
+            raise HiddenStructureError
+        self.deleted.update(j for j in span if not (mark := self._unseen(j)) or mark.kind == "escape")
+
+    def _marker(self, j: int) -> Mark | None:
+        """A heading's or an item's marker, which a line break must set apart."""
+        return mark if (mark := self._unseen(j)) and mark.kind == "block" else None
+
+    def _insert(self, j: int, insert: str) -> None:
+        self.inserts[j] = self.inserts.get(j, "") + insert
+
+    def _host(self, span: range) -> int:
+        """New text takes the markup of most of what it replaces, or else as little as it can."""
+        runs, depth = [], 0
+        for mark, group in groupby(span, self._unseen):
+            atoms = list(group)
+            if not mark:
+                runs.append((sum(len(self.text[j].raw) for j in atoms), depth, atoms[0]))
+            elif mark.kind != "escape":
+                depth += mark.opens - mark.closes
+        longest = max(runs, key=lambda run: (run[0], -run[1]))
+        is_most = 2 * longest[0] > sum(run[0] for run in runs)
+        return (longest if is_most else min(runs, key=lambda run: run[1]))[2]
+
+    def _gap(self, i: int) -> int:
+        """Where text goes that is added before the quote's atom `i`: outside the markup on either side."""
+        index = bisect_left(self.aligned, i)
+        if index == 0 or (index < len(self.aligned) and self.quote[i - 1].kind == "space"):
+            j = self.spans[self.aligned[index]].start
+            while (mark := self._unseen(j - 1)) and mark.opens:
+                j = mark.first
+        else:
+            j = self.spans[self.aligned[index - 1]].stop
+            while (mark := self._unseen(j)) and mark.closes:
+                j = mark.last + 1
+        return j
+
+    def _repeats_markup(self, gap: int, insert: str) -> bool:
+        return any((mark := self._unseen(j)) and mark.text == insert for j in (gap - 1, gap))
+
+    def _indented(self, hunk: Hunk) -> str:
+        if "\n" not in hunk.insert or not self.breaks:
+            return hunk.insert
+        i = self.breaks[max(0, bisect_left(self.breaks, max(hunk.end, hunk.start + 1)) - 1)]
+        quoted = "\n" + self.quote[i].raw if i == 0 else self.quote[i].raw
+        return reindented(hunk.insert, quoted, self.text[self.spans[i].start].raw)
+
+    def _with_edges(self, hunk: Hunk, span: range, insert: str) -> str:
+        """A space at either end of the quote stands for no more line breaks than it has."""
+        first, last = self.text[span.start], self.text[span[-1]]
+        if hunk.start == 0 and 0 in self.spans and first.kind == "space":
+            insert = beyond_start(self.quote[0].raw, first.raw) + insert
+        if hunk.end == len(self.quote) and hunk.end - 1 in self.spans and last.kind == "space":
+            insert += beyond_end(self.quote[-1].raw, last.raw)
+        return insert
+
+    def _as_written(self, inserts: list[str], hunks: list[Hunk]) -> list[str]:
+        """Words that the agent only moved take their markup and their spelling along."""
+        removed = [i for hunk in hunks for i in range(hunk.start, hunk.end) if i in self.spans]
+        phrases = [*self._marked_phrases(removed), *self._respelled_words(removed)]
+        inserts, moved = with_phrases(inserts, phrases)
+        self.deleted.update(j for phrase in moved for j in phrase.atoms)
+        return inserts
+
+    def _marked_phrases(self, removed: list[int]) -> Iterator[Phrase]:
+        """The links, code spans and emphases whose markup the quote left out and whose words it removes."""
+        starts = [self.spans[i].start for i in removed]
+        for j in starts:
+            outer = self._unseen(j - 1)
+            while (
+                outer and outer.opens and outer.partner and self._is_emptied(outer.first, outer.partner.last)
+            ):
+                whole = range(outer.first, outer.partner.last + 1)
+                quoted = removed[bisect_left(starts, j) : bisect_left(starts, whole.stop)]
+                written = spelled(self.text[whole.start : whole.stop])
+                yield Phrase(spelled(self.quote[quoted[0] : quoted[-1] + 1]), written, whole)
+                outer = self._unseen(outer.first - 1)
+
+    def _is_emptied(self, first: int, last: int) -> bool:
+        return all(j in self.deleted or self._unseen(j) for j in range(first, last + 1))
+
+    def _respelled_words(self, removed: list[int]) -> Iterator[Phrase]:
+        for i in removed:
+            quoted, written = self.quote[i], self.text[self.spans[i].start]
+            if quoted.kind == "word" and is_slip(caseless(quoted.standard), caseless(written.standard)):
+                yield Phrase(quoted.raw, written.raw, range(0))
+
+    def _region(self) -> range:
+        """The match, with the marks and spaces around it that tidying may touch."""
+        start, stop = self.spans[self.aligned[0]].start, self.spans[self.aligned[-1]].stop
+        while start > 0 and (self.text[start - 1].mark or self.text[start - 1].kind == "space"):
+            start -= 1
+        while stop < len(self.text) and (self.text[stop].mark or self.text[stop].kind == "space"):
+            stop += 1
+        return range(start, stop)
