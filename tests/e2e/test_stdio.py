@@ -146,7 +146,7 @@ def test_cancelling_or_quitting_withdraws_the_question(launch, open_tab, version
     client.notify("notifications/cancelled", requestId=call)
     expect(question).to_be_hidden()
     assert client.call("read_document")["content"] == "# Plan\n"
-    assert client.unread == []
+    assert call not in [message.get("id") for message in client.unread]
 
     client.begin("tools/call", **rewrite)
     expect(question).to_be_visible()

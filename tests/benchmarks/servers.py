@@ -1,0 +1,49 @@
+"""What a relayed call costs on Daphne and on uvicorn, and what stdio adds. A scripted tab answers at once.
+
+Run as `python -m tests.benchmarks.servers`.
+"""
+
+import statistics
+import tempfile
+import time
+from contextlib import closing
+
+import psutil
+from anyio.from_thread import start_blocking_portal
+
+from tests.support.command import COMMAND, command_server
+from tests.support.server import Server
+from tests.support.wire import WireTab
+
+from .clients import HttpClient, StdioClient
+
+CALLS = 2000
+
+
+def measure(label, client, pid):
+    def cpu_seconds():
+        return sum(psutil.Process(pid).cpu_times()[:2])
+
+    assert client.call("get_structure")
+    before = cpu_seconds()
+    wait = statistics.median(client.timed("get_structure")[0] for _ in range(CALLS))
+    print(f"| {label} | {wait:.2f} | {(cpu_seconds() - before) * 1000 / CALLS:.2f} |")
+
+
+def main():
+    print("| Process | Median wait, ms | Its CPU a call, ms |\n|---|---:|---:|")
+    with tempfile.TemporaryDirectory() as folder, start_blocking_portal() as portal:
+        daphne = Server(folder, {"TABLACOGNITA_STANDALONE": "1"})
+        for name, server in {"Daphne": daphne, "uvicorn": command_server(folder, "standalone")}.items():
+            with server:
+                echo = portal.start_task_soon(portal.call(WireTab.open, server.url).echo)
+                with closing(HttpClient(server.url)) as client:
+                    measure(name, client, server.process.pid)
+                started = time.monotonic()
+                with closing(StdioClient([COMMAND, "stdio", f"--port={server.port}"], server.env)) as client:
+                    launch = time.monotonic() - started
+                    measure(f"stdio before {name}, ready in {launch:.2f} s", client, client.process.pid)
+                echo.cancel()
+
+
+main()
