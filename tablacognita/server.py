@@ -4,6 +4,7 @@ import logging
 import socket
 from asyncio import CancelledError
 from contextlib import suppress
+from importlib import import_module
 from typing import Any
 
 import django
@@ -37,6 +38,8 @@ def load() -> Any:
     """Runs in each worker."""
     from .asgi import application
 
+    # Left to the first call, this import would stall every socket of the worker for a second.
+    import_module("relay.mcp.endpoint")
     logging.getLogger("uvicorn.error").addFilter(_is_fault)
     return application
 

@@ -5,16 +5,14 @@ import json
 import os
 import sys
 import threading
-from collections.abc import Coroutine
 from contextlib import suppress
-from typing import Any
 
 from .headers import Message, member
 from .upstream import Undelivered, Upstream
 
 PARSE_ERROR, INVALID_REQUEST, INTERNAL_ERROR = -32700, -32600, -32603
 # After the input ends: time enough for quick calls to finish, too little to keep a client waiting.
-PARTING_SECONDS = 1.5
+PARTING_SECONDS = 3
 
 
 def forward(upstream: Upstream) -> None:
@@ -26,7 +24,7 @@ def forward(upstream: Upstream) -> None:
 class Forwarder:
     def __init__(self, upstream: Upstream) -> None:
         self._upstream = upstream
-        self._calls: dict[str, asyncio.Task[None]] = {}
+        self._calls: dict[asyncio.Task[None], Message] = {}
         self._listener: asyncio.Task[None] | None = None
 
     async def run(self) -> None:
@@ -34,8 +32,7 @@ class Forwarder:
         while line := await lines.get():
             if line.strip():
                 await self._accept(line)
-        if self._calls:
-            await asyncio.wait(self._calls.values(), timeout=PARTING_SECONDS)
+        await self._part()
 
     async def _accept(self, line: bytes) -> None:
         try:
@@ -46,23 +43,29 @@ class Forwarder:
             return _write_error(None, INVALID_REQUEST, "A message must be an object: there are no batches.")
         method = message.get("method")
         if method == "notifications/cancelled":
-            if call := self._calls.get(repr(member(message, "params", "requestId"))):
-                call.cancel()
+            self._cancel(member(message, "params", "requestId"))
         elif method == "initialize" or "id" not in message:
             # Later messages depend on these, so they wait.
             await self._pass_on(line, message)
             if method == "notifications/initialized" and not self._listener:
                 self._listener = asyncio.create_task(self._upstream.listen(_write))
         else:
-            self._begin(repr(message["id"]), self._pass_on(line, message))
+            call = asyncio.create_task(self._pass_on(line, message))
+            self._calls[call] = message
+            call.add_done_callback(self._calls.pop)
 
-    def _begin(self, request_id: str, work: Coroutine[Any, Any, None]) -> None:
-        def forget(task: asyncio.Task[None]) -> None:
-            if self._calls.get(request_id) is task:
-                del self._calls[request_id]
+    def _cancel(self, request_id: object) -> None:
+        for call, message in self._calls.items():
+            if message["id"] == request_id:
+                call.cancel()
 
-        self._calls[request_id] = asyncio.create_task(work)
-        self._calls[request_id].add_done_callback(forget)
+    async def _part(self) -> None:
+        waiting = {call: it for call, it in self._calls.items() if it.get("method") != "subscriptions/listen"}
+        if waiting:
+            _, late = await asyncio.wait(waiting, timeout=PARTING_SECONDS)
+            for call in late:
+                call.cancel()
+                _write_error(waiting[call]["id"], INTERNAL_ERROR, "The input ended. The outcome is unknown.")
 
     async def _pass_on(self, line: bytes, message: Message) -> None:
         try:

@@ -16,18 +16,21 @@ from tests.support.server import Server
 from tests.support.wire import WireTab
 
 from .clients import HttpClient, StdioClient
+from .traffic import cpu_ms
 
 CALLS = 2000
 
 
-def measure(label, client, pid):
-    def cpu_seconds():
-        return sum(psutil.Process(pid).cpu_times()[:2])
+async def open_echoing_tab(url):
+    (await WireTab.open(url)).keep_echoing()
 
+
+def measure(label, client, pid):
+    process = psutil.Process(pid)
     assert client.call("get_structure")
-    before = cpu_seconds()
+    before = cpu_ms(process)
     wait = statistics.median(client.timed("get_structure")[0] for _ in range(CALLS))
-    print(f"| {label} | {wait:.2f} | {(cpu_seconds() - before) * 1000 / CALLS:.2f} |")
+    print(f"| {label} | {wait:.2f} | {(cpu_ms(process) - before) / CALLS:.2f} |")
 
 
 def main():
@@ -36,14 +39,14 @@ def main():
         daphne = Server(folder, {"TABLACOGNITA_STANDALONE": "1"})
         for name, server in {"Daphne": daphne, "uvicorn": command_server(folder, "standalone")}.items():
             with server:
-                echo = portal.start_task_soon(portal.call(WireTab.open, server.url).echo)
+                portal.call(open_echoing_tab, server.url)
                 with closing(HttpClient(server.url)) as client:
                     measure(name, client, server.process.pid)
                 started = time.monotonic()
                 with closing(StdioClient([COMMAND, "stdio", f"--port={server.port}"], server.env)) as client:
                     launch = time.monotonic() - started
                     measure(f"stdio before {name}, ready in {launch:.2f} s", client, client.process.pid)
-                echo.cancel()
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -148,9 +148,10 @@ def test_cancelling_or_quitting_withdraws_the_question(launch, open_tab, version
     assert client.call("read_document")["content"] == "# Plan\n"
     assert call not in [message.get("id") for message in client.unread]
 
-    client.begin("tools/call", **rewrite)
+    call = client.begin("tools/call", **rewrite)
     expect(question).to_be_visible()
     client.process.stdin.close()
+    assert "input ended" in client.receive(id=call)["error"]["message"]
     expect(question).to_be_hidden()
     assert "Rewritten" not in tab.shown()
 

@@ -27,11 +27,11 @@ def from_wheel(folder, pip):
     ]
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PATH", str(pip.parent))
-        check(pip, "install", "--quiet", wheel)
+        check(pip, "install", "-qq", wheel)
 
 
 def from_git(folder, pip):
-    check(pip, "install", "--quiet", f"git+{ROOT.as_uri()}")
+    check(pip, "install", "-qq", f"git+{ROOT.as_uri()}")
 
 
 @pytest.fixture(scope="module", params=[from_wheel, from_git])
