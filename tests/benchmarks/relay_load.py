@@ -34,6 +34,7 @@ with transaction.atomic():
     print(json.dumps([sign_up(number) for number in range(%d)]))
 """
 PING_SECONDS = 20
+ROUNDS = 9
 
 
 async def idle_tab(url, cookie, delay):
@@ -51,25 +52,28 @@ async def idle_tab(url, cookie, delay):
     return tab
 
 
-async def measure(server, accounts, options):
-    process = psutil.Process(server.process.pid)
+async def measure(server, control, accounts, options):
+    process, control_process = psutil.Process(server.process.pid), psutil.Process(control.process.pid)
     (cookie, key), *others = accounts
-    tabs = [await idle_tab(server.url, cookie, 0)]
-
-    async def cost():
-        return statistics.median([await traffic.cpu_for_each(process, options.calls) for _ in range(5)])
-
-    async with Traffic(server.url, key, LEGACY) as traffic:
-        await traffic.run(options.calls)
-        alone, memory = await cost(), process.memory_info().rss
+    tabs = [await idle_tab(url, cookie, 0) for url in (control.url, server.url)]
+    async with Traffic(server.url, key, LEGACY) as traffic, Traffic(control.url, key, LEGACY) as baseline:
+        await asyncio.gather(traffic.run(options.calls), baseline.run(options.calls))
+        memory = process.memory_info().rss
         for number, (cookie, _) in enumerate(others):
             tabs.append(await idle_tab(server.url, cookie, PING_SECONDS * number / len(others)))
-        crowded = await cost()
-        print(f"{len(tabs)} tabs: {(process.memory_info().rss - memory) / len(others) / 1000:.0f} KB each")
+        # In turns with a worker that has one tab, so that both meet the same machine.
+        alone, crowded = [], []
+        for _ in range(ROUNDS):
+            alone.append(await baseline.cpu_for_each(control_process, options.calls))
+            crowded.append(await traffic.cpu_for_each(process, options.calls))
+        alone, crowded = statistics.median(alone), statistics.median(crowded)
+        print(
+            f"{len(accounts)} tabs: {(process.memory_info().rss - memory) / len(others) / 1000:.0f} KB each"
+        )
         print(f"a call: {alone:.3f} ms with one tab, {crowded:.3f} ms with all ({crowded / alone:.2f} times)")
         await soak(traffic, process, options)
     dropped = sum(tab.socket.close_code is not None for tab in tabs)
-    print(f"{traffic.errors} calls failed, {dropped} tabs dropped")
+    print(f"{traffic.errors + baseline.errors} calls failed, {dropped} tabs dropped")
 
 
 async def soak(traffic, process, options):
@@ -91,7 +95,8 @@ def main():
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, options.tabs + 1000), most_files))
     with tempfile.TemporaryDirectory() as folder, command_server(folder, "serve", env=LIMITED) as server:
         accounts = json.loads(server.manage("shell", "--no-imports", "-c", SIGN_UP % options.tabs))
-        asyncio.run(measure(server, accounts, options))
+        with command_server(folder, "serve", env=LIMITED) as control:
+            asyncio.run(measure(server, control, accounts, options))
 
 
 if __name__ == "__main__":
