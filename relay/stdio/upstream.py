@@ -39,6 +39,7 @@ class Upstream:
             },
             timeout=httpx2.Timeout(SILENCE_SECONDS, connect=15),
             limits=httpx2.Limits(max_connections=None),
+            verify=httpx2.create_ssl_context(),
             # A proxy named in the environment has no business with a document that stays on this machine.
             trust_env=self.url.host not in LOOPBACK,
         )

@@ -9,15 +9,13 @@ from django.utils.decorators import async_only_middleware
 from . import HOST
 
 Handler = Callable[[HttpRequest], Awaitable[HttpResponseBase]]
-EXTENSION_SCHEMES = ("chrome-extension://", "moz-extension://")
 
 
 @async_only_middleware
 def own_origin_only(get_response: Handler) -> Handler:
     async def guard(request: HttpRequest) -> HttpResponseBase:
         host = request.get_host()
-        origin = request.headers.get("Origin", f"http://{host}")
-        if origin != f"http://{host}" and not origin.startswith(EXTENSION_SCHEMES):
+        if request.headers.get("Origin") not in (None, f"http://{host}"):
             return HttpResponseForbidden("Other sites may not use this editor.", content_type="text/plain")
         domain, port = split_domain_port(host)
         if domain != HOST and request.path == "/":

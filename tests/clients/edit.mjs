@@ -6,7 +6,10 @@ async function load() {
     kind === "sdk"
       ? ["sdk/client/index.js", "sdk/client/streamableHttp.js", "sdk/client/stdio.js"]
       : ["client", "client/stdio"];
-  return Object.assign({}, ...(await Promise.all(modules.map((name) => import(`@modelcontextprotocol/${name}`)))));
+  return Object.assign(
+    {},
+    ...(await Promise.all(modules.map((name) => import(`@modelcontextprotocol/${name}`)))),
+  );
 }
 
 const { Client, StreamableHTTPClientTransport, StdioClientTransport } = await load();

@@ -1,16 +1,18 @@
 """The deployment in docs/running.md: its nginx configuration, before two workers on Redis and PostgreSQL."""
 
+import json
 import re
 import shutil
 import ssl
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import httpx2
 import pytest
 
 from tests.support.agent import Agent
-from tests.support.command import command_server
+from tests.support.command import command_server, run
 from tests.support.server import ROOT, free_port
 from tests.support.services import Postgres, Redis
 from tests.support.tab import Tab, sign_in
@@ -85,7 +87,20 @@ def test_a_writer_and_agents_work_through_nginx_and_nothing_rests_on_its_disk(si
     assert (tmp_path / "error.log").read_text() == ""
     assert tab.save().count(b"A line of the book.") == 70_000
 
+    env = {"TABLACOGNITA_KEY": account.key, "SSL_CERT_FILE": str(tmp_path / "fullchain.pem")}
+    ping = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "ping"})
+    reply = json.loads(run(server, "stdio", "--url", address, env=env, input=ping).stdout)
+    assert reply == {"jsonrpc": "2.0", "id": 1, "result": {}}
+
     trust = ssl.create_default_context()
     refused = httpx2.post(f"{address}/mcp", verify=trust)
     assert f"{address}/.well-known/" in refused.headers["WWW-Authenticate"]
     assert httpx2.get(f"{server.url}/accounts/login/").headers["Location"] == f"{address}/accounts/login/"
+
+
+def test_machines_that_start_together_migrate_once(tmp_path):
+    with Postgres() as postgres, ThreadPoolExecutor() as pool:
+        machines = [command_server(tmp_path / name, env={"DATABASE_URL": postgres.url}) for name in "ab"]
+        done = list(pool.map(lambda it: run(it, "manage", "adduser", f"{it.port}@example.com"), machines))
+    assert [it.returncode for it in done] == [0, 0]
+    assert sum("Preparing the database" in it.stderr for it in done) == 1

@@ -169,12 +169,18 @@ def test_large_and_odd_text_passes_and_bad_lines_are_answered(launch, open_tab):
     assert client.request("no/such/method")["error"]["code"] == -32601
 
 
-def test_a_stopped_server_is_started_again_by_the_next_call(laptop, launch):
+def test_a_stopped_server_is_started_again_by_the_next_call(laptop, launch, open_tab):
     client = launch().greet()
     before = client.call("get_capabilities")
     assert run(laptop, "stop", f"--port={laptop.port}").stdout == "Stopped.\n"
     assert "No standalone server" in run(laptop, "stop", f"--port={laptop.port}").stdout
     assert client.call("get_capabilities")["agent_id"] == before["agent_id"]
+
+    tab = open_tab("# Plan\n")
+    client.unread.clear()
+    # Notifications resume once the forwarder has opened its stream again.
+    tab.until(lambda: tab.open("# Next\n") and client.call("get_structure") and client.unread)
+    assert client.unread[0]["method"] == "notifications/resources/updated"
 
 
 def test_a_port_that_another_program_holds_is_named(tmp_path):
