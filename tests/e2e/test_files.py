@@ -78,7 +78,7 @@ def test_other_bytes_are_never_shown_garbled(tab, tmp_path):
     offer("huge.md", b"a" * (10 * 2**20 + 1))
     expect(tab.page.get_by_role("alert")).to_contain_text("“huge.md” is 10.1 MB")
     offer("picture.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\0")
-    expect(dialog).to_contain_text("not text")
+    expect(dialog).to_contain_text("NUL bytes")
     tab.press("Escape")
     assert tab.shown() == "kept"
 
@@ -135,7 +135,7 @@ def test_saving_in_place_notices_other_programs(tab):
 def test_a_failure_to_store_cannot_be_missed(tab):
     tab.page.evaluate("""() => {
         const { put } = IDBObjectStore.prototype;
-        IDBObjectStore.prototype.put = () => { throw new DOMException("The disk is full.", "QuotaExceededError") };
+        IDBObjectStore.prototype.put = () => { throw new DOMException("The disk is full.") };
         window.mend = () => { IDBObjectStore.prototype.put = put };
     }""")
     tab.type("precious")

@@ -37,6 +37,10 @@ export function createEditorView(workspace: Workspace): EditorView {
     },
   });
 
+  // Running any listener makes the browser report a keystroke's DOM change at once. Otherwise a scroll or
+  // frame callback can update the view first, which discards the letter.
+  view.contentDOM.addEventListener("input", () => {});
+
   workspace.changed.add((transaction) => {
     const hold = transaction.state === workspace.state && scroll.hold(view, transaction);
     view.update([transaction]);

@@ -50,10 +50,13 @@ function sample(text: string): string {
 function Picker({ bytes, answer }: { bytes: Uint8Array; answer(text: string): void }) {
   const [encoding, setEncoding] = useState(() => Object.keys(ENCODINGS).find((each) => read(bytes, each)));
   const text = useMemo(() => (encoding ? read(bytes, encoding) : null), [encoding]);
-  if (!encoding) return <p>It is not text in any encoding that this browser knows, so it was not opened.</p>;
+  const cause = bytes.includes(0)
+    ? "It has NUL bytes, as binary, damaged and UTF-16 files do."
+    : "It is not UTF-8.";
+  if (!encoding) return <p>{cause} It is not text in any encoding offered here, so it was not opened.</p>;
   return (
     <>
-      <p>It is not UTF-8. Pick the encoding that makes it read correctly. Saving will write it as UTF-8.</p>
+      <p>{cause} Pick the encoding that makes it read correctly. Saving will write it as UTF-8.</p>
       <label>
         Encoding
         <select
@@ -89,7 +92,7 @@ function Picker({ bytes, answer }: { bytes: Uint8Array; answer(text: string): vo
 
 export function pickEncoding(dialogs: Dialogs, name: string, bytes: Uint8Array): Promise<DecodedText | null> {
   return dialogs.show<DecodedText>({
-    title: `Which encoding is “${name}” in?`,
+    title: `“${name}” cannot be opened as it is`,
     wide: true,
     body: (answer) => <Picker bytes={bytes} answer={(text) => answer({ text, encoding: "utf-8" })} />,
   });
