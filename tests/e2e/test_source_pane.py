@@ -57,6 +57,8 @@ def test_lists_marks_and_links_by_keyboard(tab):
     tab.content.evaluate(PASTE, ["https://a.example", 1])
     assert tab.shown() == "- one\n  - **two**\n\n*so* [here]() [there](https://a.example)"
     expect(tab.page.locator(".word-count")).to_have_text("5 words")
+    tab.press("Control+Home", "Escape", "Tab")
+    expect(tab.content).not_to_be_focused()
 
 
 def test_find_and_replace(tab):
@@ -98,6 +100,11 @@ def test_the_selection_has_a_menu_and_the_browser_keeps_its_own(tab):
     line.click(**spot, modifiers=["Shift"])
     assert tab.page.evaluate("native")
     expect(menu).to_be_hidden()
+    tab.press("Control+a", "Control+.")
+    menu.get_by_role("menuitem", name="Cut").click()
+    assert tab.shown().startswith("Start writing")
+    tab.press("Control+v")
+    expect(line).to_have_text("The End of It")
 
 
 def test_text_past_the_limit_is_refused(tab):

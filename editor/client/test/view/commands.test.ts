@@ -63,6 +63,8 @@ const CASES = {
     shiftItems("in"),
     ["- a\n- b‸", "- a\n  - b‸"],
     ["1. a\n2. b‸", "1. a\n   1. b‸"],
+    ["- a\n\t- b\n\t- c‸", "- a\n\t- b\n\t\t- c‸"],
+    ["- a\n  - b‸", "- a\n  - b‸"],
     ["- a\n  - b\n- c‸", "- a\n  - b\n  - c‸"],
     ["plain‸", null],
   ],

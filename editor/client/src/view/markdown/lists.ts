@@ -1,15 +1,23 @@
 import { deleteMarkupBackward, insertNewlineContinueMarkupCommand } from "@codemirror/lang-markdown";
 import { ensureSyntaxTree } from "@codemirror/language";
-import { type ChangeSpec, EditorState, type Line, type StateCommand, Transaction } from "@codemirror/state";
+import {
+  type ChangeSpec,
+  countColumn,
+  EditorState,
+  type Line,
+  type StateCommand,
+  Transaction,
+} from "@codemirror/state";
 import type { KeyBinding } from "@codemirror/view";
 import { frontMatterEnd } from "../../text/front-matter";
 import { excerpt, LONGEST_CONTEXT, language } from "./excerpt";
 import { linesBetween } from "./highlight";
 
 const ONLY_MARKUP = /^[\s>\-+*\d.)[\]xX]+$/;
-const ITEM = /^( *)([-+*]|\d+[.)]) +/;
+const ITEM = /^([ \t]*)([-+*]|\d+[.)]) +/;
 /** Earlier items show whether a list has blank lines between them. */
 const LIST_CONTEXT = 2000;
+const TAB_SIZE = 4;
 const PARSE_MS = 200;
 const LOOK_BACK_LINES = 200;
 
@@ -73,30 +81,46 @@ export const deleteListMark: StateCommand = (target) => {
   );
 };
 
-/** The nearest item above `line` whose indent is at most `indent`. */
-function itemAbove({ doc }: EditorState, line: Line, indent: number): RegExpExecArray | undefined {
+interface Item {
+  indent: string;
+  marker: string;
+  /** The indent of what is nested in it. */
+  inner: string;
+}
+
+function itemOn({ text }: Line): Item | null {
+  const [whole, indent = "", marker = ""] = ITEM.exec(text) ?? [];
+  if (!whole) return null;
+  return { indent, marker, inner: indent.includes("\t") ? `${indent}\t` : " ".repeat(whole.length) };
+}
+
+/** The nearest item above `line` that is indented by at most `deepest` columns. */
+function itemAbove({ doc }: EditorState, line: Line, deepest: number): Item | undefined {
   for (let number = line.number - 1; number > Math.max(0, line.number - LOOK_BACK_LINES); number--) {
-    const item = ITEM.exec(doc.line(number).text);
-    if (item && (item[1] as string).length <= indent) return item;
+    const item = itemOn(doc.line(number));
+    if (item && countColumn(item.indent, TAB_SIZE) <= deepest) return item;
   }
 }
 
 /** Puts the selected items under the one above, or beside their parent. Elsewhere Tab moves the focus as usual. */
 export function shiftItems(direction: "in" | "out"): StateCommand {
   return ({ state, dispatch }) => {
-    const lines = [...linesBetween(state, state.selection.main.from, state.selection.main.to)];
-    const first = lines[0] as Line;
-    const [, spaces, marker] = ITEM.exec(first.text) ?? [];
-    if (spaces === undefined || marker === undefined) return false;
-    const above = itemAbove(state, first, spaces.length - (direction === "in" ? 0 : 1));
-    const by = ((direction === "in" ? above?.[0] : above?.[1])?.length ?? spaces.length) - spaces.length;
-    const changes: ChangeSpec[] = lines.map(({ from, text }) =>
-      by > 0 ? { from, insert: " ".repeat(by) } : { from, to: from + Math.min(-by, text.search(/[^ ]|$/)) },
-    );
+    const { from, to } = state.selection.main;
+    const first = state.doc.lineAt(from);
+    const item = itemOn(first);
+    if (!item) return false;
+    const depth = countColumn(item.indent, TAB_SIZE);
+    const insert =
+      direction === "in" ? itemAbove(state, first, depth)?.inner : itemAbove(state, first, depth - 1)?.indent;
+    if (insert === undefined || countColumn(insert, TAB_SIZE) === depth) return true;
+    const changes: ChangeSpec[] = [...linesBetween(state, from, to)]
+      .filter(({ text }) => text !== "" && text.startsWith(item.indent))
+      .map((line) => ({ from: line.from, to: line.from + item.indent.length, insert }));
     // Only a list that starts at 1 may begin right under a line of text.
-    const markerFrom = first.from + spaces.length;
-    if (by > 0 && marker.length > 1)
-      changes.push({ from: markerFrom, to: markerFrom + marker.length - 1, insert: "1" });
+    const numberFrom = first.from + item.indent.length;
+    if (direction === "in" && item.marker.length > 1) {
+      changes.push({ from: numberFrom, to: numberFrom + item.marker.length - 1, insert: "1" });
+    }
     dispatch(state.update({ changes, userEvent: "input.indent" }));
     return true;
   };
