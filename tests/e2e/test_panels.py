@@ -80,7 +80,7 @@ def test_documents_are_opened_renamed_exported_and_deleted(tab):
     assert not serious_violations(page)
     act("Delete", "notes.md")
     page.get_by_role("dialog").get_by_role("button", name="Delete").click()
-    expect(documents.locator(".list-title")).to_have_text(["Notes.md", "../<i>3.md"])
+    expect(documents.locator(".list-title")).to_have_text(["../<i>3.md", "Notes.md"])
 
     other = tab.another().page
     open_panel(other, "Documents").get_by_text("Notes.md").click()

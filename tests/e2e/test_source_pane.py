@@ -102,7 +102,7 @@ def test_the_selection_has_a_menu_and_the_browser_keeps_its_own(tab):
     expect(menu).to_be_hidden()
     tab.press("Control+a", "Control+.")
     menu.get_by_role("menuitem", name="Cut").click()
-    assert tab.shown().startswith("Start writing")
+    assert tab.shown() == ""
     tab.press("Control+v")
     expect(line).to_have_text("The End of It")
 

@@ -9,5 +9,5 @@ export const documentParts = {
   footer: [] as ComponentType[],
 };
 
-/** The IDs to list, in order. Null lists every document, the latest first. */
+/** The IDs to list, in order. Null lists every document, the last edited first. */
 export const shownDocuments = signal<string[] | null>(null);

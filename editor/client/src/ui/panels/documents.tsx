@@ -68,7 +68,10 @@ export function Documents({ app }: { app: App }) {
   const [limit, setLimit] = useState(PAGE);
   const all = useStored(() => workspace.documents.list(), workspace.documents.changed) ?? [];
   const byId = new Map(all.map((record) => [record.id, record]));
-  const records = shownDocuments.value?.flatMap((id) => byId.get(id) ?? []) ?? all;
+  // By last edit, so that opening a document does not move it from under the pointer.
+  const records =
+    shownDocuments.value?.flatMap((id) => byId.get(id) ?? []) ??
+    all.toSorted((a, b) => b.updatedAt - a.updatedAt);
   const exportAll = async () => (await import("./export-all")).exportAll(workspace);
   function create() {
     leavePanelIfNarrow(shell);
