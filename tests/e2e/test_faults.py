@@ -1,6 +1,5 @@
 """Things break while agents append and a writer types: the tab on one worker, the agents on another."""
 
-import asyncio
 import contextlib
 import itertools
 import signal
@@ -9,6 +8,7 @@ from types import SimpleNamespace
 
 import httpx2
 import psutil
+import psycopg
 import pytest
 from anyio.from_thread import start_blocking_portal
 
@@ -18,6 +18,7 @@ from tests.support.ledger import Ledger
 from tests.support.server import Server, free_port
 from tests.support.services import Postgres, Redis
 from tests.support.tab import Tab, sign_in
+from tests.support.waiting import eventually
 from tests.support.wire import WireAgent
 
 MARKER = "quillwort"
@@ -115,6 +116,17 @@ def health(server):
     return response.json()
 
 
+def test_racing_agents_on_two_workers_cannot_both_take_the_last_slot(site):
+    key = site.tabs.add_account(pro=False).key
+    agents = [WireAgent(worker.url, key, f"racer {worker.port}") for worker in (site.tabs, site.agents)]
+    with psycopg.connect(site.postgres.url) as gate:
+        # Lets both workers find the slot free, and holds back their writes until both are waiting.
+        gate.execute("LOCK TABLE relay_slot IN SHARE MODE")
+        racing = [site.portal.start_task_soon(agent.code, "get_capabilities") for agent in agents]
+        eventually(lambda: gate.execute("SELECT FROM pg_locks WHERE NOT granted").rowcount == 2)
+    assert sorted(racer.result() for racer in racing) == ["AGENT_LIMIT_REACHED", "OK"]
+
+
 def test_the_tabs_worker_is_killed(scene, site):
     with scene.writing():
         site.tabs.process.kill()
@@ -177,18 +189,6 @@ def test_the_tab_crashes(scene):
                 renderer.send_signal(signal.SIGKILL)
         scene.open_tab()
         scene.tab.go_to_end_of(3)
-
-
-def test_racing_agents_on_two_workers_cannot_both_take_the_last_slot(site):
-    key = site.tabs.add_account(pro=False).key
-
-    async def race():
-        workers = [site.tabs, site.agents] * 4
-        agents = [WireAgent(worker.url, key, f"racer {number}") for number, worker in enumerate(workers)]
-        await asyncio.gather(*(agent.post("tools/list") for agent in agents))
-        return await asyncio.gather(*(agent.code("get_capabilities") for agent in agents))
-
-    assert sorted(site.portal.call(race)) == ["AGENT_LIMIT_REACHED"] * 7 + ["OK"]
 
 
 def test_no_text_rests_anywhere_and_a_command_revokes_on_every_worker(scene, site):
