@@ -1,7 +1,6 @@
 import type { AnswerCall } from "../protocol/calls";
 import { ToolError } from "../protocol/errors";
 import { type Answer, type Call, type ErrorCode, MAX_PAYLOAD_BYTES } from "../protocol/generated";
-import { exceedsBytes } from "../text/encoding";
 import type { RelaySocket } from "./socket";
 
 /** Leaves time to store an edit and report it before the relay gives up. */
@@ -19,7 +18,8 @@ const ended = () => new ToolError("CALL_CANCELLED", "The call ended before it to
 
 function serialized(result: object): string {
   const body = JSON.stringify(result);
-  if (!exceedsBytes(body, MAX_PAYLOAD_BYTES)) return body;
+  // The relay counts the bytes. This only spares it what is surely too much.
+  if (body.length <= MAX_PAYLOAD_BYTES) return body;
   throw new ToolError(
     "PAYLOAD_TOO_LARGE",
     `The result is over ${MAX_PAYLOAD_BYTES} bytes. Ask for less: read_document pages with start_line and ` +
