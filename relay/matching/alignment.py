@@ -68,7 +68,7 @@ class Aligner:
     def align(self, text: list[Atom], j: int) -> Alignment | None:
         """With the quote's first word at atom `j`."""
         self._text, i = text, self.words[0]
-        if caseless(self.quote[i].standard)[:1] != caseless(text[j].standard)[:1]:
+        if caseless(self.quote[i].standard[:1])[:1] != caseless(text[j].standard[:1])[:1]:
             return None
         if not (rest := self._walk(i, j, 1)) or not (start := self._walk(i - 1, j - 1, -1)):
             return None
@@ -128,12 +128,16 @@ class Aligner:
 
     def _moves(self, i: int, j: int, step: int) -> Iterator[Move]:
         quoted, written = self.quote[i], self._text[j] if 0 <= j < len(self._text) else None
-        ours, theirs = _entered(self.quote, i, step), written and _entered(self._text, j, step)
-        is_restyled = ours and theirs and ours.text != theirs.text and not theirs.has_words
+        ours, theirs = _entered(self.quote, i, step), _entered(self._text, j, step) if written else None
         if written and quoted.kind == written.kind == "word":
             yield from self._word_moves(i, j)
-        elif written and not is_restyled and (cost := self._difference(quoted, written)) is not None:
-            yield Move(cost, 1, 1)
+        elif written and (cost := self._difference(quoted, written)) is not None:
+            is_half_a_mark = theirs and not self._spells(theirs, ours, i + step, j + step)
+            if not is_half_a_mark:
+                yield Move(cost, 1, 1)
+        if self.leniency.style and quoted.raw == ">" and self._text[j - step].raw.rstrip().endswith(">"):
+            # A block quote's lines were joined with their marks left in.
+            yield Move(STYLE, 1, 0)
         if self.leniency.markup:
             yield from _markup_moves(ours, theirs)
         if self.leniency.style and quoted.kind == "space":
@@ -142,6 +146,14 @@ class Aligner:
             yield Move(STYLE, 0, 1)
         if self.leniency.errors:
             yield from self._punctuation_moves(i, j, written)
+
+    def _spells(self, theirs: Mark, ours: Mark | None, next_i: int, next_j: int) -> bool:
+        """Whether the quote goes on as the text's mark does: a lone `]` is not the start of `](address)`."""
+        if ours and not theirs.has_words:
+            return ours.text == theirs.text
+        if theirs.first == theirs.last:
+            return True
+        return 0 <= next_i < len(self.quote) and self.quote[next_i].standard == self._text[next_j].standard
 
     def _word_moves(self, i: int, j: int) -> Iterator[Move]:
         if (cost := self._difference(self.quote[i], self._text[j])) is not None:
@@ -154,6 +166,7 @@ class Aligner:
                     yield Move(spelling + is_split * MARKUP, end_i - i, end_j - j)
 
     def _spelling(self, quoted: str, written: str) -> int | None:
+        self._spend(len(quoted) + len(written))
         if quoted == written:
             return 0
         quoted, written = standard_form(quoted), standard_form(written)
@@ -188,11 +201,12 @@ def _markup_moves(ours: Mark | None, theirs: Mark | None) -> Iterator[Move]:
     quoted = ours.last + 1 - ours.first if ours and not ours.has_words else 0
     written = theirs.last + 1 - theirs.first if theirs else 0
     if quoted and ours and theirs and (ours.kind, ours.opens) == (theirs.kind, theirs.opens):
-        yield Move(MARKUP, quoted, written)
+        yield Move(MARKUP + STYLE, quoted, written)
     if written:
         yield Move(MARKUP, 0, written)
     if quoted:
-        yield Move(MARKUP, quoted, 0)
+        # The dearest of the three, or a mark at the end of the quote would never meet the text's.
+        yield Move(MARKUP + 2 * STYLE, quoted, 0)
 
 
 def _spans(trail: Trail | None, step: int) -> Iterator[tuple[int, range]]:

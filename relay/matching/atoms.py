@@ -22,11 +22,11 @@ TRAILING = r"[\p{M}\p{Cf}\uff9e\uff9f]"
 ATOM = regex.compile(
     rf"(?P<word>[{LETTER}&&{UNSPACED}]{TRAILING}*|[{LETTER}--{UNSPACED}][[{LETTER}--{UNSPACED}]{TRAILING}]*)"
     r"|(?P<space>(?:(?:\A|\n)(?:[ \t]*>)+|[\s\p{Cf}])+)"
-    r"|(?P<sign>(?:\.{3}|…+|[\p{Pd}−]+|.)[\p{M}\p{Cf}]*)",
+    r"|(?P<sign>(?:\.{3}|…+|\*+|_+|~+|`+|#+|[\p{Pd}−]+|.)[\p{M}\p{Cf}]*)",
     regex.V1 | regex.DOTALL,
 )
 UNSPACED_START = regex.compile(UNSPACED)
-NUMBER_SIGN = regex.compile(r"(?<=\d)[.,:/\p{Pd}](?=\d)|(?<=(?:^|[\s(\[=])[*_`]*)[-−–.](?=\d)")
+NUMBER_SIGN = regex.compile(r"(?<=\d)[.,:/\p{Pd}](?=\d)|(?<=(?:^|[\s(\[=])[*_`]{0,6})[-−–.](?=\d)")
 PUNCTUATION = regex.compile(r"(?!!=)[\p{P}--[#%&*/@\\_§‰\[\]{}]]", regex.V1)
 MAX_MARKS_IN_A_WORD = 4
 

@@ -1,8 +1,9 @@
 """Carrying the agent's change into the text, around all that its quote left out or spelled otherwise."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain, groupby, pairwise
 
 from .atoms import Atom, Mark, spelled
 from .balance import Change, changes_of
@@ -10,6 +11,10 @@ from .hunks import Hunk
 from .moves import Phrase, with_phrases
 from .spelling import caseless, is_slip
 from .wrapping import beyond_end, beyond_start, reindented
+
+TIDIED_NEIGHBOURS = 8
+# Added right after a code span, this continues the code and not the sentence.
+MORE_CODE = re.compile(r"[.:_/<]+\w|[(\[]")
 
 
 class HiddenStructureError(Exception):
@@ -28,20 +33,31 @@ class Carrier:
         self.inserts: dict[int, str] = {}
 
     def changes(self, hunks: list[Hunk]) -> list[Change]:
+        hunks = [self._sparing_line_break(*pair) for pair in pairwise([Hunk(0, 0, ""), *hunks])]
         covered = [self._covered(hunk) for hunk in hunks]
-        for span in covered:
-            self._delete(span)
+        for j in chain(*covered):
+            if not (mark := self._unseen(j)) or mark.kind == "escape":
+                self.deleted.add(j)
         inserts = self._as_written([self._indented(hunk) for hunk in hunks], hunks)
         for hunk, span, insert in zip(hunks, covered, inserts, strict=True):
             if span:
-                self._insert(self._host(span), self._with_edges(hunk, span, insert))
-            elif not self._repeats_markup(gap := self._gap(hunk.start), insert):
+                self._replace(span, self._with_edges(hunk, span, insert))
+            elif not self._repeats_markup(gap := self._gap(hunk.start, insert), insert):
                 self._insert(gap, insert)
         return changes_of(self.text, self._region(), self.deleted, self.inserts)
 
     def _unseen(self, j: int) -> Mark | None:
         """The mark at `j`, if the quote left it out."""
         return self.text[j].mark if 0 <= j < len(self.text) and j not in self.shown else None
+
+    def _sparing_line_break(self, previous: Hunk, hunk: Hunk) -> Hunk:
+        """A deleted word takes either space beside it along: not the one that is a line break in the text."""
+        before, after = hunk.start - 1, hunk.end - 1
+        if hunk.insert or before < previous.end or not (before in self.spans and after in self.spans):
+            return hunk
+        breaks = [self.text[self.spans[i].start].raw.count("\n") for i in (before, after)]
+        is_choice = self.quote[before].raw == self.quote[after].raw
+        return Hunk(before, after, "") if is_choice and breaks[0] < breaks[1] else hunk
 
     def _covered(self, hunk: Hunk) -> range:
         spans = [self.spans[i] for i in range(hunk.start, hunk.end) if i in self.spans]
@@ -50,17 +66,20 @@ class Carrier:
         before = self._unseen(spans[0].start - 1)
         return range(spans[0].start - bool(before and before.kind == "escape"), spans[-1].stop)
 
-    def _delete(self, span: range) -> None:
-        unseen = [self._unseen(j) for j in span]
-        if any("\n" in self.text[j].raw for j in span):
-            unseen += [self._marker(span.stop), self._marker(span.start - 2)]
-        if any(mark and mark.kind in ("block", "aside") for mark in unseen):
+    def _replace(self, span: range, insert: str) -> None:
+        is_cut = any((mark := self._unseen(j)) and mark.kind in ("block", "aside") for j in span)
+        if is_cut or self._joins_blocks(span, insert):
             raise HiddenStructureError
-        self.deleted.update(j for j in span if not (mark := self._unseen(j)) or mark.kind == "escape")
+        self._insert(self._host(span), insert)
 
-    def _marker(self, j: int) -> Mark | None:
-        """A heading's or an item's marker, which a line break must set apart."""
-        return mark if (mark := self._unseen(j)) and mark.kind == "block" else None
+    def _joins_blocks(self, span: range, insert: str) -> bool:
+        """Whether a line break goes that sets apart a heading, item or row that the quote did not mark."""
+        if not any("\n" in self.text[j].raw for j in span):
+            return False
+        lead = (self.text[span.start - 1].raw if span.start else "\n") + insert
+        before = None if "\n" in lead else self._unseen(span.start - 2)
+        after = None if lead.rstrip(" \t>").endswith("\n") else self._unseen(span.stop)
+        return any(mark and mark.kind == "block" for mark in (before, after))
 
     def _insert(self, j: int, insert: str) -> None:
         self.inserts[j] = self.inserts.get(j, "") + insert
@@ -78,7 +97,7 @@ class Carrier:
         is_most = 2 * longest[0] > sum(run[0] for run in runs)
         return (longest if is_most else min(runs, key=lambda run: run[1]))[2]
 
-    def _gap(self, i: int) -> int:
+    def _gap(self, i: int, insert: str) -> int:
         """Where text goes that is added before the quote's atom `i`: outside the markup on either side."""
         index = bisect_left(self.aligned, i)
         if index == 0 or (index < len(self.aligned) and self.quote[i - 1].kind == "space"):
@@ -88,6 +107,8 @@ class Carrier:
         else:
             j = self.spans[self.aligned[index - 1]].stop
             while (mark := self._unseen(j)) and mark.closes:
+                if mark.kind == "code" and MORE_CODE.match(insert):
+                    break
                 j = mark.last + 1
         return j
 
@@ -143,9 +164,10 @@ class Carrier:
 
     def _region(self) -> range:
         """The match, with the marks and spaces around it that tidying may touch."""
-        start, stop = self.spans[self.aligned[0]].start, self.spans[self.aligned[-1]].stop
-        while start > 0 and (self.text[start - 1].mark or self.text[start - 1].kind == "space"):
-            start -= 1
-        while stop < len(self.text) and (self.text[stop].mark or self.text[stop].kind == "space"):
-            stop += 1
-        return range(start, stop)
+        first, last = self.spans[self.aligned[0]][0], self.spans[self.aligned[-1]][-1]
+        for _ in range(TIDIED_NEIGHBOURS):
+            if first > 0:
+                first = mark.first if (mark := self.text[first - 1].mark) else first - 1
+            if last + 1 < len(self.text):
+                last = mark.last if (mark := self.text[last + 1].mark) else last + 1
+        return range(first, last + 1)

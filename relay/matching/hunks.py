@@ -28,6 +28,8 @@ def hunks_between(quote: list[Atom], replacement: list[Atom]) -> list[Hunk]:
     for kept_i, kept_j in [*_kept(quote, replacement, old, new), (old.stop, new.stop)]:
         between = _without_common_ends(quote, replacement, range(i, kept_i), range(j, kept_j))
         hunks.extend(_hunks(quote, replacement, *between))
+        if kept_i < old.stop and quote[kept_i].raw != replacement[kept_j].raw:
+            hunks.append(Hunk(kept_i, kept_i + 1, replacement[kept_j].raw))
         i, j = kept_i + 1, kept_j + 1
     return hunks
 
@@ -50,11 +52,17 @@ def _kept(quote: list[Atom], replacement: list[Atom], old: range, new: range) ->
         return
     ours = [i for i in old if quote[i].kind != "space"]
     theirs = [j for j in new if replacement[j].kind != "space"]
-    numbers: dict[str, int] = {}
-    before = [numbers.setdefault(quote[i].raw, len(numbers)) for i in ours]
-    after = [numbers.setdefault(replacement[j].raw, len(numbers)) for j in theirs]
+    numbers: dict[tuple[str, bool], int] = {}
+    before = [numbers.setdefault(_identity(quote, i), len(numbers)) for i in ours]
+    after = [numbers.setdefault(_identity(replacement, j), len(numbers)) for j in theirs]
     for block in LCSseq.editops(before, after).as_matching_blocks():
         yield from ((ours[block.a + n], theirs[block.b + n]) for n in range(block.size))
+
+
+def _identity(atoms: list[Atom], index: int) -> tuple[str, bool]:
+    """A word is itself in either case, but the dot of a file name is not the one that ends a sentence."""
+    raw = atoms[index].raw.lower()
+    return raw, raw == "." and index + 1 < len(atoms) and atoms[index + 1].kind == "word"
 
 
 def _hunks(quote: list[Atom], replacement: list[Atom], old: range, new: range) -> Iterator[Hunk]:

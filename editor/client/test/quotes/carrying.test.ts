@@ -12,10 +12,13 @@ const CASES: Record<string, string[][]> = {
     ["the big\ndog ran", "the big dog ran", "the small cat ran", "the small\ncat ran"],
     ["> one two\n> three four", "two three", "two, three", "> one two,\n> three four"],
     ["> one\n> two three", "one two\n> three", "one 2\n> three", "> one\n> 2 three"],
+    ["> one\n> two three", "one > two three", "one > two 3", "> one\n> two 3"],
     ["- one two\n  three", "two three", "two 3", "- one two\n  3"],
     ["un cafe\u0301 noir", "un café noir", "un café crème", "un cafe\u0301 crème"],
     ["the ﬁnal co\u00adpy is", "final copy is", "final copy was", "the ﬁnal co\u00adpy was"],
     ["🎉 𝒜 one\ntwo 😀 x", "𝒜 one two 😀 x", "𝒜 one two 😁 x", "🎉 𝒜 one\ntwo 😁 x"],
+    ["one two\n\nthree", "one two three", "one three", "one\n\nthree"],
+    ["- one two\n- three", "one two three", "one three", "- one\n- three"],
     ["One.\n\nTwo.\n", "One. Two.", "One. Three.", "One.\n\nThree.\n"],
     ["a\nold  line\n\nb", "old line\n", "", "a\n\nb"],
     ["a\n\nold  words here", " old words", "", "a\n\n here"],
@@ -53,6 +56,17 @@ const CASES: Record<string, string[][]> = {
     ["a **big red** dog", "a big red dog", "a red dog", "a **red** dog"],
     ["a **big red** dog", "a big red dog", "a big dog", "a **big** dog"],
     ["a **big** dog", "a big dog", "a very big, old dog", "a very **big**, old dog"],
+    ["so [map](u) here", "so [map] here", "so map here", "so map here"],
+    [
+      "open the _a.md_ file",
+      "open the a.md file",
+      "open the settings. A file",
+      "open the settings. _A_ file",
+    ],
+    ["so [[map](u)] here", "so [map]", "then", "then here"],
+    ["a __big__ dog", "**big**", "large", "a large dog"],
+    ["**Note:** go slowly", "Note: go slowly", "Go slowly", "Go slowly"],
+    ["the `item` here", "the item here", "the item.size() here", "the `item.size()` here"],
     ["a [map](u) here", "a map here", "a street plan here", "a [street plan](u) here"],
     ["see [A](a) or [B](b).", "see A or B.", "see B or A.", "see [B](b) or [A](a)."],
     ["x `a` then [b c](u) y", "x a then b c y", "x b c and later a y", "x [b c](u) and later `a` y"],
@@ -60,6 +74,10 @@ const CASES: Record<string, string[][]> = {
   "the agent's own markup and line breaks are carried": [
     ["a __big__ dog", "a **big** dog", "a big dog", "a big dog"],
     ["a big\ndog", "a **big** dog", "a **big** cat", "a big\ncat"],
+    ["a __big__ dog", "a **big** dog", "a *big* dog", "a *big* dog"],
+    ["### A *plan*", "# A plan", "## A plan", "## A *plan*"],
+    ["- *a*\n- b\n- c\n", "- a\n- b\n", "- a\n", "- *a*\n- c\n"],
+    ["|a|b|\n|-|-|\n| 1  | 2 |\n|3|4|", "| 1 | 2 |\n", "", "|a|b|\n|-|-|\n|3|4|"],
     ["run `ls` now", "run ls now", "run **ls** now", "run **`ls`** now"],
     ["a **big** dog", "a big dog", "a **big** cat", "a **big** cat"],
     ["see *the*\n[map](old) x", "the [map](old) x", "the [map](new) x", "see *the*\n[map](new) x"],
@@ -137,4 +155,11 @@ describe.each(Object.entries(CASES))("%s", (_, cases) => {
     expect(result.fuzzy_applied).toBe(true);
     expect(text).toContain(result.matched);
   });
+});
+
+test("deep in a huge block, markup is still read as that block has it", async () => {
+  const table = `|a|b|\n|-|-|\n${"| x | y |\n".repeat(2000)}| Ann | *red* |\n`;
+  expect((await edit(table, "Ann red", "Ann blue")).text).toBe(table.replace("red", "blue"));
+  const code = `~~~\n${"x\n\n".repeat(5000)}Ann *red* hat\n~~~\n`;
+  expect((await edit(code, "Ann red hat", "x")).error.code).toBe("FUZZY_MATCH_FAILED");
 });

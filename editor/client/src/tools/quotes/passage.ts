@@ -7,6 +7,7 @@ import { Parsed } from "./markup";
 
 /** In a huge block, how far from a passage its markup may open or close. */
 const CONTEXT_REACH = 3000;
+const ANY_TABLE_HEAD = "|a|\n|-|\n";
 
 /** Where to parse from, and a line that puts the parser inside the block that is open there. */
 function contextStart(state: EditorState, position: number): [from: number, lead: string] {
@@ -14,7 +15,9 @@ function contextStart(state: EditorState, position: number): [from: number, lead
   const earliest = position - CONTEXT_REACH;
   if (block >= earliest) return [block, ""];
   const [restart, lead] = restartBefore(state, earliest);
-  return [restart < earliest - CONTEXT_REACH ? earliest : restart, lead];
+  // To the outline a table is a paragraph.
+  const isInTable = state.sliceDoc(restart, restart + 1) === "|" && /^\w/.test(lead);
+  return [restart < earliest - CONTEXT_REACH ? earliest : restart, isInTable ? ANY_TABLE_HEAD : lead];
 }
 
 function contextEnd({ doc }: EditorState, position: number): number {

@@ -4,7 +4,7 @@ import { FLAG_BITS, mayBeSame, OPTIONAL, UNFINISHED } from "./word-codes";
 import type { WordIndex } from "./word-index";
 
 /** Word comparisons: about 20 ms. Only text that repeats itself comes near. */
-const MAX_EFFORT = 1_000_000;
+const MAX_EFFORT = 400_000;
 
 export interface Shortlist {
   /** In order and apart. Unless the list overflows, every match lies inside one, with its neighbouring words. */
