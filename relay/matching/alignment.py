@@ -143,7 +143,8 @@ class Aligner:
         if self.leniency.style and quoted.kind == "space":
             yield Move(STYLE, 1, 0)
         if self.leniency.style and written and written.kind == "space":
-            yield Move(STYLE, 0, 1)
+            # Of the spaces around a marker, the quote's one space stands for the line break.
+            yield Move(STYLE * (3 if "\n" in written.raw else 1), 0, 1)
         if self.leniency.errors:
             yield from self._punctuation_moves(i, j, written)
 
