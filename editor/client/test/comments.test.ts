@@ -85,11 +85,28 @@ test("a thread follows its text through typing, rewording, a move, deletion and 
   expect(passage(tab)).toBe("dog lay down");
   await tab.call("move_section", { section: "A", after: "B" });
   expect(passage(tab)).toBe("dog lay down");
+  await tab.call("read_document");
   await tab.call("delete_section", { section: "A" });
   expect((await tab.call("list_comments")).threads).toMatchObject([{ quote: "dog sat", status: "open" }]);
   tab.undo();
   await tab.reload();
   expect(passage(tab)).toBe("dog lay down");
+});
+
+test("a thread follows a section that changes as it moves, there and back", async () => {
+  const tab = await tabWith("### A\n\nthe cat sat\n\n## B\n");
+  await tab.call("add_comment", { section: "A", text: "Title?" });
+  await tab.call("add_comment", { quote: "cat", text: "Which?" });
+  const places = async () =>
+    (await tab.call("list_comments")).threads.map(({ quote, line }) => `${line} ${quote}`);
+  const edits = [
+    { op: "move_section", section: "A", after: "B", level: 2 },
+    { op: "replace_text", search: "sat", replace: "lay" },
+  ];
+  await tab.call("apply_edits", { edits });
+  expect(await places()).toEqual(["3 ## A", "5 cat"]);
+  tab.undo();
+  expect(await places()).toEqual([expect.stringMatching(/^1 #+ A$/), "3 cat"]);
 });
 
 test("resolved threads are listed only when asked for, and an unknown one is an error", async () => {

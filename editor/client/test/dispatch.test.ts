@@ -53,6 +53,26 @@ test("an edit that cannot be stored is taken back, and typing meanwhile is store
   );
 });
 
+test.each([1, 2])(
+  "%i edits that cannot be stored leave nothing to review, and undo doubles nothing",
+  async (count) => {
+    const tab = await tabWith("one two");
+    tab.type("mine ");
+    await tab.workspace.stored();
+    const failing = vi.spyOn(IDBTransaction.prototype, "commit").mockImplementation(function () {
+      this.abort();
+    });
+    const words = ["one", "two"].slice(0, count);
+    const first = tab.call("replace_text", { search: words[0], replace: "1" });
+    const rest = words.slice(1).map((search) => tab.call("replace_text", { search, replace: "2" }));
+    for (const reply of [first, ...rest]) expect(await codeOf(reply)).toBe("STORAGE_FAILED");
+    failing.mockRestore();
+    expect([tab.text, pendingChanges(tab.state)]).toEqual(["mine one two", []]);
+    while (tab.undo());
+    expect(tab.text).toBe("one two");
+  },
+);
+
 test("an agent's Windows line breaks are read as plain ones", async () => {
   const tab = await tabWith("one\ntwo");
   await tab.call("replace_text", { search: "one\r\ntwo", replace: "1\r\n2" });

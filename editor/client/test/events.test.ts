@@ -68,3 +68,14 @@ test("the cursor's column counts characters, and its surroundings are whole ones
   const { line, column, nearby_text, selection } = await tab.call("get_cursor_context");
   expect([line, column, selection, nearby_text.isWellFormed()]).toEqual([2, 402, null, true]);
 });
+
+test("a heading that is deleted and typed anew is renamed from what it was", async () => {
+  const tab = await tabWith("# A\n\n# Old\n\nbody\n");
+  await tab.call("poll_context");
+  tab.type("", 5, 10);
+  for (const key of "# New") tab.type(key);
+  const { events } = await tab.call("poll_context");
+  expect(events.filter(({ event }) => event.startsWith("section_"))).toMatchObject([
+    { event: "section_renamed", data: { old_heading: "Old", new_heading: "New" } },
+  ]);
+});

@@ -147,3 +147,23 @@ test("through edits, moves and typing, reverting all removes every agent's word 
     { numRuns: 600 },
   );
 });
+
+test.each([
+  ["another level", "move_section", { section: "Aa", after: "B", level: 3 }],
+  [
+    "other words",
+    "write_document",
+    { content: "# B\n\nb\n\n# C\n\nc\n\n# D\n\nAa\n==\n\nnew words\n\n## E\n" },
+  ],
+])(
+  "a section that moved and got %s moves back with what the writer typed in it",
+  async (_name, tool, args) => {
+    const text = "Aa\n==\n\nold words\n\n## E\n\n# B\n\nb\n\n# C\n\nc\n\n# D\n";
+    const tab = await tabWith(text);
+    await tab.call(tool, args);
+    tab.type(" and mine", tab.text.indexOf("words") + 5);
+    await tab.reload();
+    revert(tab);
+    expect(tab.text).toBe(text.replace("words", "words and mine"));
+  },
+);

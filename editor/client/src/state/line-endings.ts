@@ -6,8 +6,10 @@ import {
   MapMode,
   RangeSet,
   RangeValue,
+  type StateEffect,
   StateField,
 } from "@codemirror/state";
+import { changedRanges } from "../text/position-map";
 import { storedEffect } from "./journal-entry";
 
 /** The editor holds every line break as "\n". This field knows how the file spelled each one. */
@@ -16,7 +18,8 @@ interface LineEndings {
   exceptions: RangeSet<Ending>;
 }
 
-type Exception = [position: number, spelling: string];
+/** A line break that is spelled unlike most. */
+export type Exception = [position: number, spelling: string];
 
 class Ending extends RangeValue {
   override startSide = 1;
@@ -38,11 +41,21 @@ function listed({ exceptions }: LineEndings, from = 0, to = Number.POSITIVE_INFI
   return found;
 }
 
-const restoreEndings = storedEffect("restore-endings", (exceptions: Exception[], changes: ChangeDesc) =>
-  exceptions.flatMap(([position, spelling]): Exception[] => {
-    const mapped = changes.mapPos(position, 1, MapMode.TrackAfter);
-    return mapped === null ? [] : [[mapped, spelling]];
-  }),
+export function endingsIn(state: EditorState, from?: number, to?: number): Exception[] {
+  return listed(state.field(lineEndingsField), from, to);
+}
+
+/** Null from `place` drops one. */
+export function placedEndings(endings: Exception[], place: (position: number) => number | null): Exception[] {
+  return endings.flatMap(([position, spelling]): Exception[] => {
+    const placed = place(position);
+    return placed === null ? [] : [[placed, spelling]];
+  });
+}
+
+/** Spells line breaks that the transaction puts in, which would otherwise take the usual ending. */
+export const restoreEndings = storedEffect("restore-endings", (endings: Exception[], changes: ChangeDesc) =>
+  placedEndings(endings, (position) => changes.mapPos(position, 1, MapMode.TrackAfter)),
 );
 
 export const lineEndingsField = StateField.define<LineEndings>({
@@ -50,7 +63,15 @@ export const lineEndingsField = StateField.define<LineEndings>({
   update(value, transaction) {
     let exceptions = value.exceptions.map(transaction.changes);
     for (const effect of transaction.effects) {
-      if (effect.is(restoreEndings)) exceptions = exceptions.update({ add: toRanges(effect.value) });
+      if (!effect.is(restoreEndings) || !effect.value.length) continue;
+      const given = new Map(
+        effect.value.filter(([at]) => transaction.newDoc.sliceString(at, at + 1) === "\n"),
+      );
+      exceptions = exceptions.update({
+        add: toRanges([...given]),
+        sort: true,
+        filter: (at) => !given.has(at),
+      });
     }
     return exceptions === value.exceptions ? value : { ...value, exceptions };
   },
@@ -58,11 +79,15 @@ export const lineEndingsField = StateField.define<LineEndings>({
   fromJSON: (json) => ({ usual: json.usual, exceptions: RangeSet.of(toRanges(json.exceptions)) }),
 });
 
-export const undoableLineEndings: Extension = invertedEffects.of(({ changes, startState }) => {
-  const deleted: Exception[][] = [];
-  changes.iterChangedRanges((from, to) => deleted.push(listed(startState.field(lineEndingsField), from, to)));
-  return deleted.filter((exceptions) => exceptions.length).map((exceptions) => restoreEndings.of(exceptions));
-});
+/** For a transaction that leads to the text of `state`: keeps the endings of what `changes` take out of it. */
+export function endingsFor(state: EditorState, changes: ChangeDesc): StateEffect<Exception[]>[] {
+  const endings = changedRanges(changes).flatMap(({ fromA, toA }) => endingsIn(state, fromA, toA));
+  return endings.length ? [restoreEndings.of(endings)] : [];
+}
+
+export const undoableLineEndings: Extension = invertedEffects.of(({ changes, startState }) =>
+  endingsFor(startState, changes),
+);
 
 /** Remembers the line endings of a file's text, for a state created from that text. */
 export function lineEndingsOf(text: string): Extension {

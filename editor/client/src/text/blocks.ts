@@ -100,6 +100,11 @@ export function headingText(source: string): string {
     .trim();
 }
 
+/** The first line without hash marks, by which a section is known that changed as it moved. */
+export function titleOf(text: string): string {
+  return /^\s*#*[ \t]*(.*)/.exec(text)?.[1] ?? "";
+}
+
 export function headingsOf(text: string, blocks = blocksOf(text)): Heading[] {
   return blocks
     .filter(({ type }) => type === "heading")

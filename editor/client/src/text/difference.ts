@@ -74,15 +74,25 @@ export function patience(): number {
   return performance.now() + PATIENCE_MS;
 }
 
+/** `difference`, worked out passage by passage as it is asked for. */
+export function* differences(
+  before: string,
+  after: string,
+  offset: number,
+  deadline: number,
+): Generator<Replacement> {
+  if (before === after) return;
+  const [a, b] = [linesOf(before), linesOf(after)];
+  for (const { from, to, insert } of asReplacements(a, b, unpairedRanges(a, b))) {
+    const isLate = to - from + insert.length > SMALL_PASSAGE && performance.now() > deadline;
+    if (from === to || !insert || isLate) yield { from: from + offset, to: to + offset, insert };
+    else yield* wordDifference(before.slice(from, to), insert, from + offset, deadline);
+  }
+}
+
 /** The whole words to replace in `before`, which starts at `offset`, to make it `after`. */
 export function difference(before: string, after: string, offset = 0, deadline = patience()): Replacement[] {
-  if (before === after) return [];
-  const [a, b] = [linesOf(before), linesOf(after)];
-  return asReplacements(a, b, unpairedRanges(a, b)).flatMap(({ from, to, insert }) => {
-    const isLate = to - from + insert.length > SMALL_PASSAGE && performance.now() > deadline;
-    if (from === to || !insert || isLate) return [{ from: from + offset, to: to + offset, insert }];
-    return wordDifference(before.slice(from, to), insert, from + offset, deadline);
-  });
+  return [...differences(before, after, offset, deadline)];
 }
 
 /** `text` starts at `offset`. */

@@ -58,6 +58,38 @@ function cling({ from, to, insert }: Replacement, base: string): number {
   return /\S/.test(base[from - 1] ?? "") ? 0 : 5;
 }
 
+/** `change` without what it repeats, at its edge, of the other side's additions: an agent may have glimpsed them. */
+function withoutEchoes(change: Replacement, others: Replacement[]): Replacement {
+  let { insert } = change;
+  for (const other of others.filter((each) => isInsertion(each) && !isInsertion(change))) {
+    const [own, added] = [sentencesOf(insert), sentencesOf(other.insert).length];
+    if (own.length <= added) continue;
+    if (other.from === change.to && own.slice(-added).join("") === other.insert)
+      insert = own.slice(0, -added).join("");
+    if (other.from === change.from && own.slice(0, added).join("") === other.insert)
+      insert = own.slice(added).join("");
+  }
+  return { ...change, insert };
+}
+
+/** Whether a sentence that our side added, and the other has too, is in `merged` once for each. */
+function doubles(
+  base: string[],
+  ours: Replacement[],
+  kept: string,
+  incoming: string,
+  merged: string,
+): boolean {
+  const old = new Set(base);
+  const count = (text: string, sentence: string) => text.split(sentence).length - 1;
+  const theirs = new Set(sentencesOf(incoming));
+  return ours
+    .filter(isInsertion)
+    .flatMap(({ insert }) => sentencesOf(insert))
+    .filter((sentence) => theirs.has(sentence) && !old.has(sentence) && /^[^`~]*\p{L}/u.test(sentence))
+    .some((sentence) => count(merged, sentence) > Math.max(count(kept, sentence), count(incoming, sentence)));
+}
+
 function mergeSentences(base: string, kept: string, incoming: string): string | null {
   if (kept === base || kept === incoming) return incoming;
   if (incoming === base) return kept;
@@ -73,10 +105,12 @@ function mergeSentences(base: string, kept: string, incoming: string): string | 
     const near = ours.slice(next, last);
     if (near.some((other) => isSame(other, change))) continue;
     if (near.some((other) => clash(other, change, base))) return null;
-    theirs.push(difference(base.slice(change.from, change.to), change.insert, change.from, deadline));
+    const { from, to, insert } = withoutEchoes(change, near);
+    theirs.push(difference(base.slice(from, to), insert, from, deadline));
   }
   const all = ours.concat(theirs.flat()).sort((a, b) => a.from - b.from || cling(a, base) - cling(b, base));
-  return applied(base, all);
+  const merged = applied(base, all);
+  return doubles(sentences, ours, kept, incoming, merged) ? null : merged;
 }
 
 /** `base` with the changes of both `kept` and `incoming`. Null if they changed the same sentence differently. */

@@ -1,6 +1,7 @@
 import type { ChangeDesc } from "@codemirror/state";
 import { countBelow } from "./sorted";
 
+/** A replaced range: `fromA` to `toA` before, `fromB` to `toB` after. */
 export interface ChangedRange {
   fromA: number;
   toA: number;
@@ -8,13 +9,19 @@ export interface ChangedRange {
   toB: number;
 }
 
+export function changedRanges(changes: ChangeDesc): ChangedRange[] {
+  const ranges: ChangedRange[] = [];
+  changes.iterChangedRanges((fromA, toA, fromB, toB) => ranges.push({ fromA, toA, fromB, toB }));
+  return ranges;
+}
+
 /** Maps positions by binary search. `ChangeDesc` walks every change for each one, which a rewrite can't afford. */
 export class PositionMap {
-  readonly ranges: ChangedRange[] = [];
+  readonly ranges: ChangedRange[];
   private readonly ends: number[];
 
   constructor(changes: ChangeDesc) {
-    changes.iterChangedRanges((fromA, toA, fromB, toB) => this.ranges.push({ fromA, toA, fromB, toB }));
+    this.ranges = changedRanges(changes);
     this.ends = this.ranges.map(({ toA }) => toA);
   }
 

@@ -1,9 +1,10 @@
-import { invertedEffects, isolateHistory } from "@codemirror/commands";
-import { StateEffect, Transaction, type TransactionSpec } from "@codemirror/state";
+import { isolateHistory, undo, undoDepth } from "@codemirror/commands";
+import type { Transaction, TransactionSpec } from "@codemirror/state";
 import { ToolError } from "../protocol/errors";
 import { type AgentEdit, agentEdit } from "../state/authorship";
+import { revertChanges } from "../state/review";
+import { isDirty, markSeen, outlineChange } from "../state/sections";
 import type { Workspace } from "../workspace/workspace";
-import { checkSize } from "./editing/guards";
 
 export function storageFailed(): ToolError {
   return new ToolError(
@@ -21,31 +22,25 @@ export async function commit(
     annotations: [agentEdit.of(edit), isolateHistory.of("full")],
     filter: false,
   });
-  checkSize(transaction.newDoc);
   const documentId = workspace.document.peek().id;
   workspace.apply(transaction);
-  const later: Transaction[] = [];
-  const stopCollecting = workspace.changed.add((each) => later.push(each));
   try {
     await workspace.stored();
     return transaction;
   } catch {
-    if (workspace.document.peek().id === documentId) workspace.dispatch(reversal(transaction, later));
+    if (transaction.docChanged && workspace.document.peek().id === documentId)
+      takeBack(workspace, transaction, edit);
     throw storageFailed();
-  } finally {
-    stopCollecting();
   }
 }
 
-/** What undo would do to `transaction`, leaving the `later` ones in place. */
-function reversal(transaction: Transaction, later: Transaction[]): TransactionSpec {
-  let changes = transaction.changes.invert(transaction.startState.doc);
-  let effects: readonly StateEffect<unknown>[] = transaction.startState
-    .facet(invertedEffects)
-    .flatMap((invert) => invert(transaction));
-  for (const each of later) {
-    effects = StateEffect.mapEffects(effects, each.changes.mapDesc(changes, true));
-    changes = changes.map(each.changes);
-  }
-  return { changes, effects, annotations: Transaction.addToHistory.of(false), filter: false };
+/** Through the undo history either way: a reversal that bypassed it would leave a step that doubles the old text. */
+function takeBack(workspace: Workspace, transaction: Transaction, edit: AgentEdit): void {
+  const { state } = workspace;
+  const isLatest = state.doc === transaction.newDoc && undoDepth(state) === undoDepth(transaction.state);
+  if (!isLatest) return void workspace.dispatch(revertChanges(state, edit));
+  undo({ state, dispatch: (undone) => workspace.apply(undone) });
+  const { before } = outlineChange(transaction);
+  const ids = before.map(({ id }) => id).filter((id) => !isDirty(transaction.startState, id, edit.caller));
+  workspace.dispatch({ effects: markSeen.of({ session: edit.caller.session, ids, seen: true }) });
 }

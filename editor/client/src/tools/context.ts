@@ -38,7 +38,7 @@ export interface ToolContext extends Services, Omit<IncomingCall, "tool" | "args
   /**
    * Applies `spec` to `workspace.state` at once, as this agent's edit and one undo step, and resolves when it
    * is stored. Throws, with nothing changed, if the call has ended, agents are paused, the tab shows another
-   * document, the document would be too large, or storing fails.
+   * document, or storing fails.
    */
   commit(spec: TransactionSpec, note: string | null): Promise<Transaction>;
   /** Asks the writer. Throws unless they accept in time. */

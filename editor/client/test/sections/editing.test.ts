@@ -1,14 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { headingsOf, idOf, idsOf, retype, tabWith, watchChanges } from "./support";
-
-/** The text after a call, or the code of its refusal, which must leave the text as it was. */
-async function outcome(text, tool, args) {
-  const tab = await tabWith(text);
-  const { error } = await tab.call(tool, args);
-  if (!error) return text.includes("‸") ? tab.shown() : tab.text;
-  expect(tab.text).toBe(text);
-  return error.code;
-}
+import { headingsOf, idOf, idsOf, outcome, retype, tabWith, watchChanges } from "./support";
 
 describe("replace_section", () => {
   const replaced = (text, content, more = {}) =>
@@ -180,6 +171,8 @@ describe("insert_after and append", () => {
     ["a table, with text", "| a |\n|---|", "This | that.", "| a |\n|---|\n\nThis | that.\n"],
     ["a table, with another", "| a |\n|---|\n", "| b |\n|---|", "| a |\n|---|\n\n| b |\n|---|\n"],
     ["a paragraph, with a rule", "text\n", "---", "text\n\n---\n"],
+    ["an open fence, with text", "```\ncode\n", "text", "INVALID_REQUEST"],
+    ["an open fence, with its end", "```\ncode\n", "```\ntext", "```\ncode\n\n```\ntext\n"],
     ["an open fence, with a heading", "```\ncode\n", "# N", "INVALID_REQUEST"],
   ])("appending to %s", async (_name, before, text, expected) => {
     expect(await outcome(before, "append", { text })).toBe(expected);
@@ -307,6 +300,16 @@ describe("apply_edits", () => {
     expect(content_hash).toBe((await tab.call("get_structure")).content_hash);
     tab.undo();
     expect([tab.text, idsOf(tab)]).toEqual([before, ids]);
+  });
+
+  test("a footnote stays for a later edit that uses it", async () => {
+    const edits = [
+      { op: "replace_section", section: "A", content: "a" },
+      { op: "append", text: "b[^1]" },
+    ];
+    expect(await outcome("# A\n\na[^1]\n\n[^1]: n\n\n# B\n", "apply_edits", { edits })).toBe(
+      "# A\n\na\n\n[^1]: n\n\n# B\n\nb[^1]\n",
+    );
   });
 
   test("a dry run and a failure change nothing", async () => {

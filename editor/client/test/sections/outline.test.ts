@@ -4,6 +4,7 @@ import MarkdownIt from "markdown-it";
 import { expect, test, vi } from "vitest";
 import { createState, restoreState, toCheckpoint } from "../../src/state/document";
 import { outlineChange, plainHeading, sectionAt, sections } from "../../src/state/sections";
+import { splitGap } from "../../src/text/blank-lines";
 import { frontMatterEnd } from "../../src/text/front-matter";
 import { changeIn, RUNS, someChange, trickyDocument } from "./generators";
 
@@ -56,7 +57,7 @@ test("after any changes the outline is that of a fresh parse, and of a whole one
     let state = createState(text, 1);
     for (const step of changes) {
       const transaction = state.update({ changes: step.map((each) => changeIn(state.doc, each)) });
-      const [old, { created, deleted, affected }] = [state, outlineChange(transaction)];
+      const [old, { created, deleted, affected, reshaped }] = [state, outlineChange(transaction)];
       state = transaction.state;
       expect(shape(state)).toEqual(shape(createState(state.doc.toString(), 1)));
 
@@ -65,7 +66,8 @@ test("after any changes the outline is that of a fresh parse, and of a whole one
       );
       expect(after.size).toBe(sections(state).length);
       expect(created).toEqual([...after.keys()].filter((id) => !before.has(id)));
-      expect(affected).toEqual([...after.keys()].filter((id) => before.get(id) !== after.get(id)));
+      const own = (text) => (reshaped && text ? splitGap(text)[0] : text);
+      expect(affected).toEqual([...after.keys()].filter((id) => own(before.get(id)) !== own(after.get(id))));
       expect(deleted.map(({ id }) => id)).toEqual(
         [...before.keys()].filter((id) => !after.has(id) && before.get(id).trim()),
       );

@@ -172,6 +172,8 @@ class Play {
     );
 
   writeDocument(step) {
+    // Text without a heading would join the section that it comes to follow.
+    if (!this.pick(0).level) return;
     const texts = [...textsOf(this.tab.state).values()];
     const content = [
       ...texts.slice(step.place % texts.length),

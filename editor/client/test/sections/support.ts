@@ -1,3 +1,4 @@
+import { expect } from "vitest";
 import { sections } from "../../src/state/sections";
 import { tabWith as plainTab } from "../support/tab";
 
@@ -8,6 +9,15 @@ export async function tabWith(marked) {
     indexes: names.flatMap((name, index) => (name.includes(wanted) ? [index] : [])),
   });
   return tab;
+}
+
+/** The text after a call, or the code of its refusal, which must leave the text as it was. */
+export async function outcome(text, tool, args) {
+  const tab = await tabWith(text);
+  const { error } = await tab.call(tool, args);
+  if (!error) return text.includes("‸") ? tab.shown() : tab.text;
+  expect(tab.text).toBe(text);
+  return error.code;
 }
 
 export const idsOf = (tab) => sections(tab.state).map(({ id }) => id);

@@ -1,4 +1,7 @@
-import { MapMode, type Text, type Transaction } from "@codemirror/state";
+import { type ChangeDesc, ChangeSet, MapMode, type Text, type Transaction } from "@codemirror/state";
+import { titleOf } from "../../text/blocks";
+import { difference } from "../../text/difference";
+import { type ChangedRange, changedRanges } from "../../text/position-map";
 
 /** Deleted text to look for in what is inserted later: the passage and the rest of its lines. */
 interface Trail {
@@ -45,23 +48,47 @@ function follow(
   return found;
 }
 
+/** An end inside replaced text widens to take in the replacement. */
+function mapped({ from, to }: Anchor, changes: ChangeDesc): Anchor {
+  return {
+    from: changes.mapPos(from, 1, MapMode.TrackDel) ?? changes.mapPos(from, -1),
+    to: changes.mapPos(to, -1, MapMode.TrackDel) ?? changes.mapPos(to, 1),
+  };
+}
+
+/** The passage in a section that was put in elsewhere with other words, or at another level. */
+function followEdited(
+  anchor: Anchor,
+  { fromA, toA }: ChangedRange,
+  { changes, startState, newDoc }: Transaction,
+): Anchor | null {
+  const old = startState.sliceDoc(fromA, toA).trimStart();
+  const title = titleOf(old);
+  const arrival = changedRanges(changes).find(
+    ({ fromB, toB }) => title && titleOf(newDoc.sliceString(fromB, toB)) === title,
+  );
+  if (!arrival) return null;
+  const now = newDoc.sliceString(arrival.fromB, arrival.toB).trimStart();
+  const [start, newStart] = [toA - old.length, arrival.toB - now.length];
+  const within = (position: number) => Math.max(position - start, 0);
+  const edits = ChangeSet.of(difference(old, now), old.length);
+  const { from, to } = mapped({ from: within(anchor.from), to: within(anchor.to) }, edits);
+  return from < to ? { from: newStart + from, to: newStart + to } : null;
+}
+
 export function mapAnchor(anchor: Anchor, transaction: Transaction): Anchor {
   const { changes, startState } = transaction;
-  let { trail } = anchor;
-  let deletedWithOthers = false;
-  if (anchor.from < anchor.to && changes.touchesRange(anchor.from, anchor.to)) {
-    changes.iterChangedRanges((from, to) => {
-      if (from > anchor.from || to < anchor.to) return;
-      trail = trailOf(anchor, startState.doc, from, to);
-      deletedWithOthers = startState.doc.lineAt(from).to < to;
-    });
-  }
-  const anywhere = deletedWithOthers || (trail?.text.length ?? 0) >= DISTINCTIVE;
+  const isTouched = anchor.from < anchor.to && changes.touchesRange(anchor.from, anchor.to);
+  const deletion =
+    isTouched && changedRanges(changes).find(({ fromA, toA }) => fromA <= anchor.from && anchor.to <= toA);
+  const trail = deletion ? trailOf(anchor, startState.doc, deletion.fromA, deletion.toA) : anchor.trail;
+  const withOthers = deletion && startState.doc.lineAt(deletion.fromA).to < deletion.toA;
+  const anywhere = withOthers || (trail?.text.length ?? 0) >= DISTINCTIVE;
   const found =
-    trail && follow(trail, transaction, (from, to) => anywhere || (from <= anchor.from && anchor.to <= to));
+    (trail &&
+      follow(trail, transaction, (from, to) => anywhere || (from <= anchor.from && anchor.to <= to))) ||
+    (withOthers && followEdited(anchor, deletion, transaction));
   if (found) return found;
-  // An end inside replaced text widens to take in the replacement.
-  const from = changes.mapPos(anchor.from, 1, MapMode.TrackDel) ?? changes.mapPos(anchor.from, -1);
-  const to = changes.mapPos(anchor.to, -1, MapMode.TrackDel) ?? changes.mapPos(anchor.to, 1);
+  const { from, to } = mapped(anchor, changes);
   return from < to && anchor.from < anchor.to ? { from, to } : { from: to, to, trail };
 }

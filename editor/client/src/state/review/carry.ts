@@ -1,4 +1,5 @@
-import { type Mark, type Span, shifted } from "./marks";
+import type { ChangedRange as Span } from "../../text/position-map";
+import { type Mark, shifted } from "./marks";
 
 /** The marks of a span's new text. `swallowedBy` gives those in any span's old text, at offsets into it. */
 export type Replacement = (span: Span, swallowedBy: (span: Span) => Mark[]) => Mark[];

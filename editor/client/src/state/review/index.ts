@@ -1,17 +1,19 @@
 import { invertedEffects, isolateHistory } from "@codemirror/commands";
-import type { TransactionSpec } from "@codemirror/state";
 import {
+  Annotation,
   type ChangeDesc,
-  ChangeSet,
   type EditorState,
   type Extension,
   StateField,
   type Transaction,
+  type TransactionSpec,
 } from "@codemirror/state";
+import { changedRanges } from "../../text/position-map";
 import { agentEdit } from "../authorship";
 import { storedEffect } from "../journal-entry";
+import { endingsIn, restoreEndings } from "../line-endings";
 import { carry } from "./carry";
-import { type Change, filterMarks, type Mark, spansOf } from "./marks";
+import { type Change, filterMarks, type Mark } from "./marks";
 import { record } from "./record";
 import { revert } from "./revert";
 
@@ -22,8 +24,11 @@ export interface PendingChange extends Change {
   marks: [Mark, ...Mark[]];
 }
 
+/** On a trial edit, whose marks nobody will see. */
+export const unreviewed = Annotation.define<true>();
+
 const setMarks = storedEffect("set-review-marks", (marks: Mark[], changes: ChangeDesc) =>
-  carry(marks, spansOf(changes)),
+  carry(marks, changedRanges(changes)),
 );
 
 function withinLimit(marks: Mark[]): Mark[] {
@@ -36,14 +41,14 @@ function withinLimit(marks: Mark[]): Mark[] {
 export const reviewField = StateField.define<Mark[]>({
   create: () => [],
   update(marks, transaction) {
+    if (transaction.annotation(unreviewed)) return [];
     const given = transaction.effects.findLast((effect) => effect.is(setMarks));
     if (given) return given.value;
     const edit = transaction.annotation(agentEdit);
     if (!transaction.docChanged || !(edit || marks.length)) return marks;
-    if (!edit) return carry(marks, spansOf(transaction.changes));
+    if (!edit) return carry(marks, changedRanges(transaction.changes));
     const sequence = marks.reduce((latest, { change }) => Math.max(latest, change.sequence), 0) + 1;
-    const { changes, startState, newDoc } = transaction;
-    return withinLimit(record(marks, changes, startState.doc, newDoc, { ...edit, sequence }));
+    return withinLimit(record(marks, transaction, { ...edit, sequence }));
   },
   toJSON: (marks) => marks,
   fromJSON: (marks) => marks,
@@ -82,19 +87,18 @@ export function keepChanges(state: EditorState, changes: Change[]): TransactionS
 }
 
 /** Reverts one change or, without one, all: newest first, with those that come to light on the way. */
-export function revertChanges(state: EditorState, only?: Change): TransactionSpec {
-  let { doc } = state;
-  let marks = state.field(reviewField);
-  let changes = ChangeSet.empty(doc.length);
-  while (marks.length) {
-    const newest = marks.reduce((a, b) => (b.change.sequence > a.change.sequence ? b : a));
-    const step = revert(doc, marks, (only ?? newest.change).id);
-    [doc, marks, changes] = [step.changes.apply(doc), step.marks, changes.compose(step.changes)];
+export function revertChanges(state: EditorState, only?: Pick<Change, "id">): TransactionSpec {
+  let passage = { doc: state.doc, marks: state.field(reviewField), endings: endingsIn(state) };
+  let changes = state.changes();
+  while (passage.marks.length) {
+    const newest = passage.marks.reduce((a, b) => (b.change.sequence > a.change.sequence ? b : a));
+    const step = revert(passage, (only ?? newest.change).id);
+    [passage, changes] = [step, changes.compose(step.changes)];
     if (only) break;
   }
   return {
     changes,
-    effects: setMarks.of(marks),
+    effects: [setMarks.of(passage.marks), restoreEndings.of(passage.endings)],
     annotations: OWN_UNDO_STEP,
     userEvent: "revert",
     filter: false,

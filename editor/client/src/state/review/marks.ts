@@ -1,15 +1,16 @@
-import type { ChangeDesc } from "@codemirror/state";
 import type { AgentEdit } from "../authorship";
+import type { Exception } from "../line-endings";
 
 /** An agent's call that awaits review. Later ones have a higher `sequence`. */
 export interface Change extends AgentEdit {
   sequence: number;
 }
 
-/** Deleted text, with the marks that were in it, at offsets into it. They come back if it does. */
+/** Deleted text, with the marks and unusual line endings that were in it, at offsets into it. They come back if it does. */
 export interface Removed {
   text: string;
   marks: Mark[];
+  endings?: Exception[];
 }
 
 /**
@@ -22,20 +23,6 @@ export type Mark = { change: Change; from: number; to: number } & (
   | { kind: "deleted"; removed: Removed }
   | { kind: "opens" | "closes" | "departed"; move: number }
 );
-
-/** A replaced range: `fromA` to `toA` before, `fromB` to `toB` after. */
-export interface Span {
-  fromA: number;
-  toA: number;
-  fromB: number;
-  toB: number;
-}
-
-export function spansOf(changes: ChangeDesc): Span[] {
-  const spans: Span[] = [];
-  changes.iterChangedRanges((fromA, toA, fromB, toB) => spans.push({ fromA, toA, fromB, toB }));
-  return spans;
-}
 
 export function shifted(mark: Mark, offset: number): Mark {
   return offset ? { ...mark, from: mark.from + offset, to: mark.to + offset } : mark;

@@ -1,19 +1,33 @@
 import { ChangeSet, Text } from "@codemirror/state";
+import { PositionMap } from "../../text/position-map";
+import { type Exception, placedEndings } from "../line-endings";
 import { type Mark, type Removed, shifted } from "./marks";
 
-export interface Reverted {
-  changes: ChangeSet;
+/** Text, with the marks and the unusual line endings in it. */
+export interface Passage {
+  doc: Text;
   marks: Mark[];
+  endings: Exception[];
 }
 
-const toText = (text: string) => Text.of(text.split("\n"));
+/** A passage, and the changes that led to it. */
+type Reverted = Passage & { changes: ChangeSet };
+
+/** `endings` are those of the text that the changes put in. */
+function changed(before: Passage, changes: ChangeSet, marks: Mark[], endings: Exception[]): Reverted {
+  const positions = new PositionMap(changes);
+  const kept = placedEndings(before.endings, (position) => positions.lastSurvivor(position, position + 1));
+  return { doc: changes.apply(before.doc), marks, endings: kept.concat(endings), changes };
+}
 
 /** Deleted text as it would have been without the change. */
 function without(removed: Removed, id: string): Removed {
   if (!mentions(removed.marks, id)) return removed;
-  const doc = toText(removed.text);
-  const { changes, marks } = revert(doc, removed.marks, id);
-  return { text: changes.apply(doc).toString(), marks };
+  const { doc, marks, endings } = revert(
+    { endings: [], ...removed, doc: Text.of(removed.text.split("\n")) },
+    id,
+  );
+  return { text: doc.toString(), marks, endings };
 }
 
 function mentions(marks: Mark[], id: string): boolean {
@@ -23,11 +37,12 @@ function mentions(marks: Mark[], id: string): boolean {
 }
 
 /** Takes out what the change inserted and puts back what it deleted. Its moves stay. */
-function restoreText(doc: Text, marks: Mark[], id: string): Reverted {
+function restoreText(passage: Passage, id: string): Reverted {
   const edits: Array<{ from: number; to: number; insert?: string }> = [];
   const others: Mark[] = [];
+  const endings: Exception[][] = [];
   let offset = 0;
-  for (const mark of marks) {
+  for (const mark of passage.marks) {
     const { from, to } = mark;
     if (mark.change.id === id && mark.kind === "inserted") {
       edits.push({ from, to });
@@ -35,20 +50,22 @@ function restoreText(doc: Text, marks: Mark[], id: string): Reverted {
     } else if (mark.change.id === id && mark.kind === "deleted") {
       edits.push({ from, to, insert: mark.removed.text });
       for (const inner of mark.removed.marks) others.push(shifted(inner, from + offset));
+      endings.push(placedEndings(mark.removed.endings ?? [], (position) => position + from + offset));
       offset += mark.removed.text.length;
     } else {
       const current = mark.kind === "deleted" ? { ...mark, removed: without(mark.removed, id) } : mark;
       others.push(shifted(current, offset));
     }
   }
-  return {
-    changes: ChangeSet.of(edits, doc.length),
-    marks: others.filter((mark) => mark.kind !== "deleted" || mark.removed.text || mark.removed.marks.length),
-  };
+  const marks = others.filter(
+    (mark) => mark.kind !== "deleted" || mark.removed.text || mark.removed.marks.length,
+  );
+  return changed(passage, ChangeSet.of(edits, passage.doc.length), marks, endings.flat());
 }
 
 /** Returns moved text, as it reads now and with the marks in it, to the place that it left. */
-function moveBack(doc: Text, marks: Mark[], isOfMove: (mark: Mark) => boolean): Reverted {
+function moveBack(passage: Passage, isOfMove: (mark: Mark) => boolean): Reverted {
+  const { doc, marks } = passage;
   const [opens = -1, closes = -1, departed = -1] = ["opens", "closes", "departed"].map((kind) =>
     marks.findIndex((mark) => mark.kind === kind && isOfMove(mark)),
   );
@@ -56,43 +73,34 @@ function moveBack(doc: Text, marks: Mark[], isOfMove: (mark: Mark) => boolean): 
   const isIntact = opens < closes && (departed < opens || departed > closes);
   // Otherwise a later change has deleted or moved one end, and the text stays where it is.
   if (from === undefined || to === undefined || home === undefined || !isIntact) {
-    return { changes: ChangeSet.empty(doc.length), marks };
+    return { ...passage, changes: ChangeSet.empty(doc.length) };
   }
   const part = (start: number, end: number, offset: number) =>
     marks.slice(start, end).map((mark) => shifted(mark, offset));
-  return {
-    changes: ChangeSet.of(
-      [
-        { from, to },
-        { from: home, insert: doc.slice(from, to) },
-      ],
-      doc.length,
-    ),
-    marks:
-      departed < opens
-        ? [
-            ...part(0, departed, 0),
-            ...part(opens, closes, home - from),
-            ...part(departed, opens, to - from),
-            ...marks.slice(closes),
-          ]
-        : [
-            ...part(0, opens, 0),
-            ...part(closes, departed, from - to),
-            ...part(opens, closes, home - to),
-            ...marks.slice(departed),
-          ],
-  };
+  const isBelowHome = departed < opens;
+  const shift = home - (isBelowHome ? from : to);
+  const moved = part(opens, closes, shift);
+  const reordered = isBelowHome
+    ? [marks.slice(0, departed), moved, part(departed, opens, to - from), marks.slice(closes)]
+    : [marks.slice(0, opens), part(closes, departed, from - to), moved, marks.slice(departed)];
+  const changes = ChangeSet.of(
+    [
+      { from, to },
+      { from: home, insert: doc.slice(from, to) },
+    ],
+    doc.length,
+  );
+  const endings = placedEndings(passage.endings, (at) => (from <= at && at < to ? at + shift : null));
+  return changed(passage, changes, reordered.flat(), endings);
 }
 
 /** Undoes one change, and leaves alone what the writer and other changes have done since. */
-export function revert(doc: Text, current: Mark[], id: string): Reverted {
-  let { changes, marks } = restoreText(doc, current, id);
+export function revert(passage: Passage, id: string): Reverted {
+  let result = restoreText(passage, id);
   const moveOf = (mark: Mark) => (mark.change.id === id && "move" in mark ? [mark.move] : []);
-  for (const move of new Set(marks.flatMap(moveOf))) {
-    const moved = moveBack(changes.apply(doc), marks, (mark) => moveOf(mark)[0] === move);
-    changes = changes.compose(moved.changes);
-    marks = moved.marks;
+  for (const move of new Set(result.marks.flatMap(moveOf))) {
+    const moved = moveBack(result, (mark) => moveOf(mark)[0] === move);
+    result = { ...moved, changes: result.changes.compose(moved.changes) };
   }
-  return { changes, marks: marks.filter(({ change }) => change.id !== id) };
+  return { ...result, marks: result.marks.filter(({ change }) => change.id !== id) };
 }

@@ -48,15 +48,21 @@ export function compare(
   );
   const [before, after] = [[...was.values()], [...is.values()]];
 
-  function hasChanged({ id, from, to }: Section): boolean {
-    const earlier = was.get(id);
-    if (!earlier || earlier.to - earlier.from !== to - from) return true;
-    if (!positions.touches(earlier.from, earlier.to) && positions.map(earlier.from, 1) === from) return false;
-    return hashText(old.doc, earlier.from, earlier.to) !== hashText(now.doc, from, to);
-  }
-
   const standsAsBefore = ({ id, heading, level }: Section, index: number) =>
     before[index]?.id === id && before[index].heading === heading && before[index].level === level;
+  const reshaped = before.length !== after.length || !after.every(standsAsBefore);
+  // A section that only gets a new neighbour, and with it other blank lines at its end, has not changed.
+  const endOf = ({ doc }: Outline, { from, to }: Section) => (reshaped ? textEnd(doc, from, to) : to);
+
+  function hasChanged(section: Section): boolean {
+    const earlier = was.get(section.id);
+    if (!earlier) return true;
+    const [from, to, earlierTo] = [section.from, endOf(now, section), endOf(old, earlier)];
+    if (earlierTo - earlier.from !== to - from) return true;
+    if (!positions.touches(earlier.from, earlierTo) && positions.map(earlier.from, 1) === from) return false;
+    return hashText(old.doc, earlier.from, earlierTo) !== hashText(now.doc, from, to);
+  }
+
   return {
     affected: after.filter(hasChanged).map(({ id }) => id),
     created: after.filter(({ id }) => !was.has(id)).map(({ id }) => id),
@@ -67,7 +73,7 @@ export function compare(
       const earlier = was.get(id);
       return earlier && earlier.heading !== heading ? [{ id, from: earlier.heading, to: heading }] : [];
     }),
-    reshaped: before.length !== after.length || !after.every(standsAsBefore),
+    reshaped,
     before,
     after,
   };

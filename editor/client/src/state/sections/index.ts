@@ -9,6 +9,7 @@ export type { OutlineChange } from "./change";
 export { dirtyCount, isDirty, markSeen } from "./dirty";
 export { blockStartBefore, outlineChange, pinSections, pinsFor, restartBefore } from "./field";
 export { type Lock, locks, locksChanged, setLocks, unexpiredLocks } from "./locks";
+export { parentsOf } from "./outline";
 export type { Section };
 
 export const storedSectionFields: Record<string, StateField<unknown>> = {
@@ -43,6 +44,10 @@ export function sectionsBetween(state: EditorState, from: number, to: number): S
 
 export function sectionById(state: EditorState, id: string): Section | undefined {
   return outlineOf(state).byId(id);
+}
+
+export function parentId(state: EditorState, id: string): string | undefined {
+  return outlineOf(state).parentId(id);
 }
 
 /** Children, their children and so on, in order. */

@@ -23,6 +23,19 @@ export interface Head extends Pick<Section, "id" | "heading" | "level"> {
 }
 
 const indexes = new WeakMap<readonly Head[], Map<string, number>>();
+const parentage = new WeakMap<readonly Head[], Map<Head, Head | undefined>>();
+
+/** Each section's parent, by the levels of the headings. */
+export function parentsOf<Each extends { level: number }>(all: readonly Each[]): Map<Each, Each | undefined> {
+  const parents = new Map<Each, Each | undefined>();
+  let last: Each | undefined;
+  for (const section of all) {
+    while (last && (last.level >= section.level || !last.level)) last = parents.get(last);
+    parents.set(section, last);
+    last = section;
+  }
+  return parents;
+}
 
 /** A document's sections. The first head is that of the text before any heading, even while there is none. */
 export class Outline {
@@ -67,6 +80,12 @@ export class Outline {
     let end = start;
     while (level && (this.heads.values[end]?.level ?? 0) > level) end++;
     return this.slice(start, end);
+  }
+
+  parentId(id: string): string | undefined {
+    const { values } = this.heads;
+    if (!parentage.has(values)) parentage.set(values, parentsOf(values));
+    return parentage.get(values)?.get(values[this.indexOf(id)] as Head)?.id;
   }
 
   /** By the indexes of their heads. */

@@ -2,6 +2,8 @@ import type { ChangeSet, EditorState, Transaction, TransactionSpec } from "@code
 import type { AskRelay } from "../../protocol/calls";
 import type { Caller } from "../../protocol/generated";
 import { agentEdit } from "../../state/authorship";
+import { endingsFor } from "../../state/line-endings";
+import { unreviewed } from "../../state/review";
 import {
   isDirty,
   markSeen,
@@ -16,7 +18,7 @@ import type { Args, Result } from "../context";
 import { checkHash, checkLocks, checkSize } from "./guards";
 import type { EditName, Planner } from "./plan";
 import { Readings } from "./readings";
-import { selectionAfter } from "./selection";
+import { specOf } from "./spec";
 
 /** One call's edits, made on a copy of the state. Nothing is real until `spec` is committed. */
 export class Draft {
@@ -43,21 +45,19 @@ export class Draft {
     this.hashes.push(checkHash(this.start, hash));
   }
 
-  async add<Name extends EditName>(planner: Planner<Name>, args: Args<Name>): Promise<Result<Name>> {
+  async add<Name extends EditName>(
+    planner: Planner<Name>,
+    args: Args<Name>,
+    upcoming: string[] = [],
+  ): Promise<Result<Name>> {
     const { caller, ask, readings, state } = this;
     this.expect(args.expected_hash);
     const vouchesFor = (section: Section) => this.hashes.some((covers) => covers(section));
-    const plan = await planner(state, args, { caller, ask, readings, vouchesFor });
-    const changes = state.changes(plan.changes);
+    const plan = await planner(state, args, { caller, ask, readings, upcoming, vouchesFor });
     const written = [...(plan.beliefs ?? [])].filter(([, belief]) => belief === null).map(([id]) => id);
-    const transaction = state.update({
-      changes,
-      selection: selectionAfter(state, changes, plan.moves),
-      effects: [
-        pinSections.of({ ids: plan.pins ?? [] }),
-        markSeen.of({ session: caller.session, ids: written, seen: true }),
-      ],
-      annotations: agentEdit.of({ id: "draft", caller, note: null }),
+    const transaction = state.update(specOf(state, plan), {
+      effects: markSeen.of({ session: caller.session, ids: written, seen: true }),
+      annotations: [agentEdit.of({ id: "draft", caller, note: null }), unreviewed.of(true)],
       filter: false,
     });
     checkSize(transaction.newDoc);
@@ -78,7 +78,8 @@ export class Draft {
     });
     // A selection that is set, even to where it would be anyway, can end a composition.
     const selection = state.selection.eq(start.selection.map(changes)) ? undefined : state.selection;
-    return { changes, selection, effects: [pinSections.of(pinsFor(state, sections)), ...marks] };
+    const endings = endingsFor(state, changes.invertedDesc);
+    return { changes, selection, effects: [pinSections.of(pinsFor(state, sections)), ...marks, ...endings] };
   }
 
   private advance(transaction: Transaction, written: string[]): void {

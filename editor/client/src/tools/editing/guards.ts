@@ -6,9 +6,20 @@ import { textEnd } from "../../text/blank-lines";
 import { hashText } from "../../text/hash";
 import { DOCUMENT_LIMIT, isTooLarge } from "../../text/size";
 
-/** It names its section, so that it can guard an edit of any kind. */
+/** The longest section whose text a refused hash hands over. */
+const MAX_HANDED_OVER = 100_000;
+
+/** It names its section, so that it can guard an edit of any kind. The blank lines at the end depend on what follows. */
 export function sectionHash({ doc }: EditorState, { id, from, to }: Section): string {
-  return `${id}:${hashText(doc, from, to)}`;
+  return `${id}:${hashText(doc, from, textEnd(doc, from, to))}`;
+}
+
+export function presentText(state: EditorState, section: Section) {
+  return {
+    section_id: section.id,
+    current_content: state.sliceDoc(section.from, section.to),
+    section_hash: sectionHash(state, section),
+  };
 }
 
 /** Throws if what `expected` covers has changed. Gives the test of whether it covers a section. */
@@ -19,12 +30,17 @@ export function checkHash(state: EditorState, expected: string | null): (section
   const id = /^(sec_\d+):/.exec(expected)?.[1];
   const section = id && sectionById(state, id);
   if (section && sectionHash(state, section) === expected) return (each) => each.id === id;
-  const [what, how] = id ? [`Section ${id}`, "get_section"] : ["The document", "get_dirty_regions"];
-  throw new ToolError(
-    "CONTENT_CHANGED",
-    `${what} no longer has that expected_hash, and nothing was edited. See what changed with ${how}, then retry.`,
-    id ? { section_id: id } : {},
-  );
+  const refusal = (what: string, advice: string, details = {}) =>
+    new ToolError(
+      "CONTENT_CHANGED",
+      `${what} no longer has that expected_hash, and nothing was edited. ${advice}, then retry.`,
+      details,
+    );
+  if (!id) throw refusal("The document", "See what changed with get_dirty_regions");
+  if (!section) throw refusal(`Section ${id} is gone, so it`, "Call get_structure", { section_id: id });
+  if (section.to - section.from > MAX_HANDED_OVER)
+    throw refusal(`Section ${id}`, "Read it again", { section_id: id });
+  throw refusal(`Section ${id}`, "Look at the present text, given here", presentText(state, section));
 }
 
 export function lockedError({ sectionId, caller, expiresAt }: Lock): ToolError {
@@ -36,10 +52,9 @@ export function lockedError({ sectionId, caller, expiresAt }: Lock): ToolError {
   );
 }
 
-/** The blank lines at a section's end are shared with the next one, so a lock does not hold them. */
 function lockedText(state: EditorState, id: string): string | undefined {
   const section = sectionById(state, id);
-  return section && hashText(state.doc, section.from, textEnd(state.doc, section.from, section.to));
+  return section && sectionHash(state, section);
 }
 
 export function checkLocks({ startState, state }: Transaction, caller: Caller, targets: string[] = []): void {

@@ -14,8 +14,18 @@ export interface PlanContext {
   /** Answers from memory when the call has asked the same before. */
   ask: AskRelay;
   readings: Readings;
+  /** The texts that the call's later edits will put in. */
+  upcoming: string[];
   /** Whether the edit came with a hash, still true, that covers this section. */
   vouchesFor(section: Section): boolean;
+}
+
+/** Text that is deleted and put in elsewhere. */
+export interface Move {
+  from: number;
+  to: number;
+  /** Where an offset into it is in the new text. */
+  place(offset: number): number;
 }
 
 /** An edit, worked out but not made. Its positions are those of the state that it was planned on. */
@@ -27,8 +37,7 @@ export interface Plan<Outcome = unknown> {
   targets?: string[];
   /** Where sections start in the new text. Null stands for a new one. */
   pins?: Array<[at: number, id: string | null]>;
-  /** Text that is deleted and put in elsewhere. `place` tells where an offset into it is in the new text. */
-  moves?: Array<{ from: number; to: number; place(offset: number): number }>;
+  moves?: Move[];
   /** By section ID, what the agent takes its text to be now; null if that is what the edit made it. */
   beliefs?: Map<string, string | null>;
 }

@@ -1,7 +1,8 @@
 import type { EditorState, Text, Transaction } from "@codemirror/state";
 import type { Caller } from "../../protocol/generated";
-import { isDirty, markSeen, outlineChange, type Section, sectionById } from "../../state/sections";
+import { isDirty, markSeen, outlineChange, parentId, type Section, sectionById } from "../../state/sections";
 import { splitGap } from "../../text/blank-lines";
+import { grouped } from "../../text/grouped";
 import { merge } from "../../text/merge";
 import type { Workspace } from "../../workspace/workspace";
 import type { ToolContext } from "../context";
@@ -11,6 +12,8 @@ interface Reading {
   text(): string | null;
   /** How many of the agent's own edits it takes to work out. */
   edits: number;
+  /** The section that the agent takes it to be in. */
+  parent?: string;
 }
 
 const REMEMBERED_SESSIONS = 32;
@@ -45,31 +48,61 @@ export class Readings {
     return this.reading(id)?.text() ?? undefined;
   }
 
-  /** Gives the function that takes it back. */
-  note(doc: Text, sections: readonly Section[]): () => void {
-    const earlier = sections.map(({ id }) => this.own.get(id) ?? null);
-    for (const section of sections) this.own.set(section.id, readingOf(doc, section));
+  parent(id: string): string | undefined {
+    return this.reading(id)?.parent;
+  }
+
+  /** The sections that the agent has read and takes to be below this one. */
+  subsections(id: string): string[] {
+    const known = new Set([...this.own.keys(), ...(this.under?.own.keys() ?? [])]);
+    const children = grouped([...known], (each) => this.parent(each));
+    const found = new Set([id]);
+    for (const parent of found) for (const child of children.get(parent) ?? []) found.add(child);
+    return [...found].slice(1);
+  }
+
+  /** Reading a section also tells which subsections it has lost. Gives the function that takes it back. */
+  note(state: EditorState, sections: readonly Section[]): () => void {
+    const earlier = new Map(sections.map(({ id }) => [id, this.own.get(id) ?? null]));
+    const read = new Set<string | undefined>(earlier.keys());
+    const place = (id: string, reading: Reading) =>
+      this.own.set(id, { ...reading, parent: parentId(state, id) });
+    this.own.forEach((reading, id) => {
+      if (!reading?.parent || !read.has(reading.parent) || read.has(id)) return;
+      earlier.set(id, reading);
+      place(id, reading);
+    });
+    for (const section of sections) place(section.id, readingOf(state.doc, section));
     return () => {
-      for (const [index, { id }] of sections.entries()) this.own.set(id, earlier[index] ?? null);
+      for (const [id, reading] of earlier) this.own.set(id, reading);
     };
   }
 
   /** Follows the agent's own edit, without taking in anyone else's. */
   learn(transaction: Transaction, caller: Caller, beliefs?: Map<string, string | null>): void {
     const { startState, state } = transaction;
-    const { affected, before, after } = outlineChange(transaction);
+    const { affected, deleted, before, after } = outlineChange(transaction);
     const [changed, old] = [new Set(affected), new Map(before.map((section) => [section.id, section]))];
-    for (const section of after.filter(({ id }) => changed.has(id))) {
+    const remember = (id: string, reading?: Reading | null) => {
+      const [earlier, parent] = [this.reading(id), parentId(state, id)];
+      const stays = earlier && parent === parentId(startState, id);
+      this.own.set(id, reading ? { ...reading, parent: stays ? earlier.parent : parent } : null);
+    };
+    for (const section of after) {
       const { id } = section;
       const [was, earlier, now] = [old.get(id), this.reading(id), readingOf(state.doc, section)];
-      if (!isDirty(state, id, caller)) this.own.set(id, earlier || !was ? now : null);
-      else this.own.set(id, was && earlier ? followed(earlier, readingOf(startState.doc, was), now) : null);
+      if (!changed.has(id)) remember(id, earlier);
+      else if (!isDirty(state, id, caller)) remember(id, earlier || !was ? now : null);
+      else remember(id, was && earlier && followed(earlier, readingOf(startState.doc, was), now));
     }
     for (const [id, belief] of beliefs ?? []) {
       const section = sectionById(state, id);
-      if (belief !== null) this.own.set(id, { text: () => belief, edits: 0 });
-      else if (section) this.note(state.doc, [section]);
+      remember(
+        id,
+        belief === null ? section && readingOf(state.doc, section) : { text: () => belief, edits: 0 },
+      );
     }
+    for (const { id } of deleted) this.own.set(id, null);
   }
 
   /** Makes a draft's changes in the readings under it. */
@@ -99,7 +132,7 @@ export function readingsOf({ workspace, caller }: Pick<ToolContext, "workspace" 
 /** These sections of `state` are on their way to the agent. Gives the function that takes that back. */
 export function markRead(context: ToolContext, state: EditorState, sections: readonly Section[]): () => void {
   const { workspace, caller } = context;
-  const forget = readingsOf(context).note(state.doc, sections);
+  const forget = readingsOf(context).note(state, sections);
   const ids = sections.map(({ id }) => id).filter((id) => isDirty(state, id, caller));
   const mark = (seen: boolean) => {
     if (ids.length) workspace.dispatch({ effects: markSeen.of({ session: caller.session, ids, seen }) });

@@ -6,7 +6,7 @@ import { sectionById } from "../../state/sections";
 import { exceedsBytes } from "../../text/encoding";
 import type { Args, Result, ToolContext } from "../context";
 import { Draft } from "./draft";
-import { sectionHash, UnreadChanges } from "./guards";
+import { presentText, UnreadChanges } from "./guards";
 import type { EditName, Planner } from "./plan";
 import { markRead, readingsOf } from "./readings";
 
@@ -44,11 +44,7 @@ function withPresentText(
   context: ToolContext,
 ): ToolError {
   const sections = sectionIds.flatMap((id) => sectionById(state, id) ?? []);
-  const [first, ...others] = sections.map((section) => ({
-    section_id: section.id,
-    current_content: state.sliceDoc(section.from, section.to),
-    section_hash: sectionHash(state, section),
-  }));
+  const [first, ...others] = sections.map((section) => presentText(state, section));
   const whole = new ToolError(code, `${message} Look at the present text, given here, then retry.`, {
     ...details,
     ...first,
@@ -65,6 +61,16 @@ export function newDraft(context: ToolContext, ask = context.ask): Draft {
   return new Draft(context.workspace.state, context.caller, ask, readingsOf(context));
 }
 
+/** Commits the draft, unless it is out of date or has to wait, after which it will be. */
+export async function committed(draft: Draft, context: ToolContext, note: string | null): Promise<boolean> {
+  if (context.workspace.state !== draft.start) return false;
+  const composition = compositionInTheWay(draft, context);
+  if (composition) return composition.then(() => false);
+  await context.commit(draft.spec, note);
+  draft.readings.keep();
+  return true;
+}
+
 /** Has `fill` make its edits on a draft of the latest text, and commits them as one. */
 export async function runEdit<Answer>(
   context: ToolContext,
@@ -77,25 +83,13 @@ export async function runEdit<Answer>(
   for (const rounds = new Set(); rounds.add(answers.size).size <= MAX_ROUNDS_OF_QUESTIONS; ) {
     context.checkAlive();
     const draft = newDraft(context, ask);
-    const isStale = () => context.workspace.state !== draft.start;
-    let answer: Answer;
     try {
-      answer = await fill(draft);
+      const answer = await fill(draft);
+      if (dry_run || (await committed(draft, context, note))) return answer;
     } catch (error) {
       if (!(error instanceof UnreadChanges)) throw error;
-      if (isStale()) continue;
-      throw withPresentText(error, draft.start, context);
+      if (context.workspace.state === draft.start) throw withPresentText(error, draft.start, context);
     }
-    if (dry_run) return answer;
-    if (isStale()) continue;
-    const composition = compositionInTheWay(draft, context);
-    if (composition) {
-      await composition;
-      continue;
-    }
-    await context.commit(draft.spec, note);
-    draft.readings.keep();
-    return answer;
   }
   throw new ToolError(
     "CONTENT_CHANGED",

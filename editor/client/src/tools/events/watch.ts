@@ -1,6 +1,7 @@
 import type { Transaction } from "@codemirror/state";
 import { agentEdit } from "../../state/authorship";
-import { outlineChange, sectionAt } from "../../state/sections";
+import { outlineChange, sectionAt, sectionById } from "../../state/sections";
+import { randomId } from "../../text/random-id";
 import type { Workspace } from "../../workspace/workspace";
 import type { EventQueues } from "./queues";
 
@@ -11,9 +12,18 @@ function reportEdit(transaction: Transaction, events: EventQueues): void {
   if (created.length) {
     // A heading that is being retyped is gone only for a moment.
     const back = new Set(created);
-    events.revise((each) =>
-      each.event === "section_deleted" && back.has(each.data.section_id) ? null : each,
-    );
+    events.revise((each) => {
+      if (each.event !== "section_deleted" || !back.has(each.data.section_id)) return each;
+      const { section_id, heading: old_heading } = each.data;
+      const new_heading = sectionById(transaction.state, section_id)?.heading ?? null;
+      if (new_heading === old_heading) return null;
+      return {
+        ...each,
+        event: "section_renamed",
+        event_id: randomId("evt"),
+        data: { section_id, old_heading, new_heading },
+      };
+    });
   }
   for (const { id, heading } of deleted)
     events.emit({ event: "section_deleted", data: { section_id: id, heading } });

@@ -20,13 +20,24 @@ const PLANNERS: { [Name in Step["op"]]: Planner<Name> } = {
   delete_section: planDeleteSection,
 };
 
+function newTextOf(step: Step): string {
+  return "content" in step
+    ? step.content
+    : "text" in step
+      ? step.text
+      : "replace" in step
+        ? step.replace
+        : "";
+}
+
 async function addStep<Name extends Step["op"]>(
   draft: Draft,
   step: Args<Name> & { op: Name },
   index: number,
+  upcoming: string[],
 ) {
   try {
-    const result: object = await draft.add(PLANNERS[step.op], step);
+    const result: object = await draft.add(PLANNERS[step.op], step, upcoming);
     return { op: step.op, ...result };
   } catch (error) {
     if (error instanceof ToolError) error.details.index = index;
@@ -40,7 +51,8 @@ export const batchHandlers: Handlers<"apply_edits"> = {
     return runEdit(context, { note: [...notes].join("; ") || null, dry_run }, async (draft) => {
       draft.expect(expected_hash);
       const results = [];
-      for (const [index, step] of edits.entries()) results.push(await addStep(draft, step, index));
+      for (const [index, step] of edits.entries())
+        results.push(await addStep(draft, step, index, edits.slice(index + 1).map(newTextOf)));
       return {
         results,
         applied: !dry_run,

@@ -12,7 +12,7 @@ import { textEnd, trimBlankLines } from "../../text/blank-lines";
 import { blocksOf } from "../../text/blocks";
 import type { Outcome, Plan, Planner } from "../editing/plan";
 import { BLANK_LINE, gapThatParts, headingSourceAt, piecesOf } from "./pieces";
-import { checkStructure } from "./rearrange";
+import { checkStructure, written } from "./rearrange";
 import { resolveSection } from "./resolve";
 
 const ITEM = /^([ \t]*)(?:([-+*])|\d{1,9}([.)]))(?:[ \t]|$)/;
@@ -49,29 +49,54 @@ function isLoose(state: EditorState, position: number): boolean {
 }
 
 /** Puts the text after the last line of `section`. The blank lines that were there now follow it. */
-function planInsertion(state: EditorState, section: Section, text: string): Plan<Outcome<"append">> {
+function insertion(state: EditorState, section: Section, text: string) {
   const from = textEnd(state.doc, section.from, section.to);
   const isFirst = from === section.from;
   const opening = isFirst ? "" : continuesBlock(state, from, text) ? "\n" : BLANK_LINE;
   const [gap, next] = [state.sliceDoc(from, section.to), headingSourceAt(state, section.to)];
   const needsBreak = next === null ? !gap.startsWith("\n") : gapThatParts(text, gap, next) !== gap;
   const start = from + opening.length;
-  let end = start;
-  const pins = piecesOf(text, isFirst).pieces.flatMap(({ gap = "", text, level }): Array<[number, null]> => {
-    end += gap.length + text.length;
-    return level ? [[end - text.length, null]] : [];
+  const headings = written(piecesOf(text, isFirst)).placed.map((each) => start + each.from);
+  return { from, insert: opening + text + (needsBreak ? "\n" : ""), start, headings };
+}
+
+/** The sections are in the document's order. */
+function planInsertions(state: EditorState, texts: Map<Section, string>): Plan<Outcome<"append">> {
+  const changes = [...texts].map(([section, text]) => insertion(state, section, text));
+  let shift = 0;
+  const pins = changes.flatMap(({ insert, headings }) => {
+    const own = headings.map((at): [number, null] => [at + shift, null]);
+    shift += insert.length;
+    return own;
   });
   return {
-    changes: { from, insert: opening + text + (needsBreak ? "\n" : "") },
+    changes,
     pins,
     result(transaction) {
       checkStructure(transaction, pins);
       return {
-        inserted_at_line: transaction.newDoc.lineAt(start).number,
+        inserted_at_line: transaction.newDoc.lineAt(changes[0]?.start ?? 0).number,
         new_section_ids: outlineChange(transaction).created,
       };
     },
   };
+}
+
+/** Which part of the text follows which section. A heading goes past the subsections that it would otherwise adopt. */
+function placesOf(state: EditorState, section: Section, text: string): Map<Section, string> {
+  const [lead, ...headed] = piecesOf(text, false).pieces;
+  const below = headed.length ? subsections(state, section) : [];
+  // A rule, an anchor or a comment above a heading belongs to it.
+  const isOrnament = blocksOf(lead.text).every(({ type }) => type === "rule" || type === "html");
+  const places = new Map(isOrnament && headed.length ? [] : [[section, lead.text]]);
+  let [passed, ornament] = [0, places.size ? "" : lead.text];
+  for (const { level, gap = "", text } of headed) {
+    while ((below[passed]?.level ?? 0) > level) passed++;
+    const place = below[passed - 1] ?? section;
+    places.set(place, (places.get(place) ?? ornament) + gap + text);
+    ornament = "";
+  }
+  return new Map([...places].map(([place, text]) => [place, trimBlankLines(text)]));
 }
 
 function toInsert(given: string): string {
@@ -80,29 +105,30 @@ function toInsert(given: string): string {
   return text;
 }
 
-function endsInOpenBlock(state: EditorState, { to }: Section): boolean {
-  if (to < state.doc.length) return false;
+/** Text that goes into an open block would be no block of its own, unless it is the `closing` of that. */
+function checkClosed(state: EditorState, { to }: Section, closing = ""): void {
+  if (to < state.doc.length) return;
   const [from, lead] = restartBefore(state, to);
-  return blocksOf(`${lead}${state.sliceDoc(from)}\n\ntext`).at(-1)?.type !== "paragraph";
+  const isClosedBy = (text = "") =>
+    blocksOf(`${lead}${state.sliceDoc(from)}\n\n${text}\n\ntext`).at(-1)?.type === "paragraph";
+  if (isClosedBy() || (isClosedBy(closing.split("\n", 1)[0]) && isClosedBy(closing))) return;
+  throw new ToolError(
+    "INVALID_REQUEST",
+    "The text would go inside a code fence or comment that is left open, so nothing was edited. Close it, or retry when the writer has.",
+  );
 }
 
 export const planInsertAfter: Planner<"insert_after"> = async (state, args, context) => {
   const text = toInsert(args.text);
   const section = await resolveSection(state, args.section, context);
-  // A heading goes past the subsections that it would otherwise adopt.
-  const level = blocksOf(text)[0]?.level;
-  const below = level ? subsections(state, section) : [];
-  const stop = below.findIndex((each) => each.level <= (level ?? 0));
-  const last = (stop < 0 ? below.at(-1) : below[stop - 1]) ?? section;
+  const places = placesOf(state, section, text);
   // The block may hide the headings that follow, as while the writer types it, so the section's true end is unknown.
-  if (endsInOpenBlock(state, last)) {
-    throw new ToolError(
-      "INVALID_REQUEST",
-      "The section ends inside a code fence or comment that is left open, so nothing was edited. Close it, or retry when the writer has.",
-    );
-  }
-  return { ...planInsertion(state, last, text), targets: [section.id] };
+  for (const place of places.keys()) checkClosed(state, place);
+  return { ...planInsertions(state, places), targets: [section.id] };
 };
 
-export const planAppend: Planner<"append"> = (state, { text }) =>
-  planInsertion(state, sectionAt(state, state.doc.length), toInsert(text));
+export const planAppend: Planner<"append"> = (state, args) => {
+  const [last, text] = [sectionAt(state, state.doc.length), toInsert(args.text)];
+  checkClosed(state, last, text);
+  return planInsertions(state, new Map([[last, text]]));
+};

@@ -28,6 +28,10 @@ export interface Layout {
 export const BLANK_LINE = "\n\n";
 export const NOTHING: Piece = { heading: null, level: 0, text: "", headLength: 0 };
 
+export const nameOf = ({ level, heading }: Pick<Section, "level" | "heading">) => `${level} ${heading}`;
+export const headOf = ({ text, headLength }: Piece) => text.slice(0, headLength);
+export const bodyOf = ({ text, headLength }: Piece) => text.slice(headLength).trim();
+
 /** Cuts text at its headings. The first piece has none, and may be empty. */
 export function piecesOf(text: string, atTop: boolean): Layout & { pieces: [Piece, ...Piece[]] } {
   const start = atTop && text.startsWith("---") ? frontMatterEnd(Text.of(text.split("\n"))) : 0;
@@ -50,7 +54,7 @@ export function pieceOf({ doc }: EditorState, section: Section): Piece {
 }
 
 /** The line breaks between the text before `position` and it. */
-export function gapBefore(state: EditorState, position: number): string {
+function gapBefore(state: EditorState, position: number): string {
   const from = position ? sectionAt(state, position - 1).from : 0;
   return state.sliceDoc(textEnd(state.doc, Math.min(from, position), position), position);
 }
@@ -82,7 +86,7 @@ export function spaced(state: EditorState, old: Section[], wanted: Piece[]): Lay
     // The section that was first has no gap of its own, so it takes that of the one that is first now.
     const { from } = (piece.was?.from === start ? kept[0]?.was : piece.was) ?? {};
     const gap = piece.gap ?? (from ? gapBefore(state, from) : BLANK_LINE);
-    return { ...piece, gap: gapThatParts(before.text, gap, piece.text.slice(0, piece.headLength)) };
+    return { ...piece, gap: gapThatParts(before.text, gap, headOf(piece)) };
   });
   const [last, next] = [pieces.at(-1), headingSourceAt(state, to)];
   if (!last) return { pieces, end: "" };

@@ -1,12 +1,13 @@
 import { ChangeSet, type EditorState, type Transaction } from "@codemirror/state";
 import { ToolError } from "../../protocol/errors";
 import { outlineChange, type Section, sectionAt, sectionsBetween } from "../../state/sections";
-import { difference, patience, type Replacement } from "../../text/difference";
+import { difference, differences, patience, type Replacement } from "../../text/difference";
 import { countBelow, longestRising } from "../../text/sorted";
 import type { Plan } from "../editing/plan";
 import type { Layout } from "./pieces";
 
-type Rearrangement = Required<Pick<Plan, "changes" | "pins" | "moves">>;
+/** Its changes are worked out as they are listed, once. */
+type Rearrangement = Required<Pick<Plan, "pins" | "moves">> & { changes: Iterable<Replacement> };
 type Region = Pick<Section, "from" | "to">;
 
 /** A piece with a heading, and its place in the region's new text. */
@@ -17,7 +18,7 @@ interface Placed extends Region {
 
 type Continued = Placed & { was: Section };
 
-function written({ pieces, end }: Layout): { text: string; placed: Placed[] } {
+export function written({ pieces, end }: Layout): { text: string; placed: Placed[] } {
   let text = "";
   const placed = pieces.flatMap(({ gap = "", text: own, level, was, moves }, index) => {
     const from = text.length + gap.length;
@@ -58,36 +59,50 @@ export function rearrange(state: EditorState, region: Region, layout: Layout): R
   const deadline = patience();
 
   /** From one section that stays up to the next. */
-  function changesBetween(last: Region & { was: Region }, end: number, newEnd: number): Replacement[] {
+  function* changesBetween(last: Region & { was: Region }, end: number, newEnd: number) {
     const [gone, added] = [oldHeading(last.was.to, end), newHeading(last.to, newEnd)];
     const hasMove = (departure(last.was.to, end) ?? arrival(last.to, newEnd)) !== null;
     // A heading that only comes or only goes may split or join sections, whose text then stays where it is.
     const isApart = hasMove || (gone !== null && added !== null);
     const [to, newTo] = isApart ? [gone ?? end, added ?? newEnd] : [end, newEnd];
-    const edits = difference(
+    yield* differences(
       state.sliceDoc(last.was.from, to),
       text.slice(last.from, newTo),
       last.was.from,
       deadline,
     );
-    return isApart ? [...edits, { from: to, to: end, insert: text.slice(newTo, newEnd) }] : edits;
+    if (isApart) yield { from: to, to: end, insert: text.slice(newTo, newEnd) };
   }
 
-  const top = { from: 0, to: 0, was: { from: region.from, to: region.from } };
+  function* changes() {
+    const top = { from: 0, to: 0, was: { from: region.from, to: region.from } };
+    for (const [index, last] of [top, ...staying].entries())
+      yield* changesBetween(last, staying[index]?.was.from ?? region.to, staying[index]?.from ?? text.length);
+  }
+
   return {
-    changes: [top, ...staying].flatMap((last, index) =>
-      changesBetween(last, staying[index]?.was.from ?? region.to, staying[index]?.from ?? text.length),
-    ),
+    changes: changes(),
     pins: placed.map(({ from, was }) => [region.from + from, was?.id ?? null]),
-    moves: moving.map(({ was: { from, to }, ...now }) => ({
-      from,
-      to,
-      place(offset: number) {
-        const edits = difference(state.sliceDoc(from, to), text.slice(now.from, now.to));
-        return region.from + now.from + ChangeSet.of(edits, to - from).mapPos(offset);
-      },
-    })),
+    moves: moving.map(({ was: { from, to }, ...now }) => {
+      let edits: ChangeSet | undefined;
+      const place = (offset: number) => {
+        edits ??= ChangeSet.of(difference(state.sliceDoc(from, to), text.slice(now.from, now.to)), to - from);
+        return region.from + now.from + edits.mapPos(offset);
+      };
+      return { from, to, place };
+    }),
   };
+}
+
+export function workedOut(plan: Rearrangement) {
+  return { ...plan, changes: [...plan.changes] };
+}
+
+/** Puts the layout in place of the consecutive sections `old`. */
+export function inPlaceOf(state: EditorState, old: Section[], layout: Layout) {
+  return workedOut(
+    rearrange(state, { from: (old[0] as Section).from, to: (old.at(-1) as Section).to }, layout),
+  );
 }
 
 /** Refuses an edit after which a heading is none: one that it placed, or one that it was not to delete. */

@@ -8,44 +8,38 @@ import {
   sectionById,
   subsections,
 } from "../../state/sections";
-import { splitMargin, textEnd } from "../../text/blank-lines";
+import { textEnd } from "../../text/blank-lines";
+import { grouped } from "../../text/grouped";
 import { merge } from "../../text/merge";
 import { sectionHash, UnreadChanges } from "../editing/guards";
 import type { PlanContext, Planner } from "../editing/plan";
 import { textOf } from "../editing/readings";
+import { checkNotDoubled, parted, piecesSent, withoutContext } from "./content";
 import { definitionsToKeep, withDefinitions } from "./definitions";
-import { BLANK_LINE, type Piece, pieceOf, piecesOf, spaced } from "./pieces";
-import { checkStructure, rearrange } from "./rearrange";
-import { looseName, resolveSection } from "./resolve";
-import { interleaved, resent } from "./subtree";
+import { type Piece, pieceOf, spaced } from "./pieces";
+import { checkStructure, inPlaceOf } from "./rearrange";
+import { resolveSection } from "./resolve";
+import { departed, interleaved, resent } from "./subtree";
 
 type Rewrite = Piece & { was: Section };
 
-/** The present heading above a new body, with the blank lines that are below it now. */
-function underHeading(present: Piece, body: string): Piece {
-  const heading = present.text.slice(0, present.headLength);
-  const margin = splitMargin(present.text.slice(present.headLength))[0] || BLANK_LINE;
-  return { ...present, text: body ? heading + margin + body : heading };
-}
-
-/** Parts the content into the section's own text and the sections that follow it. */
-function ownAndRest(
-  present: Piece,
-  children: Piece[],
-  [lead, ...rest]: [Piece, ...Piece[]],
-  keepHeading: boolean,
-): [Piece, Piece[]] {
-  if (!present.level) return [lead, rest];
-  const [first, ...others] = rest;
-  const isChild = children.some(({ heading, level }) => heading === first?.heading && level === first.level);
-  if (lead.text || !first || isChild) return [underHeading(present, lead.text), rest];
-  if (!keepHeading) return [first, others];
-  if (looseName(first.heading ?? "") !== looseName(present.heading ?? ""))
-    return [underHeading(present, ""), rest];
-  return [
-    { ...present, text: present.text.slice(0, present.headLength) + first.text.slice(first.headLength) },
-    others,
-  ];
+/** Pairs the sections sent below `own` with its subsections. One that has gone since it was read does not come back. */
+function paired(own: Rewrite, below: Piece[], children: Piece[], { readings }: PlanContext) {
+  const section = own.was;
+  const gone = below.length ? departed(section, children, readings) : [];
+  const goneTexts = grouped(gone, ({ text }) => text);
+  const sent = below.filter(({ text }) => !goneTexts.get(text)?.pop());
+  const matches = resent(sent, children, section, own.level - section.level, readings);
+  const added = sent.filter((piece) => !matches.has(piece));
+  const headings = new Set<unknown>(
+    added.filter(({ level }) => level > own.level).map(({ heading }) => heading),
+  );
+  const clash = [...goneTexts.values()].flat().find(({ heading }) => headings.has(heading));
+  if (!clash) return { sent, matches, added };
+  throw new UnreadChanges(
+    `Someone deleted or moved the subsection "${clash.heading?.slice(0, 100)}" since you read it. Leave it out, unless it is to come back.`,
+    [...new Set([section.id, ...gone.map(({ parent }) => parent)])],
+  );
 }
 
 /** The text to write once the changes that the agent has not read are merged in. Null if they can't be. */
@@ -80,7 +74,7 @@ function complete(
   const kept = definitionsToKeep(
     state,
     rewrites.map(({ was }) => was),
-    all.map(({ text }) => text),
+    [...all.map(({ text }) => text), ...context.upcoming],
   );
   for (const [index, rewrite] of rewrites.entries())
     rewrite.text = withDefinitions(rewrite.text, kept[index]);
@@ -93,26 +87,35 @@ function lineCount({ doc }: EditorState, { from, to }: Section): number {
 
 export const planReplaceSection: Planner<"replace_section"> = async (state, args, context) => {
   const section = await resolveSection(state, args.section, context);
-  const content = piecesOf(section.level ? splitMargin(args.content)[1] : args.content, !section.level);
+  const present = pieceOf(state, section);
+  const content = piecesSent(args.content, present);
   // A long document's first heading has all the rest below it, which is in play only if the content has headings.
   const old = content.pieces.length > 1 ? [section, ...subsections(state, section)] : [section];
-  const [present, ...children] = old.map((each) => pieceOf(state, each)) as [Piece, ...Piece[]];
-  const [own, rest] = ownAndRest(present, children, content.pieces, args.keep_heading);
-  const sent = rest.map((piece) => ({ ...piece, gap: piece.gap || undefined }));
-  const matches = resent(sent, children, section.level, context.readings);
-  const first: Rewrite = { ...own, was: section };
+  const children = old.slice(1).map((each) => pieceOf(state, each));
+  for (const piece of content.pieces) piece.gap ||= undefined;
+  const parts = parted(content.pieces, [present, ...children], args.keep_heading);
+  const above = withoutContext(state, section, parts.above);
+  const first: Rewrite = { ...parts.own, was: section };
+  const { sent, matches, added } = paired(first, parts.below, children, context);
+  const replaced = new Set(matches.values());
+  checkNotDoubled(
+    state,
+    section,
+    [...above, ...added],
+    children.filter((child) => !replaced.has(child)),
+  );
   const rewrites = [
     first,
     ...[...matches].map(([piece, { was }]) => Object.assign(piece, { was }) as Rewrite),
   ];
-  const beliefs = complete(state, rewrites, [first, ...sent], context);
+  const beliefs = complete(state, rewrites, [...above, first, ...sent], context);
 
-  const pieces = [first, ...interleaved(sent, children, matches)];
+  const pieces = [...above, first, ...interleaved(sent, children, matches)];
   const layout = spaced(state, old, pieces);
   // A document without a last line break gets one only from content that comes to stand at its end.
   const last = pieces.at(-1) as Piece;
   if (last.text && !children.includes(last)) layout.end ||= content.end.slice(0, 1);
-  const plan = rearrange(state, { from: section.from, to: (old.at(-1) as Section).to }, layout);
+  const plan = inPlaceOf(state, old, layout);
   const lock = locks(state).find(({ sectionId }) => sectionId === section.id);
   return {
     ...plan,
@@ -128,7 +131,7 @@ export const planReplaceSection: Planner<"replace_section"> = async (state, args
         lines_after: lineCount(transaction.state, now),
         new_section_ids: outlineChange(transaction).created,
         lock_held_ms: lock ? Date.now() - lock.since : 0,
-        merged: [...beliefs.values()].some((belief) => belief !== null),
+        merged: sent.length < parts.below.length || [...beliefs.values()].some((belief) => belief !== null),
         section_hash: sectionHash(transaction.state, now),
       };
     },

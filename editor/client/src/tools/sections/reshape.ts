@@ -5,8 +5,8 @@ import { UnreadChanges } from "../editing/guards";
 import type { PlanContext, Planner } from "../editing/plan";
 import { textOf } from "../editing/readings";
 import { definitionsToKeep, withDefinitions } from "./definitions";
-import { NOTHING, type Piece, pieceOf, spaced } from "./pieces";
-import { checkStructure, rearrange } from "./rearrange";
+import { headOf, NOTHING, type Piece, pieceOf, spaced } from "./pieces";
+import { checkStructure, inPlaceOf } from "./rearrange";
 import { listed, resolveSection } from "./resolve";
 
 const invalid = (message: string, details = {}) => new ToolError("INVALID_REQUEST", message, details);
@@ -17,15 +17,11 @@ const endOf = (sections: Section[]) => (sections.at(-1) as Section).to;
 const sectionsUpTo = (state: EditorState, from: number, to: number) =>
   sectionsBetween(state, from - 1, Math.max(from, to - 1));
 
-function inPlaceOf(state: EditorState, old: Section[], pieces: Piece[]) {
-  return rearrange(state, { from: (old[0] as Section).from, to: endOf(old) }, spaced(state, old, pieces));
-}
-
 /** An underlined heading stays one as long as an underline can show its level. */
 function atLevel(piece: Piece, level: number): Piece {
   if (level === piece.level) return piece;
   if (level > 6) throw invalid(`That level would put "${piece.heading}" below level 6. Give a lower level.`);
-  const source = piece.text.slice(0, piece.headLength);
+  const source = headOf(piece);
   const marks = "#".repeat(level);
   let head = source.replace(/#+/, marks);
   if (source.includes("\n")) {
@@ -59,7 +55,7 @@ export const planMoveSection: Planner<"move_section"> = async (state, args, cont
     ...atLevel(pieceOf(state, each), each.level + shift),
     moves: !stays,
   }));
-  const plan = inPlaceOf(state, old, [...others(true), ...pieces, ...others(false)]);
+  const plan = inPlaceOf(state, old, spaced(state, old, [...others(true), ...pieces, ...others(false)]));
   const ids = moved.map(({ id }) => id);
   return {
     ...plan,
@@ -94,8 +90,8 @@ export const planDeleteSection: Planner<"delete_section"> = async (state, args, 
 
   const old = sectionsUpTo(state, section.from, endOf(deleted));
   const before = old.length > deleted.length ? pieceOf(state, old[0] as Section) : NOTHING;
-  const text = withDefinitions(before.text, definitionsToKeep(state, deleted, []).flat());
-  const plan = inPlaceOf(state, old, [{ ...before, text }]);
+  const text = withDefinitions(before.text, definitionsToKeep(state, deleted, context.upcoming).flat());
+  const plan = inPlaceOf(state, old, spaced(state, old, [{ ...before, text }]));
   const ids = deleted.map(({ id }) => id);
   return {
     ...plan,

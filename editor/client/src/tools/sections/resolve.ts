@@ -1,7 +1,7 @@
 import type { EditorState } from "@codemirror/state";
 import type { AskRelay } from "../../protocol/calls";
 import { ToolError } from "../../protocol/errors";
-import { plainHeading, type Section, sectionById, sections } from "../../state/sections";
+import { parentsOf, plainHeading, type Section, sectionById, sections } from "../../state/sections";
 import { headingText } from "../../text/blocks";
 
 const MAX_LISTED = 50;
@@ -38,18 +38,6 @@ function named(candidates: readonly Section[], name: string): Section[] {
   const loose = candidates.filter(({ heading }) => heading !== null && looseName(heading) === wanted);
   const atLevel = loose.filter(({ level }) => level === marks);
   return atLevel.length ? atLevel : loose;
-}
-
-/** Each section's parent, by the levels of the headings. */
-export function parentsOf<Each extends { level: number }>(all: readonly Each[]): Map<Each, Each | undefined> {
-  const parents = new Map<Each, Each | undefined>();
-  let last: Each | undefined;
-  for (const section of all) {
-    while (last && (last.level >= section.level || !last.level)) last = parents.get(last);
-    parents.set(section, last);
-    last = section;
-  }
-  return parents;
 }
 
 /** `Parent > Child`. A step may skip levels where no direct child fits, and a heading may hold a ">" itself. */

@@ -1,55 +1,93 @@
+import { parentsOf, type Section } from "../../state/sections";
 import { headingsOf } from "../../text/blocks";
 import { grouped } from "../../text/grouped";
 import type { Readings } from "../editing/readings";
-import type { Piece } from "./pieces";
-import { parentsOf } from "./resolve";
-
-const nameOf = ({ level, heading }: Pick<Piece, "level" | "heading">) => `${level} ${heading}`;
+import { headOf, nameOf, type Piece } from "./pieces";
+import { looseName } from "./resolve";
 
 /** The name under which the agent read a subsection, which the writer may have changed since. */
 function nameAsRead(piece: Piece, readings: Readings): string {
   const read = piece.was && readings.text(piece.was.id);
-  const same = !read || read.startsWith(`${piece.text.slice(0, piece.headLength)}\n`);
+  const same = !read || read.startsWith(`${headOf(piece)}\n`);
   return nameOf((same ? null : headingsOf(read)[0]) ?? piece);
 }
 
-/** Says for each of the `sent` pieces which of the `present` subsections it sends again, if any. */
+/** Pairs those that are sent word for word, so that a twin that is added or left out shifts no other. */
+function verbatim(
+  sent: Piece[],
+  present: Piece[],
+  parents: Map<Piece, Piece | undefined>,
+): Map<Piece, Piece> {
+  const key = (piece: Piece) => `${parents.get(piece)?.heading}\n${piece.text}`;
+  const olds = grouped(present, key);
+  return new Map(
+    [...grouped(sent, key)].flatMap(([text, [piece, twin]]) => {
+      const [old, oldTwin] = olds.get(text) ?? [];
+      return piece && old && !twin && !oldTwin ? [[piece, old]] : [];
+    }),
+  );
+}
+
+/**
+ * Says for each of the `sent` pieces which of the `present` subsections of `section` it sends again, if any.
+ * `shift` is how far the section's own level changes.
+ */
 export function resent(
   sent: Piece[],
   present: Piece[],
-  level: number,
+  section: Section,
+  shift: number,
   readings: Readings,
 ): Map<Piece, Piece> {
   const matches = new Map<Piece, Piece>();
-  if (!sent.length) return matches;
-  const [sentParents, presentParents] = [parentsOf(sent), parentsOf(present)];
-  const taken = new Set<Piece>();
+  const parents = new Map([...parentsOf(sent), ...parentsOf(present)]);
+  const unchanged = verbatim(sent, present, parents);
+  const taken = new Set(unchanged.values());
   /** Gives each piece once, the first of its key first. */
   const stock = (key: (piece: Piece) => string) => {
-    const groups = grouped(present.toReversed(), key);
+    let groups: Map<string, Piece[]> | undefined;
     return (wanted: string) => {
+      groups ??= grouped(present.toReversed(), key);
       const group = groups.get(wanted) ?? [];
       while (taken.has(group.at(-1) as Piece)) group.pop();
       return group.pop();
     };
   };
-  const under = (parent: Piece | undefined, name: string) => `${parent?.was?.id} ${name}`;
-  const amongSiblings = stock((each) => under(presentParents.get(each), nameOf(each)));
-  const asRead = stock((each) => under(presentParents.get(each), nameAsRead(each, readings)));
+  const idOf = (parent?: Piece) => parent?.was?.id ?? section.id;
+  const loosely = ({ level, heading }: Piece) => nameOf({ level, heading: looseName(heading ?? "") });
+  const amongSiblings = stock((each) => `${idOf(parents.get(each))} ${nameOf(each)}`);
+  const asRead = stock((each) => `${readings.parent(idOf(each))} ${nameAsRead(each, readings)}`);
+  const restyled = stock((each) => `${idOf(parents.get(each))} ${loosely(each)}`);
   const atAnyDepth = stock(nameOf);
+  const find = (piece: Piece, parent?: Piece) =>
+    amongSiblings(`${idOf(parent)} ${nameOf(piece)}`) ??
+    asRead(`${idOf(parent)} ${nameOf(piece)}`) ??
+    restyled(`${idOf(parent)} ${loosely(piece)}`) ??
+    (parent ? undefined : atAnyDepth(nameOf(piece)));
   for (const piece of sent) {
-    if (piece.level <= level) break;
-    const sentParent = sentParents.get(piece);
+    if (piece.level <= section.level + Math.min(shift, 0)) break;
+    const sentParent = parents.get(piece);
     const parent = sentParent && matches.get(sentParent);
     // Twins are told apart by their parents, so whatever is below a new section is new too.
     if (sentParent && !parent) continue;
-    const key = under(parent, nameOf(piece));
-    const match = amongSiblings(key) ?? asRead(key) ?? (parent ? undefined : atAnyDepth(nameOf(piece)));
+    const match =
+      unchanged.get(piece) ?? find({ ...piece, level: piece.level - shift }, parent) ?? find(piece, parent);
     if (!match) continue;
     matches.set(piece, match);
     taken.add(match);
   }
   return matches;
+}
+
+/** The subsections that someone has deleted or moved away since the agent read them. */
+export function departed(section: Section, present: Piece[], readings: Readings) {
+  const here = new Set(present.map(({ was }) => was?.id));
+  return readings.subsections(section.id).flatMap((id) => {
+    const text = here.has(id) ? undefined : readings.text(id);
+    return text
+      ? { text, heading: headingsOf(text)[0]?.heading, parent: readings.parent(id) ?? section.id }
+      : [];
+  });
 }
 
 interface Node {

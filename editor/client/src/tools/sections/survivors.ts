@@ -1,14 +1,13 @@
+import { parentsOf } from "../../state/sections";
 import { grouped } from "../../text/grouped";
 import { likeness, vocabulary } from "../../text/words";
-import type { Piece } from "./pieces";
-import { parentsOf } from "./resolve";
+import { bodyOf, type Piece } from "./pieces";
 
 /** Likeness compares every pair, so it is left out when more than this many are in question. */
 const MAX_PAIRS = 10_000;
 const MAX_COMPARED_LENGTH = 2000;
 const MIN_LIKENESS = 0.5;
 
-const bodyOf = ({ text, headLength }: Piece) => text.slice(headLength).trim();
 const wordsOf = ({ text }: Piece) => vocabulary(text.slice(0, MAX_COMPARED_LENGTH));
 
 /** Sets `was` on each of the `wanted` pieces that is one of the `present` sections, edited or not. */

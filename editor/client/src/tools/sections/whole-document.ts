@@ -1,14 +1,15 @@
 import type { EditorState, Text, Transaction, TransactionSpec } from "@codemirror/state";
 import { ToolError } from "../../protocol/errors";
-import { outlineChange, pinSections, sections } from "../../state/sections";
+import { outlineChange, sections } from "../../state/sections";
 import { merge } from "../../text/merge";
+import { inSlices } from "../../text/slices";
 import type { Args, Handlers, ToolContext } from "../context";
 import type { Planner } from "../editing/plan";
 import { markRead } from "../editing/readings";
-import { newDraft, runEdit } from "../editing/run";
-import { selectionAfter } from "../editing/selection";
+import { committed, newDraft, runEdit } from "../editing/run";
+import { specOf } from "../editing/spec";
 import { pieceOf, piecesOf } from "./pieces";
-import { rearrange } from "./rearrange";
+import { rearrange, workedOut } from "./rearrange";
 import { matchSurvivors } from "./survivors";
 
 function summary(transaction: Transaction): string {
@@ -41,21 +42,16 @@ function rewritten(state: EditorState, text: string) {
 
 /** Makes `text` the document, keeping the IDs of the sections that survive, and the selection. */
 export function wholeTextEdit(state: EditorState, text: string): TransactionSpec {
-  const plan = rewritten(state, text);
-  const changes = state.changes(plan.changes);
-  return {
-    changes,
-    selection: selectionAfter(state, changes, plan.moves),
-    effects: pinSections.of({ ids: plan.pins }),
-  };
+  return specOf(state, workedOut(rewritten(state, text)));
 }
 
-function wholeDocumentPlanner(shown: EditorState, content: string): Planner<"write_document"> {
-  const asShown = rewritten(shown, content);
+async function wholeDocumentPlanner(shown: EditorState, content: string): Promise<Planner<"write_document">> {
+  const plan = rewritten(shown, content);
+  const asShown = { ...plan, changes: await inSlices(plan.changes) };
   return (state) => ({
     ...(state.doc === shown.doc
       ? asShown
-      : rewritten(state, withLaterChanges(content, shown.doc, state.doc))),
+      : workedOut(rewritten(state, withLaterChanges(content, shown.doc, state.doc)))),
     result: (transaction) => ({
       accepted: true,
       lines_before: state.doc.lines,
@@ -83,8 +79,8 @@ async function replaceDocument(
 ) {
   // A trial, so that the writer is not asked about an edit that would be refused.
   const trial = newDraft(context);
-  const planner = wholeDocumentPlanner(trial.start, args.content);
-  await trial.add(planner, args);
+  const planner = await wholeDocumentPlanner(trial.start, args.content);
+  const result = await trial.add(planner, args);
   context.checkAlive();
   await keepSnapshot(context, wording.label);
   await context.confirm({
@@ -92,6 +88,7 @@ async function replaceDocument(
     detail: args.note,
     change: { before: trial.start.doc, after: trial.state.doc },
   });
+  if (await committed(trial, context, args.note)) return result;
   return runEdit(context, args, (draft) => draft.add(planner, args));
 }
 

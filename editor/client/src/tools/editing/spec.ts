@@ -1,12 +1,23 @@
 import { type ChangeSet, EditorSelection, type EditorState, type SelectionRange } from "@codemirror/state";
-import type { Plan } from "./plan";
+import { endingsIn, placedEndings, restoreEndings } from "../../state/line-endings";
+import { pinSections } from "../../state/sections";
+import type { Move, Plan } from "./plan";
+
+/** A plan's changes, with the section IDs, line endings and selection that follow their text. */
+export function specOf(state: EditorState, { pins = [], moves = [], ...plan }: Omit<Plan, "result">) {
+  const changes = state.changes(plan.changes);
+  const endings = moves.flatMap(({ from, to, place }) =>
+    placedEndings(endingsIn(state, from, to), (position) => place(position - from)),
+  );
+  return {
+    changes,
+    selection: selectionAfter(state, changes, moves),
+    effects: [pinSections.of({ ids: pins }), restoreEndings.of(endings)],
+  };
+}
 
 /** Where the writer's selection is after an edit: with the text that it was in, wherever that went. */
-export function selectionAfter(
-  state: EditorState,
-  changes: ChangeSet,
-  moves: Plan["moves"] = [],
-): EditorSelection {
+function selectionAfter(state: EditorState, changes: ChangeSet, moves: Move[]): EditorSelection {
   const { doc, selection } = state;
   const moveOver = (position: number) =>
     moves.find(({ from, to }) => from <= position && (position < to || to === doc.length));

@@ -1,0 +1,106 @@
+import type { EditorState } from "@codemirror/state";
+import { ToolError } from "../../protocol/errors";
+import { parentId, type Section, sections } from "../../state/sections";
+import { splitMargin } from "../../text/blank-lines";
+import { textOf } from "../editing/readings";
+import { BLANK_LINE, bodyOf, headOf, nameOf, type Piece, piecesOf } from "./pieces";
+import { listed, looseName } from "./resolve";
+
+/** What `replace_section` was sent: the section's own text, and the sections on either side of it. */
+export interface Content {
+  above: Piece[];
+  own: Piece;
+  below: Piece[];
+}
+
+export function piecesSent(content: string, present: Piece): ReturnType<typeof piecesOf> {
+  if (!present.level) return piecesOf(content, true);
+  const text = splitMargin(content)[1];
+  // Directly below a link's definition a heading can be indented so far that, on its own, it would be code.
+  const indent = /^[ \t]*/.exec(present.text)?.[0] ?? "";
+  if (!indent || !text.startsWith(indent)) return piecesOf(text, true);
+  const layout = piecesOf(text.slice(indent.length), false);
+  const [lead, first] = layout.pieces;
+  if (lead.text || !first) return piecesOf(text, true);
+  Object.assign(first, { text: indent + first.text, headLength: indent.length + first.headLength });
+  return layout;
+}
+
+/** The present heading above a new body, with the blank lines that are below it now. */
+function underHeading(present: Piece, body: string): Piece {
+  const margin = splitMargin(present.text.slice(present.headLength))[0] || BLANK_LINE;
+  return { ...present, text: headOf(present) + (body && margin + body) };
+}
+
+/** Whether the first of the content's headings takes the place of the section's own, or is part of its body. */
+function isTitle(
+  [first, ...others]: Piece[],
+  present: Piece,
+  children: Piece[],
+  keepHeading: boolean,
+): boolean {
+  if (!first || children.some((child) => nameOf(child) === nameOf(first))) return false;
+  if (first.level === present.level || looseName(first.heading ?? "") === looseName(present.heading ?? ""))
+    return true;
+  const isOneOfSeveral = first.level > present.level && others.some(({ level }) => level === first.level);
+  return !keepHeading && !isOneOfSeveral;
+}
+
+export function parted(
+  pieces: [Piece, ...Piece[]],
+  [present, ...children]: [Piece, ...Piece[]],
+  keepHeading: boolean,
+): Content {
+  const [lead, ...headed] = pieces;
+  if (!present.level) return { above: [], own: lead, below: headed };
+  let index = pieces.findIndex((piece) => nameOf(piece) === nameOf(present));
+  if (index < 0 && !lead.text && isTitle(headed, present, children, keepHeading)) index = 1;
+  const own = pieces[index];
+  if (!own) return { above: [], own: underHeading(present, lead.text), below: headed };
+  return {
+    above: pieces.slice(0, index).filter(({ text }) => text),
+    own: keepHeading
+      ? { ...present, gap: own.gap, text: headOf(present) + own.text.slice(own.headLength) }
+      : own,
+    below: pieces.slice(index + 1),
+  };
+}
+
+/** Text without a heading would join the section before, so it is left out if that ends with it already. */
+export function withoutContext(state: EditorState, section: Section, above: Piece[]): Piece[] {
+  const [lead, ...headed] = above;
+  const before = lead?.level === 0 && textOf(state.doc, { from: 0, to: section.from });
+  if (!lead || !before) return above;
+  if (`\n${before}`.endsWith(`\n${lead.text}`)) return headed;
+  throw new ToolError(
+    "INVALID_REQUEST",
+    "content has text above the section's heading, where it would join the section before, so nothing was edited. " +
+      "Start content with the heading, and edit the section before on its own.",
+  );
+}
+
+/** Refuses new sections that repeat the section's parent, a sibling, or a child that stays as well. */
+export function checkNotDoubled(state: EditorState, section: Section, added: Piece[], unsent: Piece[]): void {
+  const parent = parentId(state, section.id);
+  const outside = new Set(added.filter(({ level }) => level <= (section.level || level)).map(nameOf));
+  outside.delete(nameOf(section));
+  const isRelative = ({ id }: Section) => id === parent || parentId(state, id) === parent;
+  const relatives = outside.size
+    ? sections(state).filter((each) => outside.has(nameOf(each)) && isRelative(each))
+    : [];
+  const copies = new Set(added.filter(bodyOf).map((piece) => `${piece.heading}\n${bodyOf(piece)}`));
+  const children = unsent.flatMap((piece) =>
+    piece.was &&
+    parentId(state, piece.was.id) === section.id &&
+    copies.has(`${piece.heading}\n${bodyOf(piece)}`)
+      ? piece.was
+      : [],
+  );
+  if (!relatives.length && !children.length) return;
+  throw new ToolError(
+    "INVALID_REQUEST",
+    "content repeats the sections in `doubled`, which would then be there twice, so nothing was edited. Leave them out: " +
+      "rewrite them with replace_section, or change their place or level with move_section. apply_edits does several at once.",
+    { doubled: listed(state, [...relatives, ...children]) },
+  );
+}
