@@ -5,7 +5,7 @@ import { storagePrefix } from "./database";
 export class Preferences {
   private readonly signals = new Map<string, Signal>();
 
-  constructor(private readonly accountId: string) {}
+  constructor(readonly accountId: string) {}
 
   /** Kept in localStorage, and the same in every tab. */
   shared<Value>(name: string, initial: Value): Signal<Value> {

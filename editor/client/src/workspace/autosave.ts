@@ -12,14 +12,15 @@ const CHECKPOINT_AT_ONCE = 1000;
 /** Keeps one open document stored. */
 export class Autosave {
   private timer?: ReturnType<typeof setTimeout>;
-  private edited = false;
+  /** The time of the last edit, until `onEdited` has it. */
+  private editedAt = 0;
 
   constructor(
     private readonly journal: Journal,
     private state: EditorState,
     private readonly failure: Signal<string | null>,
     /** Runs when editing pauses. */
-    private readonly onEdited: () => Promise<void>,
+    private readonly onEdited: (time: number) => Promise<void>,
   ) {}
 
   record(transaction: Transaction): void {
@@ -27,7 +28,7 @@ export class Autosave {
     this.state = transaction.state;
     if (!entry) return;
     this.journal.append(entry);
-    this.edited ||= transaction.docChanged;
+    if (transaction.docChanged) this.editedAt = Date.now();
     this.stored(CHECKPOINT_AT_ONCE).catch(() => {});
     this.settleLater();
   }
@@ -51,9 +52,9 @@ export class Autosave {
   async settle(): Promise<void> {
     clearTimeout(this.timer);
     await this.stored(CHECKPOINT_WHEN_IDLE);
-    if (!this.edited) return;
-    this.edited = false;
-    await this.onEdited();
+    const { editedAt } = this;
+    this.editedAt = 0;
+    if (editedAt) await this.onEdited(editedAt);
   }
 
   stop(): void {

@@ -176,7 +176,7 @@ export class Workspace extends LiveState {
     });
     allowed();
     void this.leave();
-    const onEdited = () => this.update({ updatedAt: Date.now() }, record.id);
+    const onEdited = (updatedAt: number) => this.update({ updatedAt }, record.id);
     this.session = { autosave: new Autosave(journal, state, this.storageFailure, onEdited), unlock };
     this.state = state;
     batch(() => {

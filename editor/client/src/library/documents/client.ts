@@ -1,5 +1,4 @@
 import { proxy, type Remote } from "comlink";
-import { storagePrefix } from "../../storage/database";
 import type { Library } from "../library";
 import type { LibraryWorker } from "./library-worker";
 import workerAddress from "./library-worker.ts?worker";
@@ -9,10 +8,10 @@ export type Client = Remote<LibraryWorker>;
 
 /** Starts this tab's worker, and keeps it told of what changes. */
 export async function connect(library: Library): Promise<{ worker: Client }> {
-  const { workspace } = library.services;
+  const { workspace, preferences } = library.services;
   const { api } = await startWorker<LibraryWorker>(workerAddress);
   const changed = () => library.changed.notify();
-  await api.open(workspace.documents.database.name.slice(storagePrefix("").length), proxy(changed));
+  await api.open(preferences.accountId, proxy(changed));
   workspace.documents.changed.add((id) => {
     void api.markChanged(id);
     changed();
