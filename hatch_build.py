@@ -8,7 +8,7 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 
-class ClientBuild(BuildHookInterface):
+class ClientBuild(BuildHookInterface):  # type: ignore[type-arg]  # Its parameters vary by release.
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         if version == "editable":
             return  # In a checkout, `make setup` keeps the client current.
