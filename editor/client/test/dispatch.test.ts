@@ -73,6 +73,24 @@ test.each([1, 2])(
   },
 );
 
+test("an edit that was stored succeeds, though the typing after it cannot be", async () => {
+  const tab = await tabWith("one");
+  const { commit } = IDBTransaction.prototype;
+  const failing = vi
+    .spyOn(IDBTransaction.prototype, "commit")
+    .mockImplementation(function () {
+      this.abort();
+    })
+    .mockImplementationOnce(function () {
+      queueMicrotask(() => tab.type("mine "));
+      commit.call(this);
+    });
+  expect(await codeOf(tab.call("append", { text: "two" }))).toBeUndefined();
+  failing.mockRestore();
+  await tab.reload();
+  expect(tab.text).toBe("mine one\n\ntwo\n");
+});
+
 test("an agent's Windows line breaks are read as plain ones", async () => {
   const tab = await tabWith("one\ntwo");
   await tab.call("replace_text", { search: "one\r\ntwo", replace: "1\r\n2" });

@@ -10,6 +10,8 @@ import { type Database, keysOf } from "./database";
 export class Journal {
   private unstored: Array<[sequence: number, entry: JournalEntry]> = [];
   private current: Promise<void> | null = null;
+  /** How many of the unstored entries the current write holds. */
+  private writing = 0;
   private next: Promise<void> | null = null;
   private wantedCheckpoint: (() => Checkpoint) | null = null;
 
@@ -39,6 +41,9 @@ export class Journal {
   /** Resolves when every entry so far is stored. */
   flush(): Promise<void> {
     if (!this.current) return this.hasUnstored || this.wantedCheckpoint ? this.write() : Promise.resolve();
+    // The failure of a later write must not be taken for that of these entries.
+    if (this.writing === this.unstored.length && !this.wantedCheckpoint)
+      return this.current.catch(() => this.flush());
     const again = () => {
       this.next = null;
       return this.flush();
@@ -48,13 +53,13 @@ export class Journal {
   }
 
   private write(): Promise<void> {
-    const count = this.unstored.length;
+    this.writing = this.unstored.length;
     const checkpoint = this.wantedCheckpoint?.();
     const covered = checkpoint ? this.length : 0;
     this.wantedCheckpoint = null;
     this.current = this.transact(checkpoint)
       .then(() => {
-        this.unstored = this.unstored.slice(count);
+        this.unstored = this.unstored.slice(this.writing);
         this.length -= covered;
       })
       .finally(() => {

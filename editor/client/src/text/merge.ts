@@ -1,5 +1,6 @@
 import { differingRanges, unpairedRanges } from "./alignment";
 import { applied, asReplacements, difference, patience, type Replacement } from "./difference";
+import { grouped } from "./grouped";
 import type { ChangedRange } from "./position-map";
 import { passagesOf, sentencesOf } from "./sentences";
 import { likeness, vocabulary } from "./words";
@@ -72,22 +73,21 @@ function withoutEchoes(change: Replacement, others: Replacement[]): Replacement 
   return { ...change, insert };
 }
 
-/** Whether a sentence that our side added, and the other has too, is in `merged` once for each. */
+/** Whether a new sentence that our side added, and the other has too, is in `merged` once for each. */
 function doubles(
   base: string[],
   ours: Replacement[],
-  kept: string,
-  incoming: string,
-  merged: string,
+  versions: [kept: string, incoming: string, merged: string],
 ): boolean {
   const old = new Set(base);
-  const count = (text: string, sentence: string) => text.split(sentence).length - 1;
-  const theirs = new Set(sentencesOf(incoming));
-  return ours
-    .filter(isInsertion)
-    .flatMap(({ insert }) => sentencesOf(insert))
-    .filter((sentence) => theirs.has(sentence) && !old.has(sentence) && /^[^`~]*\p{L}/u.test(sentence))
-    .some((sentence) => count(merged, sentence) > Math.max(count(kept, sentence), count(incoming, sentence)));
+  const added = ours
+    .flatMap((change) => (isInsertion(change) ? sentencesOf(change.insert) : []))
+    .filter((sentence) => !old.has(sentence) && /^[^`~]*\p{L}/u.test(sentence));
+  const counts = added.length ? versions.map((text) => grouped(sentencesOf(text), (each) => each)) : [];
+  return added.some((sentence) => {
+    const [kept = 0, incoming = 0, merged = 0] = counts.map((each) => each.get(sentence)?.length);
+    return incoming > 0 && merged > Math.max(kept, incoming);
+  });
 }
 
 function mergeSentences(base: string, kept: string, incoming: string): string | null {
@@ -110,7 +110,7 @@ function mergeSentences(base: string, kept: string, incoming: string): string | 
   }
   const all = ours.concat(theirs.flat()).sort((a, b) => a.from - b.from || cling(a, base) - cling(b, base));
   const merged = applied(base, all);
-  return doubles(sentences, ours, kept, incoming, merged) ? null : merged;
+  return doubles(sentences, ours, [kept, incoming, merged]) ? null : merged;
 }
 
 /** `base` with the changes of both `kept` and `incoming`. Null if they changed the same sentence differently. */

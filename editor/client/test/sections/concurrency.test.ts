@@ -277,6 +277,18 @@ describe("replacing the whole document", () => {
     );
   });
 
+  test("warns the writer of typing that the agent has not read, if that would go", async () => {
+    const tab = await readTab();
+    typeAfter(tab, "Two.", " Mine.");
+    tab.writer.confirm = vi.fn(async () => false);
+    await tab.call("write_document", { content });
+    await tab.call("write_document", { content: tab.text.replace("Three", "Drei") });
+    expect(tab.writer.confirm.mock.calls.map(([{ detail }]) => detail)).toEqual([
+      "This overwrites a section with changes that drafter has not read.",
+      null,
+    ]);
+  });
+
   test("changes nothing if the writer says no, and does not ask about a stale edit", async () => {
     const tab = await tabWith(TEXT);
     tab.writer.confirm = vi.fn(async () => false);

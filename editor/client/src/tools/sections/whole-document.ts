@@ -1,9 +1,12 @@
 import type { EditorState, Text, Transaction, TransactionSpec } from "@codemirror/state";
 import { ToolError } from "../../protocol/errors";
-import { outlineChange, sections } from "../../state/sections";
+import type { Caller } from "../../protocol/generated";
+import { isDirty, outlineChange, sectionById, sections } from "../../state/sections";
 import { merge } from "../../text/merge";
 import { inSlices } from "../../text/slices";
 import type { Args, Handlers, ToolContext } from "../context";
+import type { Draft } from "../editing/draft";
+import { sectionHash } from "../editing/guards";
 import type { Planner } from "../editing/plan";
 import { markRead } from "../editing/readings";
 import { committed, newDraft, runEdit } from "../editing/run";
@@ -72,6 +75,17 @@ async function keepSnapshot({ workspace, caller }: ToolContext, label: string): 
   }
 }
 
+/** In a long diff the writer would overlook that their latest words are among what goes. */
+function unreadWarning({ start, state }: Draft, caller: Caller): string | null {
+  const count = sections(start).filter((section) => {
+    if (!isDirty(start, section.id, caller)) return false;
+    const now = sectionById(state, section.id);
+    return !now || sectionHash(state, now) !== sectionHash(start, section);
+  }).length;
+  if (!count) return null;
+  return `This overwrites ${count === 1 ? "a section" : `${count} sections`} with changes that ${caller.name} has not read.`;
+}
+
 async function replaceDocument(
   args: Args<"write_document">,
   context: ToolContext,
@@ -85,7 +99,7 @@ async function replaceDocument(
   await keepSnapshot(context, wording.label);
   await context.confirm({
     title: wording.title,
-    detail: args.note,
+    detail: [unreadWarning(trial, context.caller), args.note].filter(Boolean).join(" ") || null,
     change: { before: trial.start.doc, after: trial.state.doc },
   });
   if (await committed(trial, context, args.note)) return result;
