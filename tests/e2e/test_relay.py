@@ -102,13 +102,26 @@ def test_a_restart_loses_nothing_and_the_server_keeps_no_text(tmp_path, new_prof
             assert MARKER in agent.call("get_cursor_context")["selection"]
             [before] = agent.call("list_sessions")["sessions"]
             agent.refusal("replace_text", search=f"The {MARKER} grows in deep water", replace=MARKER)
-            agent.call("replace_text", search="shallow water", replace="mud")
+            tab.press("Control+j")
+            tab.type(f"Where does {MARKER} grow?")
+            tab.press("Enter")
+            request = agent.call("poll_context", wait_seconds=50)["events"][-1]["data"]
+            assert MARKER in request["selected_text"]
+            assert MARKER in request["instruction"]
+            agent.call("add_comment", reply_to=request["comment_id"], text=f"The {MARKER} likes mud.")
+            agent.call("add_comment", quote=f"{MARKER}  grows", text=f"Is {MARKER} a fern?")
+            assert len(agent.call("list_comments")["threads"]) == 2
+            quote = f"The {MARKER} grows in shalolw water"
+            loose = agent.call(
+                "replace_text", search=quote, replace=f"The {MARKER} grows in mud", note=MARKER
+            )
+            assert loose["fuzzy_applied"]
             agent.call("request_edit_lock", section=MARKER, ttl=120)
             agent.refusal("get_section", section=f"{MARKER}s")
             agent.refusal("append", **{MARKER: MARKER})
 
             server.stop()
-            tab.press("End")
+            tab.go_to_end_of(3)
             tab.type(" Offline.")
             server.start()
             tab.until(lambda: agent.call("list_sessions")["count"])
