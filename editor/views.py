@@ -8,6 +8,8 @@ from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
+from accounts.http import public_origin
+
 from .built import DIST, manifest
 from .features import feature_config
 from .policy import editor_policy
@@ -23,7 +25,7 @@ def page(request: HttpRequest) -> HttpResponse:
     config: dict[str, Any] = {
         "accountId": "standalone" if settings.STANDALONE else str(request.user.pk),
         "standalone": settings.STANDALONE,
-        "address": settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/"),
+        "address": public_origin(request),
         "release": manifest()["release"],
         **feature_config(request),
     }

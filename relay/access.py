@@ -42,15 +42,14 @@ class Access:
     async def credential(self, bearer: Bearer) -> Credential | None:
         if settings.STANDALONE:
             return STANDALONE
-        if known := self._remembered.get(bearer):
-            if time.monotonic() - known.at > RENEW_AFTER_SECONDS:
-                self._lookup(bearer)
-            credential: Credential | None = known.credential
-        else:
-            credential = await asyncio.shield(self._lookup(bearer))
-        if credential and credential.expires_at and credential.expires_at <= time.time():
-            return None
-        return credential
+        # A loop, since a revocation may come between the end of the look-up and this task's turn.
+        while not (known := self._remembered.get(bearer)):
+            if not await asyncio.shield(self._lookup(bearer)):
+                return None
+        credential, at = known
+        if time.monotonic() - at > RENEW_AFTER_SECONDS:
+            self._lookup(bearer)
+        return None if credential.expires_at and credential.expires_at <= time.time() else credential
 
     async def sign_in(self, cookie: str) -> Credential | None:
         return STANDALONE if settings.STANDALONE else await self._settled(lambda: _signed_in(cookie))

@@ -1,12 +1,14 @@
 """`/mcp`, `/ws` and `/health`, served ahead of Django's request handling, which costs more than a call."""
 
+import asyncio
 import sys
 from functools import cached_property
 from typing import Any
 
-from .daphne import keep_bodies_in_memory
+from .background import spawn
+from .daphne import keep_bodies_in_memory, wait_for_slow_readers
 from .health import serve_health
-from .http import Application, Receive, Scope, Send
+from .http import Application, Receive, Scope, Send, with_small_body
 from .sockets.consumer import TabConsumer
 from .worker import Worker
 
@@ -17,6 +19,7 @@ class Relay:
         self.worker = Worker()
         if "daphne.server" in sys.modules:
             keep_bodies_in_memory()
+            wait_for_slow_readers()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -25,19 +28,23 @@ class Relay:
         await self.worker.start()
         match scope["type"], scope["path"]:
             case "http", "/mcp" | "/mcp/":
-                await self._mcp(scope, receive, send)
+                await (await asyncio.shield(self._mcp))(scope, receive, send)
             case "http", "/health":
                 await serve_health(self.worker, scope, send)
             case "http", _:
-                await self.pages(scope, receive, send)
+                await self.pages(scope, with_small_body(receive, send), send)
             case "websocket", "/ws":
                 await TabConsumer(self.worker)(scope, receive, send)
             case _:
                 await send({"type": "websocket.close"})
+        _ = self._mcp  # Begins to load once the first request has its answer.
 
     @cached_property
-    def _mcp(self) -> Application:
-        # The SDK takes longer to import than the rest of the server, and the editor does not need it.
+    def _mcp(self) -> asyncio.Task[Application]:
+        """The SDK takes longer to import than the rest of the server, so it loads beside the event loop."""
+        return spawn(asyncio.to_thread(self._load_mcp))
+
+    def _load_mcp(self) -> Application:
         from .mcp.endpoint import Endpoint
 
         return Endpoint(self.worker)

@@ -172,7 +172,10 @@ class Cluster:
         known, self._peers[sender] = self._peers.get(sender), Peer(number)
         missed = known is not None and number != known.number + 1
         if missed:
-            _tell([*self.on_loss, *self.on_gap], sender)
+            _tell(self.on_loss, sender)
+        # A stranger that does not count from the start may be one that was cut off and taken for dead.
+        if missed or (not known and number > 0):
+            _tell(self.on_gap, sender)
         if (missed or not known) and sender != self.address:
             self.call(sender, self._introduce, self.address, missed)
 

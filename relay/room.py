@@ -128,20 +128,20 @@ class Room:
             self._upkeep = None
 
     async def _catch_up(self) -> None:
-        revoked = []
         if self._recheck_at <= time.monotonic():
             self._recheck_at = time.monotonic() + RECHECK_EVERY_SECONDS
-            revoked = await self._turn_out_revoked()
-        await self.roster.refresh(release=revoked)
+            await self._turn_out_revoked()
+        await self.roster.refresh()
         self._bearers = {agent: self._bearers[agent] for agent in self._bearers.keys() & self.roster.held}
 
-    async def _turn_out_revoked(self) -> list[str]:
-        """Ends what rests on a credential or sign-in that is no longer valid, and names those agents."""
+    async def _turn_out_revoked(self) -> None:
+        """Ends what rests on a credential or sign-in that is no longer valid."""
         bearers = {visit.bearer for visit in self.visits} | set(self._bearers.values())
         revoked = {bearer for bearer in bearers if not await self._access.credential(bearer)}
         reason = outcome_unknown("This agent's key or grant was revoked.")
         self.end_visits(reason, lambda visit: visit.bearer in revoked)
+        if agents := [agent_id for agent_id, bearer in self._bearers.items() if bearer in revoked]:
+            self.roster.release(agents)
         for socket in list(self.sockets.values()):
             if await socket.signed_in_account() != self.account_id:
                 socket.hang_up(CLOSE_SIGN_IN_CHANGED)
-        return [agent_id for agent_id, bearer in self._bearers.items() if bearer in revoked]

@@ -22,6 +22,7 @@ class Roster:
         self.plan = FREE
         self.held: dict[str, Slot] = {}
         self._activity: dict[str, float] = {}
+        self._leaving: set[str] = set()
         self._settled_at = 0.0
         self._changes, self._changes_seen = 1, 0
         self._lock = asyncio.Lock()
@@ -38,9 +39,14 @@ class Roster:
     def note_activity(self, agent: Agent) -> None:
         self._activity[agent.id] = time.time()
 
-    async def refresh(self, release: Collection[str] = ()) -> None:
+    def release(self, agent_ids: Collection[str]) -> None:
+        """Frees these agents' slots when the database is next reached."""
+        self._leaving.update(agent_ids)
+        self.distrust()
+
+    async def refresh(self) -> None:
         async with self._lock:
-            await self._settle(release=release)
+            await self._settle()
 
     def distrust(self) -> None:
         """The plan or the slots changed elsewhere, so the next call waits to learn how."""
@@ -66,9 +72,15 @@ class Roster:
         slot = self.held.get(agent.id) if self._changes == self._changes_seen else None
         return slot is not None and slots.lapses_at(slot) - time.time() > slots.IDLE_SECONDS / 4
 
-    async def _settle(self, claim: Agent | None = None, release: Collection[str] = ()) -> None:
-        activity, before, changes = dict(self._activity), self.held.keys(), self._changes
-        self.plan, held = await query(slots.settle, self.account_id, activity, claim, release)
+    async def _settle(self, claim: Agent | None = None) -> None:
+        activity, leaving = dict(self._activity), set(self._leaving)
+        before, changes = self.held.keys(), self._changes
+        try:
+            self.plan, held = await query(slots.settle, self.account_id, activity, claim, leaving)
+        except asyncio.CancelledError:
+            self.distrust()  # The transaction goes on without its caller, and may take a slot.
+            raise
+        self._leaving -= leaving
         self.held = {slot.agent_id: slot for slot in held}
         self._activity = dict(self._activity.items() - activity.items())
         self._settled_at, self._changes_seen = time.time(), changes

@@ -1,6 +1,7 @@
 """One server process: its rooms, and what it tells the other workers about them."""
 
 import asyncio
+import logging
 from typing import ClassVar
 
 from django.conf import settings
@@ -16,6 +17,8 @@ from .protocol.frames import CLOSE_SESSION_TAKEN
 from .room import Room
 
 TICK_SECONDS = 1
+
+logger = logging.getLogger(__name__)
 
 
 class Worker:
@@ -56,9 +59,13 @@ class Worker:
         account_id = agent.credential.account_id
         self.cluster.call_everywhere(self._cancel, account_id, agent.caller.session, str(request_id))
 
-    async def disconnect_agent(self, account_id: str, agent_id: str) -> None:
-        await self.room(account_id).roster.refresh(release=[agent_id])
-        self.cluster.call_everywhere(self._dismiss, account_id, agent_id)
+    def disconnect_agent(self, account_id: str, agent_id: str) -> None:
+        """Its calls end at once, even while the database cannot free its slot."""
+        room = self.room(account_id)
+        if agent_id in room.roster.held:
+            room.roster.release([agent_id])
+            room.tend()
+            self.cluster.call_everywhere(self._dismiss, account_id, agent_id)
 
     def recheck(self, account_id: str) -> None:
         self.access.forget(account_id)
@@ -75,7 +82,10 @@ class Worker:
         self._ready.set()
         while True:
             await asyncio.sleep(TICK_SECONDS)
-            self._tick()
+            try:
+                self._tick()
+            except Exception:
+                logger.exception("upkeep failed")
 
     def _tick(self) -> None:
         for account_id in changes.collect_notes():

@@ -5,7 +5,6 @@ from django.urls import include, path
 
 urlpatterns = [
     path("", include("editor.urls")),
-    path("", include("relay.urls")),
     path("", include("accounts.urls")),
 ]
 

@@ -52,14 +52,18 @@ class Endpoint:
         exchange = Exchange(scope, receive, send)
         try:
             bearer = bearer_of(exchange)
+            if scope["method"] == "OPTIONS":
+                return await exchange.respond(200)
             credential = await self._authenticate(exchange, bearer)
             if scope["method"] == "POST":
                 await self._post(exchange, bearer)
-            elif scope["method"] == "GET" and version_of(exchange) in HANDSHAKE_PROTOCOL_VERSIONS:
+            elif _asks_for_events(exchange):
                 await self._get(exchange, Visit(agent_of(exchange, credential), bearer, None))
             else:
                 exchange.response_headers.append((b"allow", b"GET, POST"))
-                raise Rejection(405, "Send MCP messages with POST.")
+                raise Rejection(
+                    405, "Send MCP messages with POST: the transport is Streamable HTTP, not SSE."
+                )
         except Rejection as rejection:
             await exchange.respond(rejection.status, rejection.reply)
 
@@ -77,8 +81,6 @@ class Endpoint:
         raise Rejection(401, f"The key is missing, wrong or revoked. {advice}")
 
     async def _get(self, exchange: Exchange, visit: Visit) -> None:
-        if not exchange.accepts("text/event-stream"):
-            raise Rejection(406, "Accept must include text/event-stream.")
         self._check_load(visit)
         await _watched(exchange, visit, push_events(self.worker, visit, exchange, exchange.keep_alive, {}))
         await exchange.respond(200)
@@ -114,6 +116,13 @@ class Endpoint:
             error = modern_error_data(failure)
             status = 404 if message.is_modern and error.code == types.METHOD_NOT_FOUND else 200
             raise Rejection(status, error.message, error.code, error.data, message.id) from None
+
+
+def _asks_for_events(exchange: Exchange) -> bool:
+    """A client of the SSE transport begins with a bare GET, and would wait on this stream for ever."""
+    initialized = "mcp-session-id" in exchange.headers or "mcp-protocol-version" in exchange.headers
+    is_older = version_of(exchange) in HANDSHAKE_PROTOCOL_VERSIONS
+    return exchange.scope["method"] == "GET" and exchange.takes_stream and initialized and is_older
 
 
 async def _watched(exchange: Exchange, visit: Visit, work: Awaitable[T]) -> T:

@@ -25,9 +25,9 @@ class Exchange:
         self.response_headers: list[tuple[bytes, bytes]] = []
         self._streaming = False
 
-    def accepts(self, kind: str) -> bool:
-        accept = self.headers.get("accept", "*/*").lower()
-        return kind in accept or "*/*" in accept
+    @property
+    def takes_stream(self) -> bool:
+        return "text/event-stream" in self.headers.get("accept", "").lower()
 
     async def body(self) -> bytes | None:
         """None if it is over the limit. A client that leaves has sent a body that does not parse."""
@@ -46,7 +46,7 @@ class Exchange:
                     if (await self._receive())["type"] == "http.disconnect":
                         return on_disconnect()
             except TimeoutError:
-                if "text/event-stream" in self.headers.get("accept", ""):
+                if self.takes_stream:
                     await self.keep_alive()
 
     async def keep_alive(self) -> None:
@@ -64,7 +64,8 @@ class Exchange:
     async def _stream(self, chunk: bytes) -> None:
         if not self._streaming:
             self._streaming = True
-            await self._send({"type": "http.response.start", "status": 200, "headers": STREAM_HEADERS})
+            headers = STREAM_HEADERS + self.response_headers
+            await self._send({"type": "http.response.start", "status": 200, "headers": headers})
         await self._send({"type": "http.response.body", "body": chunk, "more_body": True})
 
 

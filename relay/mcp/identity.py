@@ -10,9 +10,10 @@ from accounts.credentials import Credential
 
 from ..access import Bearer
 from ..agents import Agent, identify
-from ..http import addressed_origin, comes_from_own_page, public_origin
+from ..http import addressed_origin, public_origin
 from .exchange import Exchange
 from .messages import Message, Rejection
+from .origins import admit_origin
 
 # Sent by `tablacognita stdio`, so that each of its processes has its own locks and events.
 WINDOW_HEADER = "tablacognita-session"
@@ -26,8 +27,7 @@ def bearer_of(exchange: Exchange) -> Bearer:
         raise Rejection(
             421, "This server does not answer to that Host. Its operator sets TABLACOGNITA_PUBLIC_URL."
         )
-    if not comes_from_own_page(exchange.headers, addressed):
-        raise Rejection(403, "Pages of another Origin may not call this server.")
+    admit_origin(exchange, addressed)
     scheme, _, token = exchange.headers.get("authorization", "").partition(" ")
     return Bearer(token.strip() if scheme.lower() == "bearer" else "", public_origin(addressed))
 

@@ -63,8 +63,6 @@ def version_of(exchange: Exchange) -> str:
 async def read_message(exchange: Exchange) -> Message:
     if not exchange.headers.get("content-type", "").lower().startswith("application/json"):
         raise Rejection(415, "Content-Type must be application/json.")
-    if not exchange.accepts("application/json"):
-        raise Rejection(406, "Accept must include application/json.")
     if (body := await exchange.body()) is None:
         error = arguments_too_large()
         raise Rejection(413, error.message, data=error.as_result()["error"])
@@ -99,7 +97,7 @@ def _shape(decoded: Any, version: str) -> Message:
             )
             if (is_notification or type(request_id) in (str, int)) and isinstance(params, dict | None):
                 return Message(request_id, method, params, version)
-    raise Rejection(400, "The body must be one JSON-RPC request or notification.")
+    raise Rejection(400, "The body must be one JSON-RPC request or notification, and not a batch.")
 
 
 def _envelope_fault(exchange: Exchange, message: Message, decoded: Any) -> InboundLadderRejection | None:

@@ -2,7 +2,6 @@
 
 import inspect
 from dataclasses import dataclass
-from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
@@ -44,7 +43,6 @@ EVENTS = types.Resource(
 )
 
 
-@cache
 def listing(tool: type[Tool]) -> types.Tool:
     hints = types.ToolAnnotations(read_only_hint=tool.effect == "read")
     if tool.effect != "read":
@@ -55,8 +53,12 @@ def listing(tool: type[Tool]) -> types.Tool:
     )
 
 
+# Built on import, so that no call waits for a schema.
+LISTINGS = [listing(tool) for tool in TOOLS.values()]
+
+
 async def list_tools(context: Context, params: object) -> types.ListToolsResult:
-    return types.ListToolsResult(tools=[listing(tool) for tool in TOOLS.values()])
+    return types.ListToolsResult(tools=LISTINGS)
 
 
 async def call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:

@@ -76,8 +76,8 @@ class Announce(Model):
 
     type: Literal["announce"]
     event: str
-    event_id: str
-    timestamp: str
+    event_id: str = Field(max_length=64)
+    timestamp: str = Field(max_length=64)
     data: dict[str, Any]
 
 

@@ -12,7 +12,6 @@ from pydantic import Field, TypeAdapter, ValidationError
 from pydantic_core import to_json
 
 from ..access import Bearer
-from ..background import spawn
 from ..broker import Outcome
 from ..calls.sizes import exceeds_limit, result_too_large
 from ..http import Scope, addressed_origin, comes_from_own_page, headers_of, public_origin
@@ -27,6 +26,8 @@ from .outbox import Outbox
 
 EXTENSION_ORIGIN = f"chrome-extension://{EXTENSION_ID}"
 HELLO_SECONDS = 30
+# A stream that is not read holds its events, so a larger one leaves its data for poll_context.
+MAX_PUSHED_BYTES = 50_000
 CLOSE_NORMAL = 1000
 # Daphne lets an application close with 1000, or from 3000 up.
 CLOSE_TRY_AGAIN = 4503
@@ -148,8 +149,12 @@ class TabConsumer(AsyncWebsocketConsumer):
         match frame:
             case frames.Reply() if not body:
                 self._refuse("A reply needs a body.")
+            case frames.Reply() if exceeds_limit(body):
+                # Ahead of the agent's next call, the tab learns that this was never read.
+                self.send_frame(frames.Cancel(type="cancel", id=frame.id).model_dump_json())
+                self._reply(frame.id, result_too_large())
             case frames.Reply():
-                self._reply(frame.id, result_too_large() if exceeds_limit(body) else Outcome(frame.ok, body))
+                self._reply(frame.id, Outcome(frame.ok, body))
             case frames.Description():
                 self._reply(frame.id, Outcome(True, frame.model_dump_json()))
             case frames.Ask():
@@ -159,7 +164,7 @@ class TabConsumer(AsyncWebsocketConsumer):
             case frames.Announce():
                 self._announce(tab, frame)
             case frames.DisconnectAgent():
-                spawn(self.worker.disconnect_agent(tab.account_id, frame.agent_id))
+                self.worker.disconnect_agent(tab.account_id, frame.agent_id)
             case frames.Hello():
                 self._refuse("This socket has already said hello.")
 
@@ -168,11 +173,12 @@ class TabConsumer(AsyncWebsocketConsumer):
         self.worker.broker.reply(self.id, request_id, outcome)
 
     def _announce(self, tab: Tab, frame: frames.Announce) -> None:
+        if frame.event not in EVENTS:
+            return self._refuse("The event is unknown.")
         event = frame.model_dump(exclude={"type"}) | {"editor_session_id": tab.session_id}
-        text = to_json(event, inf_nan_mode="null").decode()
-        if frame.event not in EVENTS or exceeds_limit(text):
-            return self._refuse("The event is unknown or too large.")
-        self.worker.announce(tab.account_id, text)
+        if len(text := to_json(event, inf_nan_mode="null")) > MAX_PUSHED_BYTES:
+            text = to_json(event | {"data": None})
+        self.worker.announce(tab.account_id, text.decode())
 
     def _refuse(self, message: str) -> None:
         self.send_frame(frames.Refusal(type="refusal", message=message).model_dump_json())

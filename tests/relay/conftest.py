@@ -53,14 +53,15 @@ class Site:
 
 
 @pytest.fixture
-async def new_site(transactional_db, settings):
+async def new_site(transactional_db, settings, monkeypatch):
     """Starts workers that share one database and one channel layer."""
     settings.RATE_LIMIT = 0
+    monkeypatch.setattr("relay.worker.TICK_SECONDS", 0.05)
     channel_layers.backends.clear()
     async with contextlib.AsyncExitStack() as stack:
 
-        async def start():
-            relay = Relay(pages=None)
+        async def start(pages=None):
+            relay = Relay(pages)
             await relay.worker.start()
             listener = socket.create_server(("127.0.0.1", 0), backlog=1024)
             options = {"lifespan": "off", "log_config": None, "access_log": False, "ws": "websockets-sansio"}

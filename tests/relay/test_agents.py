@@ -1,8 +1,10 @@
 import asyncio
+import threading
 import time
 
 import pytest
 from asgiref.sync import sync_to_async
+from django.db import OperationalError
 from django.db.backends.utils import CursorWrapper
 from django.db.models import F
 
@@ -90,6 +92,35 @@ async def test_disconnect_ends_a_wait_and_frees_the_slot_on_every_worker(site, o
     await tab.next("agents", names())
     assert await (await site.agent(free_writer, "checker")).code("get_capabilities") == "OK"
     assert await agent.code("get_capabilities") == "AGENT_LIMIT_REACHED"
+
+
+async def test_disconnect_works_through_a_database_outage(site, free_writer, monkeypatch):
+    def fail(*_):
+        raise OperationalError
+
+    tab, agent = await site.tab(free_writer), await site.agent(free_writer)
+    waiting = agent.begin("poll_context", wait_seconds=50)
+    call = await tab.next("call")
+    with monkeypatch.context() as outage:
+        outage.setattr(slots, "settle", fail)
+        await tab.send("disconnect_agent", agent_id=call["caller"]["id"])
+        assert "disconnected" in (await waiting)["error"]["message"]
+    await tab.next("agents", names())
+
+
+async def test_a_slot_taken_by_a_call_that_was_given_up_is_shown(site, free_writer, monkeypatch):
+    began, given_up, settle = threading.Event(), threading.Event(), slots.settle
+    tab, agent = await site.tab(free_writer), await site.agent(free_writer)
+    room = site.worker.room(str(free_writer.user.pk))
+    await room.roster.refresh()
+    monkeypatch.setattr(slots, "settle", lambda *it: began.set() or (given_up.wait(30) and settle(*it)))
+    waiting = agent.begin("get_capabilities", request_id=7)
+    await asyncio.to_thread(began.wait)
+    await agent.post("notifications/cancelled", {"requestId": 7})
+    assert "cancelled" in (await waiting)["error"]["message"]
+    monkeypatch.setattr(roster, "RECORD_EVERY_SECONDS", 1000)
+    given_up.set()
+    await tab.next("agents", names("drafter"))
 
 
 async def test_an_upgrade_counts_at_once_and_a_downgrade_within_an_hour(site, free_writer):

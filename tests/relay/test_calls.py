@@ -114,7 +114,9 @@ async def test_a_cancellation_ends_that_clients_call_from_any_worker(site, other
 async def test_an_oversized_result_is_refused_and_the_socket_stays_up(site, writer):
     tab, agent = await site.tab(writer), await site.agent(writer)
     waiting = agent.begin("read_document")
-    await tab.reply(await tab.next("call"), {"content": "語" * (MAX_PAYLOAD_BYTES // 3)})
+    call = await tab.next("call")
+    await tab.reply(call, {"content": "語" * (MAX_PAYLOAD_BYTES // 3)})
+    assert (await tab.next("cancel"))["id"] == call["id"]
     error = (await waiting)["error"]
     assert (error["code"], "max_lines" in error["message"]) == ("PAYLOAD_TOO_LARGE", True)
     tab.keep_echoing()
@@ -163,3 +165,11 @@ async def test_events_are_pushed_to_the_accounts_own_listeners(site, far_site, w
     for line, stream in enumerate(streams):
         event = (await anext(stream))["params"]["_meta"]["tablacognita/event"]
         assert (event["data"], event["editor_session_id"]) == ({"line": line}, tabs[line].session_id)
+
+
+async def test_a_large_event_is_pushed_without_its_data(site, writer):
+    tab, stream = await site.tab(writer), await (await site.agent(writer)).listen()
+    data = {"heading": "a" * 60_000}
+    await tab.send("announce", event="section_deleted", event_id="1", timestamp="now", data=data)
+    event = (await anext(stream))["params"]["_meta"]["tablacognita/event"]
+    assert (event["event"], event["data"]) == ("section_deleted", None)

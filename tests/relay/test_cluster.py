@@ -6,6 +6,7 @@ from channels.layers import get_channel_layer
 
 from accounts.models import Key
 from relay import cluster
+from tests.support.wire import until
 
 
 @pytest.fixture
@@ -65,7 +66,10 @@ async def test_a_brief_loss_is_noticed_and_repaired(site, other_site, writer, mu
     assert (await agent.call("get_structure"))["tab"] == "opened meanwhile"
 
 
-async def test_a_revocation_whose_announcement_was_lost_still_takes_effect(site, other_site, writer, muted):
+@pytest.mark.parametrize("taken_for_dead", [False, True])
+async def test_a_revocation_whose_announcement_was_lost_still_takes_effect(
+    site, other_site, writer, muted, taken_for_dead
+):
     agent = await site.agent(writer)
     await other_site.tab(writer, echo=True)
     await agent.until_code("OK")
@@ -73,5 +77,11 @@ async def test_a_revocation_whose_announcement_was_lost_still_takes_effect(site,
     muted.add(other_site.worker.cluster.address)
     await sync_to_async(Key.objects.all().delete)()
     await other_site.tab(writer)
+
+    async def is_forgotten():
+        return not site.worker.presence.tabs(str(writer.user.pk), "editor")
+
+    if taken_for_dead:
+        await until(is_forgotten)
     muted.clear()
     assert [event async for event in stream] == []

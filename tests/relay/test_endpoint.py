@@ -1,6 +1,8 @@
 import json
+import threading
 
 import pytest
+from django.core.handlers.asgi import ASGIHandler
 from django.db import OperationalError
 
 from relay.mcp import endpoint, exchange
@@ -46,7 +48,8 @@ BAD_REQUESTS = [
     ({"Origin": "https://attacker.example"}, PING, 403),
     ({"Origin": "null"}, PING, 403),
     ({"Content-Type": "text/plain"}, PING, 415),
-    ({"Accept": "text/html"}, PING, 406),
+    ({"Origin": "http://localhost.other.example"}, PING, 403),
+    ({"Origin": "http://claude.ai"}, PING, 403),
     ({"Mcp-Session-Id": "made:up:id"}, PING, 404),
     ({"MCP-Protocol-Version": "1999-01-01"}, PING, 400),
     ({"MCP-Protocol-Version": MODERN}, PING, 400),
@@ -79,6 +82,44 @@ async def test_bad_requests_get_errors_and_disturb_no_other_call(site, writer, c
     await tab.reply(call, {"events": []})
     assert await waiting == {"events": []}
     assert not [record for record in caplog.records if record.levelname == "ERROR"]
+
+
+async def test_a_post_is_answered_whatever_it_accepts_and_only_a_listener_gets_a_stream(site, writer):
+    http = (await site.agent(writer, version=LEGACY)).http
+    for accept in ("application/json", "text/event-stream", "*/*", ""):
+        response = await http.post("/mcp", json=json.loads(PING), headers={"Accept": accept})
+        assert response.json()["result"] == {}
+    assert (await http.get("/mcp", headers={"Accept": "text/html, */*"})).status_code == 405
+    del http.headers["Mcp-Session-Id"], http.headers["MCP-Protocol-Version"]
+    response = await http.get("/mcp")
+    assert (response.status_code, "not SSE" in response.text) == (405, True)
+
+
+async def test_a_client_in_a_browser_can_sign_in_call_and_listen(site, writer):
+    stranger = (await site.agent()).http
+    for origin in ("http://localhost:6274", "https://claude.ai", "chrome-extension://abc", "app://notes.md"):
+        asking = {"Origin": origin, "Access-Control-Request-Headers": "authorization,mcp-session-id"}
+        preflight, refusal = [
+            await stranger.request(it, "/mcp", headers=asking) for it in ("OPTIONS", "POST")
+        ]
+        assert preflight.headers["Access-Control-Allow-Headers"] == "authorization,mcp-session-id"
+        assert "WWW-Authenticate" in refusal.headers["Access-Control-Expose-Headers"]
+        agent = await site.agent(writer, version=LEGACY, headers={"Origin": origin})
+        stream = await agent.http.send(agent.http.build_request("GET", "/mcp"), stream=True)
+        responses = [preflight, refusal, await agent.post("ping"), stream]
+        assert [it.status_code for it in responses] == [200, 401, 200, 200]
+        assert {it.headers["Access-Control-Allow-Origin"] for it in responses} == {origin}
+        assert not any("Access-Control-Allow-Credentials" in it.headers for it in responses)
+
+
+async def test_the_sdk_loads_while_sockets_are_served(new_site, writer, monkeypatch):
+    loaded, build = threading.Event(), endpoint.build_server
+    monkeypatch.setattr(endpoint, "build_server", lambda: loaded.wait(30) and build())
+    site = await new_site()
+    waiting = (await site.agent(writer)).begin("get_capabilities")
+    await site.tab(writer)
+    loaded.set()
+    assert (await waiting)["current"]["editors_connected"] == 1
 
 
 @ERAS
@@ -129,7 +170,7 @@ async def test_standalone_needs_no_key_but_refuses_other_sites(site, settings):
     assert (capabilities["tier"], capabilities["limits"]["max_agents"]) == ("standalone", "unlimited")
     health = (await http.get("/health")).json()
     assert (health["editorConnected"], health["extensionConnected"]) == (True, False)
-    for foreign in ({"Host": "attacker.example"}, {"Origin": "http://127.0.0.1:1"}):
+    for foreign in ({"Host": "attacker.example"}, {"Origin": "http://127.0.0.1:1"}, {"Origin": "app://x"}):
         assert (await http.get("/health", headers=foreign)).status_code == 403
         assert (await http.post("/mcp", json={}, headers=foreign)).status_code in (403, 421)
 
@@ -140,3 +181,12 @@ async def test_an_account_cannot_hold_streams_without_bound(site, writer, outsid
     streams = [await agent.http.send(agent.http.build_request("GET", "/mcp"), stream=True) for _ in range(3)]
     assert [stream.status_code for stream in streams] == [200, 200, 429]
     assert await (await site.agent(outsider)).code("get_capabilities") == "OK"
+
+
+async def test_a_page_takes_no_body_that_would_be_written_to_disk(new_site, settings):
+    http = (await (await new_site(ASGIHandler())).agent()).http
+    for excess, status in [(0, 405), (1, 413)]:
+        body = bytes(settings.FILE_UPLOAD_MAX_MEMORY_SIZE + excess)
+        assert (
+            await http.post("/.well-known/oauth-authorization-server", content=body)
+        ).status_code == status

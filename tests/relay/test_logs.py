@@ -1,6 +1,9 @@
 import logging
 import re
 
+from django.test import Client
+
+from accounts.models import User
 from relay import matching
 from relay.calls import discovery
 from relay.logs import DiscreetFormatter
@@ -42,3 +45,12 @@ async def test_a_fault_logs_where_it_was_but_not_its_values(site, writer, caplog
     logging.getLogger("asyncio").error(f"Task failed\nfuture: <Task exception={error!r}>", exc_info=error)
     assert all(word in formatted(caplog) for word in ("KeyError", "ValueError", "in fail"))
     assert MARKER not in formatted(caplog)
+
+
+def test_a_key_in_a_refused_address_is_not_logged(db, caplog):
+    key = User.objects.create_user("owner@example.com").keys.get().value
+    browser = Client(enforce_csrf_checks=True)
+    assert browser.get(f"/mcp/{key}").status_code == 404
+    assert browser.post(f"/accounts/confirm-email/MQ:{key}/").status_code == 403
+    assert all(path in formatted(caplog) for path in ("/mcp/", "/accounts/confirm-email/"))
+    assert key[-20:] not in formatted(caplog)

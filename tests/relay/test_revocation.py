@@ -85,8 +85,9 @@ async def test_a_lookup_that_overlaps_a_revocation_is_not_remembered(site, write
 
 async def test_a_token_and_its_stream_end_when_it_expires(site, writer, monkeypatch):
     agent = await site.agent(writer)
+    assert await status(await site.agent()) == 401  # Loads the endpoint before the token's second begins.
     monkeypatch.setattr(
-        access, "authenticate", lambda *_: Credential("1", str(writer.user.pk), "Grant", time.time() + 2)
+        access, "authenticate", lambda *_: Credential("1", str(writer.user.pk), "Grant", time.time() + 1)
     )
     assert [event async for event in await agent.listen()] == []
     assert await status(agent) == 401
