@@ -160,6 +160,8 @@ describe("insert_after and append", () => {
     ["an empty document", "", "new", "new\n"],
     ["a paragraph", "Dra‸ft", "Done", "Dra‸ft\n\nDone\n"],
     ["the cursor", "Draft‸\n", "Done\n", "Draft‸\n\nDone\n"],
+    ["a line that the writer has ended", "Draft\n‸", "Done", "Draft\n‸\nDone\n"],
+    ["a paragraph that the writer has opened", "Draft\n\n‸", "# N", "Draft\n\n‸\n\n# N\n"],
     ["a list", "- a\n- b\n", "- c", "- a\n- b\n- c\n"],
     ["a list, deeper", "1. a\n", "   - c", "1. a\n   - c\n"],
     ["a numbered list", "x\n\n1. a\n", "2. b", "x\n\n1. a\n2. b\n"],
@@ -176,6 +178,14 @@ describe("insert_after and append", () => {
     ["an open fence, with a heading", "```\ncode\n", "# N", "INVALID_REQUEST"],
   ])("appending to %s", async (_name, before, text, expected) => {
     expect(await outcome(before, "append", { text })).toBe(expected);
+  });
+
+  test.each([
+    ["# A\n‸\n# B\n", "# A\n‸\nnew\n\n# B\n"],
+    ["# A\n\n‸\n# B\n", "# A\n\n‸\n\nnew\n\n# B\n"],
+    ["# A\n\n‸\n\n# B\n", "# A\n\n‸\n\nnew\n\n# B\n"],
+  ])("a cursor on an empty line stays above what is inserted: %j", async (text, expected) => {
+    expect(await outcome(text, "insert_after", { section: "A", text: "new" })).toBe(expected);
   });
 
   test("nothing is inserted after a section whose end an open fence hides", async () => {

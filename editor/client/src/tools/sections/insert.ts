@@ -48,15 +48,29 @@ function isLoose(state: EditorState, position: number): boolean {
   return blocksOf(before).at(-1)?.type === "item";
 }
 
-/** Puts the text after the last line of `section`. The blank lines that were there now follow it. */
+/** Where text goes after the last line of `section`, and the line breaks around it. The blank lines there now follow it. */
+function opened(
+  state: EditorState,
+  section: Section,
+  text: string,
+): [from: number, opening: string, needsBreak: boolean] {
+  const end = textEnd(state.doc, section.from, section.to);
+  const opening = end === section.from ? "" : continuesBlock(state, end, text) ? "\n" : BLANK_LINE;
+  const next = headingSourceAt(state, section.to);
+  const { head } = state.selection.main;
+  // A cursor on an empty line there stays with the writer's words, and keeps the paragraph that they have opened.
+  if (opening === BLANK_LINE && head > end && head <= section.to && !state.doc.lineAt(head).length) {
+    if (head === end + 1) return [head, "\n", true];
+    return [head, BLANK_LINE, section.to - head < (next === null ? 1 : BLANK_LINE.length)];
+  }
+  const gap = state.sliceDoc(end, section.to);
+  return [end, opening, next === null ? !gap.startsWith("\n") : gapThatParts(text, gap, next) !== gap];
+}
+
 function insertion(state: EditorState, section: Section, text: string) {
-  const from = textEnd(state.doc, section.from, section.to);
-  const isFirst = from === section.from;
-  const opening = isFirst ? "" : continuesBlock(state, from, text) ? "\n" : BLANK_LINE;
-  const [gap, next] = [state.sliceDoc(from, section.to), headingSourceAt(state, section.to)];
-  const needsBreak = next === null ? !gap.startsWith("\n") : gapThatParts(text, gap, next) !== gap;
+  const [from, opening, needsBreak] = opened(state, section, text);
   const start = from + opening.length;
-  const headings = written(piecesOf(text, isFirst)).placed.map((each) => start + each.from);
+  const headings = written(piecesOf(text, !opening)).placed.map((each) => start + each.from);
   return { from, insert: opening + text + (needsBreak ? "\n" : ""), start, headings };
 }
 
