@@ -79,3 +79,10 @@ test("a heading that is deleted and typed anew is renamed from what it was", asy
     { event: "section_renamed", data: { old_heading: "Old", new_heading: "New" } },
   ]);
 });
+
+test("an agent hears of what happens between a reload and its next call", async () => {
+  const tab = await listening("# A\n");
+  await tab.reload();
+  tab.type("b", 3);
+  expect((await poll(tab)).map(([event]) => event)).toContain("section_renamed");
+});

@@ -1,5 +1,6 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import { storedText } from "../src/storage/documents";
 import { thinnedOut } from "../src/storage/snapshots";
 import { decode, encode } from "../src/text/encoding";
 import { hashText } from "../src/text/hash";
@@ -91,4 +92,15 @@ test("automatic snapshots thin out with age, and others never do", () => {
   expect(kept.filter(({ source }) => source === "writer")).toHaveLength(9);
   expect(kept.length).toBeGreaterThan(45);
   expect(kept.length).toBeLessThan(75);
+});
+
+test("a page that closes stores the typing that waits behind a write", async () => {
+  const listen = vi.spyOn(globalThis, "addEventListener");
+  const tab = await tabWith("");
+  const [, close] = listen.mock.calls.find(([name]) => name === "pagehide");
+  listen.mockRestore();
+  for (const key of "abc") tab.type(key);
+  close();
+  const stored = await tab.workspace.documents.load(tab.workspace.document.peek().id);
+  expect(storedText(stored)).toBe("abc");
 });

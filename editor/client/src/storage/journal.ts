@@ -12,6 +12,7 @@ export class Journal {
   private current: Promise<void> | null = null;
   /** How many of the unstored entries the current write holds. */
   private writing = 0;
+  private isCheckpointing = false;
   private next: Promise<void> | null = null;
   private wantedCheckpoint: (() => Checkpoint) | null = null;
 
@@ -22,10 +23,6 @@ export class Journal {
     /** Entries since the last checkpoint. */
     public length = 0,
   ) {}
-
-  get hasUnstored(): boolean {
-    return this.unstored.length > 0;
-  }
 
   append(entry: JournalEntry): void {
     this.unstored.push([this.nextSequence++, entry]);
@@ -40,7 +37,8 @@ export class Journal {
 
   /** Resolves when every entry so far is stored. */
   flush(): Promise<void> {
-    if (!this.current) return this.hasUnstored || this.wantedCheckpoint ? this.write() : Promise.resolve();
+    if (!this.current)
+      return this.unstored.length || this.wantedCheckpoint ? this.write() : Promise.resolve();
     // The failure of a later write must not be taken for that of these entries.
     if (this.writing === this.unstored.length && !this.wantedCheckpoint)
       return this.current.catch(() => this.flush());
@@ -52,10 +50,16 @@ export class Journal {
     return this.next;
   }
 
+  /** For a page that is closing, and would not live to start the next write. An entry may be put twice, but not after its checkpoint. */
+  hurry(): void {
+    if (this.current && !this.isCheckpointing) this.transact().catch(() => {});
+  }
+
   private write(): Promise<void> {
     this.writing = this.unstored.length;
     const checkpoint = this.wantedCheckpoint?.();
     const covered = checkpoint ? this.length : 0;
+    this.isCheckpointing = Boolean(checkpoint);
     this.wantedCheckpoint = null;
     this.current = this.transact(checkpoint)
       .then(() => {

@@ -15,8 +15,13 @@ export class Gate {
   /** Outlives a reload, which would otherwise hide a switch. Oldest first. */
   private readonly lastDocuments: Signal<Record<string, string>>;
 
-  constructor(private readonly services: Pick<Services, "workspace" | "preferences">) {
+  constructor(private readonly services: Pick<Services, "workspace" | "preferences" | "events">) {
     this.lastDocuments = services.preferences.ofTab("agent-documents", {});
+    // Agents that worked here before a reload are owed the events that come before their next call.
+    const stop = services.workspace.opened.add(() => {
+      stop();
+      for (const session of Object.keys(this.lastDocuments.peek())) services.events.join({ session });
+    });
   }
 
   checkNotPaused(): void {

@@ -36,7 +36,7 @@ export class Workspace extends LiveState {
   private readonly record = signal<DocumentRecord | null>(null);
   private readonly doc = signal(this.state.doc);
   private readonly extensions: Extension[] = [];
-  private session: { autosave: Autosave; unlock: () => void } | null = null;
+  private session: { journal: Journal; autosave: Autosave; unlock: () => void } | null = null;
   private switching: Promise<unknown> = Promise.resolve();
 
   /** The open document, from `start` on. */
@@ -54,6 +54,7 @@ export class Workspace extends LiveState {
       this.session?.autosave.record(transaction);
       this.doc.value = transaction.newDoc;
     });
+    addEventListener("pagehide", () => this.session?.journal.hurry());
     this.documents = new DocumentStore(database);
     this.snapshots = new SnapshotStore(database);
     this.documents.changed.add((id) => id === this.record.peek()?.id && this.refreshRecord(id));
@@ -177,7 +178,7 @@ export class Workspace extends LiveState {
     allowed();
     void this.leave();
     const onEdited = (updatedAt: number) => this.update({ updatedAt }, record.id);
-    this.session = { autosave: new Autosave(journal, state, this.storageFailure, onEdited), unlock };
+    this.session = { journal, autosave: new Autosave(journal, state, this.storageFailure, onEdited), unlock };
     this.state = state;
     batch(() => {
       this.record.value = record;

@@ -18,7 +18,7 @@ export class EventQueues {
   /** Least recently used first. */
   private readonly queues = new Map<string, EventQueue>();
 
-  join({ session }: Caller): EventQueue {
+  join({ session }: Pick<Caller, "session">): EventQueue {
     let queue = this.queues.get(session);
     if (!queue) {
       queue = new EventQueue();
