@@ -18,7 +18,10 @@ async function request(name, _options, hold) {
   heldLocks.delete(name);
 }
 
-Object.defineProperty(globalThis, "navigator", { value: { locks: { request, heldLocks } }, configurable: true });
+Object.defineProperty(globalThis, "navigator", {
+  value: { locks: { request, heldLocks } },
+  configurable: true,
+});
 Object.assign(globalThis, {
   localStorage: new MemoryStorage(),
   sessionStorage: new MemoryStorage(),
