@@ -22,6 +22,10 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     # Short waits, so that an outage is reported at once and its end is noticed as soon.
     "django.db.backends.postgresql": {
         "connect_timeout": 5,
+        "tcp_user_timeout": 5000,
+        "keepalives_idle": 3,
+        "keepalives_interval": 1,
+        "keepalives_count": 3,
         "pool": {"min_size": 1, "max_size": 8, "timeout": 5, "reconnect_timeout": 3},
     },
 }

@@ -1,5 +1,6 @@
 """The channel layer, limits and logs."""
 
+import socket
 from typing import Any, Literal
 
 from pydantic import NonNegativeFloat
@@ -18,13 +19,20 @@ RATE_LIMIT = _variables.rate_limit
 # Standalone is one process, and the variable may have been set for another program.
 REDIS_URL = "" if env.standalone else env.redis_url
 
+# Left to itself, TCP takes a quarter of an hour to give up on a network that went silent.
+_PATIENCE = {"TCP_KEEPIDLE": 3, "TCP_KEEPINTVL": 1, "TCP_KEEPCNT": 3, "TCP_USER_TIMEOUT": 5000}
+_REDIS = {
+    "address": REDIS_URL,
+    "health_check_interval": 5,
+    "socket_keepalive": True,
+    "socket_keepalive_options": {
+        getattr(socket, name): value for name, value in _PATIENCE.items() if hasattr(socket, name)
+    },
+}
 # Pub/sub stores nothing. The other Redis layer queues messages under keys, which Redis writes to disk.
 _REDIS_LAYER = {
     "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
-    "CONFIG": {
-        "prefix": "tablacognita",
-        "hosts": [{"address": REDIS_URL, "health_check_interval": 5, "socket_keepalive": True}],
-    },
+    "CONFIG": {"prefix": "tablacognita", "hosts": [_REDIS]},
 }
 _MEMORY_LAYER = {"BACKEND": "channels.layers.InMemoryChannelLayer", "CONFIG": {"capacity": 10_000}}
 CHANNEL_LAYERS: dict[str, Any] = {"default": _REDIS_LAYER if REDIS_URL else _MEMORY_LAYER}

@@ -38,16 +38,23 @@ def site(tmp_path_factory, browser):
         redis, postgres = stack.enter_context(Redis()), stack.enter_context(Postgres())
         env, port = {"REDIS_URL": redis.url, "DATABASE_URL": postgres.url}, free_port()
         tabs = stack.enter_context(command_server(folder, "serve", env=env))
+        portal = stack.enter_context(start_blocking_portal())
+        cable, *uplinks = cables = [Cable(target.port) for target in (tabs, redis, postgres)]
+        for each in cables:
+            portal.call(each.restore)
+            stack.callback(portal.call, each.cut)
+        env = {
+            name: url.replace(f":{uplink.target_port}", f":{uplink.port}")
+            for (name, url), uplink in zip(env.items(), uplinks, strict=True)
+        }
         agents = Server(folder, env, [sys.executable, "-c", IMPATIENT_SERVE, "serve", f"--port={port}"], port)
         account = tabs.add_account()
         stack.enter_context(agents)
-        portal, cable = stack.enter_context(start_blocking_portal()), Cable(tabs.port)
-        portal.call(cable.restore)
-        stack.callback(portal.call, cable.cut)
         with browser.new_context(service_workers="block") as context:
             sign_in(context.new_page(), cable.url, account)
             cookies = context.cookies()
-        services = {"redis": redis, "postgres": postgres, "tabs": tabs, "agents": agents, "cable": cable}
+        services = {"redis": redis, "postgres": postgres, "tabs": tabs, "agents": agents}
+        services |= {"cable": cable, "uplinks": uplinks}
         yield SimpleNamespace(**services, portal=portal, key=account.key, cookies=cookies, folder=folder)
 
 
@@ -127,6 +134,19 @@ def test_racing_agents_on_two_workers_cannot_both_take_the_last_slot(site):
     assert sorted(racer.result() for racer in racing) == ["AGENT_LIMIT_REACHED", "OK"]
 
 
+def test_wrong_passwords_on_two_workers_count_together(site):
+    form = {"login": "nobody@example.com", "password": "not-the-password", "csrfmiddlewaretoken": "t" * 32}
+
+    def is_refused_unheard(worker):
+        page = httpx2.post(
+            f"{worker.url}/accounts/login/", data=form, cookies={"csrftoken": "t" * 32}, timeout=60
+        )
+        assert page.status_code == 200
+        return "Too many wrong passwords" in page.text
+
+    assert [*map(is_refused_unheard, [site.tabs, site.agents] * 4)] == [False] * 5 + [True] * 3
+
+
 def test_the_tabs_worker_is_killed(scene, site):
     with scene.writing():
         site.tabs.process.kill()
@@ -157,6 +177,15 @@ def test_the_database_restarts(scene, site):
         assert health(site.tabs) == {"ok": False, "database": False, "redis": True}
         site.postgres.start()
         scene.type_until(lambda: health(site.tabs)["ok"])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Packets are dropped by a Linux socket filter.")
+def test_a_workers_network_goes_silent(scene, site):
+    with scene.writing():
+        for uplink in site.uplinks:
+            site.portal.call(uplink.go_silent)
+        scene.type_until_more("CONNECTION_LOST", "RELAY_UNAVAILABLE")
+        scene.type_until(lambda: health(site.agents)["ok"])
 
 
 def test_the_socket_is_cut_and_restored(scene, site):

@@ -1,9 +1,15 @@
-"""A TCP proxy on loopback that can be cut and restored."""
+"""A TCP proxy on loopback that can be cut and restored, or go silent."""
 
 import asyncio
 import contextlib
+import ctypes
+import socket
+import struct
 
 from .server import free_port
+
+SO_ATTACH_FILTER = 26
+KEEP_NOTHING = ctypes.create_string_buffer(struct.pack("HBBI", 6, 0, 0, 0))  # In BPF, "return 0".
 
 
 class Cable:
@@ -19,6 +25,12 @@ class Cable:
         self._server.close()
         for writer in self._writers:
             writer.transport.abort()
+
+    async def go_silent(self):
+        """Open connections lose every packet from now on, unacknowledged. New ones work. Linux only."""
+        program = struct.pack("HP", 1, ctypes.addressof(KEEP_NOTHING))
+        for writer in self._writers:
+            writer.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, SO_ATTACH_FILTER, program)
 
     async def _carry(self, reader, writer):
         with contextlib.suppress(OSError), contextlib.closing(writer):
