@@ -15,6 +15,7 @@ import * as library from "./ui/library";
 import * as preview from "./ui/preview";
 import * as review from "./ui/review";
 import { Shell } from "./ui/shell";
+import { catchUpOnInput } from "./view/catch-up";
 import { createEditorView } from "./view/editor";
 import { Workspace } from "./workspace/workspace";
 
@@ -28,6 +29,7 @@ async function start(config: PageConfig, root: HTMLElement): Promise<void> {
   });
   const workspace = new Workspace(database, preferences.ofTab("document-id", null));
   const view = createEditorView(workspace);
+  catchUpOnInput(workspace);
   const dialogs = createDialogs(view);
   const services = createServices(workspace, preferences, createWriter(view, dialogs));
   const answer = answerCalls(services, answerLibraryCalls(services));

@@ -38,7 +38,7 @@ test("an edit that cannot be stored is taken back, and typing meanwhile is store
   const failing = vi.spyOn(IDBTransaction.prototype, "commit").mockImplementation(function () {
     this.abort();
   });
-  const stop = tab.workspace.changed.add(() => {
+  const stop = tab.workspace.applied.add(() => {
     stop();
     queueMicrotask(() => tab.type(" mine"));
   });

@@ -104,3 +104,20 @@ test("a page that closes stores the typing that waits behind a write", async () 
   const stored = await tab.workspace.documents.load(tab.workspace.document.peek().id);
   expect(storedText(stored)).toBe("abc");
 });
+
+test("what the writer does in a view that has yet to show an agent's edit lands where they meant it", async () => {
+  const tab = await tabWith("one two‸ three");
+  const heard = [];
+  tab.workspace.changed.add(({ newDoc }) => heard.push(newDoc.toString()));
+  const typed = tab.state.update({ changes: { from: 7, insert: "!" }, selection: { anchor: 8 } });
+  tab.workspace.dispatchUnshown({
+    changes: [
+      { from: 0, to: 3, insert: "1" },
+      { from: 7, insert: " and" },
+    ],
+  });
+  expect(heard).toEqual([]);
+  tab.workspace.apply(typed);
+  expect(tab.shown()).toBe("1 two!‸ and three");
+  expect(heard).toEqual(["1 two and three", "1 two! and three"]);
+});

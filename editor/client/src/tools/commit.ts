@@ -4,6 +4,7 @@ import { ToolError } from "../protocol/errors";
 import { type AgentEdit, agentEdit } from "../state/authorship";
 import { revertChanges } from "../state/review";
 import { isDirty, markSeen, outlineChange } from "../state/sections";
+import { pause } from "../text/slices";
 import type { Workspace } from "../workspace/workspace";
 
 export function storageFailed(): ToolError {
@@ -18,12 +19,11 @@ export async function commit(
   spec: TransactionSpec,
   edit: AgentEdit,
 ): Promise<Transaction> {
-  const transaction = workspace.state.update(spec, {
+  const transaction = workspace.dispatchUnshown(spec, {
     annotations: [agentEdit.of(edit), isolateHistory.of("full")],
     filter: false,
   });
   const documentId = workspace.document.peek().id;
-  workspace.apply(transaction);
   try {
     await workspace.stored();
     return transaction;
@@ -31,6 +31,9 @@ export async function commit(
     if (transaction.docChanged && workspace.document.peek().id === documentId)
       takeBack(workspace, transaction, edit);
     throw storageFailed();
+  } finally {
+    // In the next task, by which time the agent has its answer.
+    void pause().then(() => workspace.show());
   }
 }
 

@@ -7,7 +7,7 @@ export class WriterActivity {
   private lastTyped = 0;
 
   constructor(editor: LiveState) {
-    editor.changed.add((transaction) => {
+    editor.applied.add((transaction) => {
       if (transaction.annotation(agentEdit) || !(transaction.docChanged || transaction.selection)) return;
       this.lastActive = Date.now();
       if (transaction.docChanged) this.lastTyped = this.lastActive;

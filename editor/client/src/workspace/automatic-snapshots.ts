@@ -17,7 +17,7 @@ export function takeAutomaticSnapshots(workspace: Workspace): void {
     await workspace.snapshots.take(documentId, doc, { label: "Before editing", source: "automatic", time });
   }
 
-  workspace.changed.add(({ docChanged, startState: { doc } }) => {
+  workspace.applied.add(({ docChanged, startState: { doc } }) => {
     const time = Date.now();
     if (!docChanged || time - lastTaken < INTERVAL_MS) return;
     lastTaken = time;

@@ -50,7 +50,7 @@ export class Workspace extends LiveState {
     private readonly remembered: Signal<string | null>,
   ) {
     super();
-    this.changed.add((transaction) => {
+    this.applied.add((transaction) => {
       this.session?.autosave.record(transaction);
       this.doc.value = transaction.newDoc;
     });
@@ -176,6 +176,7 @@ export class Workspace extends LiveState {
         throw new WorkspaceError("The open document could not be stored. Save it first.");
     });
     allowed();
+    this.show();
     void this.leave();
     const onEdited = (updatedAt: number) => this.update({ updatedAt }, record.id);
     this.session = { journal, autosave: new Autosave(journal, state, this.storageFailure, onEdited), unlock };

@@ -116,7 +116,7 @@ test.each([
   const tab = await tabWith(BOOK);
   const before = idsOf(tab);
   let reversal = null;
-  const stop = tab.workspace.changed.add(({ changes, startState, docChanged }) => {
+  const stop = tab.workspace.applied.add(({ changes, startState, docChanged }) => {
     if (docChanged) reversal = changes.invert(startState.doc);
   });
   await tab.call(tool, args);

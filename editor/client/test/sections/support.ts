@@ -51,7 +51,7 @@ export async function dirtyHeadings(tab, agent = "drafter") {
 /** The changes of the next transaction that edits the text, as [old, new]. */
 export function watchChanges(tab) {
   const changes = [];
-  tab.workspace.changed.add(({ changes: set, startState }) =>
+  tab.workspace.applied.add(({ changes: set, startState }) =>
     set.iterChanges((from, to, _from, _to, insert) =>
       changes.push([startState.sliceDoc(from, to), `${insert}`]),
     ),

@@ -47,7 +47,7 @@ export function watchDocument(workspace: Workspace, events: EventQueues): void {
     events.emit({ event: "cursor_moved", data: { section_id: reportedSection, line } });
   }
 
-  workspace.changed.add((transaction) => {
+  workspace.applied.add((transaction) => {
     if (transaction.docChanged) reportEdit(transaction, events);
     if (!transaction.selection) return;
     clearTimeout(timer);
