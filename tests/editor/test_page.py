@@ -41,3 +41,7 @@ def test_the_notices_cover_eager_lazy_and_font_packages():
         "OPEN FONT LICENSE",
     ]:
         assert expected in notices
+    # This package ships no licence file.
+    runtime = notices.split("\nonnxruntime-web ")[1].split("=" * 80)[0]
+    assert "(c) Microsoft" in runtime
+    assert "Permission is hereby granted" in runtime
