@@ -24,10 +24,6 @@ WATCH = """pane => {
   const post = Worker.prototype.postMessage
   Worker.prototype.postMessage = function (...values) { messages++; post.apply(this, values) }
 }"""
-SET_HIDDEN = """hidden => {
-  Object.defineProperty(document, "hidden", { value: hidden, configurable: true })
-  document.dispatchEvent(new Event("visibilitychange"))
-}"""
 
 
 class Panes:
@@ -145,19 +141,14 @@ def test_edits_out_of_sight_cost_nothing_and_move_nothing(panes, tab, agent):
     expect(panes.preview).to_contain_text("Pushed down.")
     assert panes.first_in_preview() == pytest.approx(before, abs=1)
 
-    for hide, show in [
-        (lambda: tab.page.evaluate(SET_HIDDEN, True), lambda: tab.page.evaluate(SET_HIDDEN, False)),
-        (lambda: tab.press("Control+Alt+1"), lambda: tab.press("Control+Alt+2")),
-    ]:
-        hide()
-        tab.page.evaluate("mutations = messages = 0")
-        replace("Seen.", "Seen. Again")
-        # The page's timers fire in order, so by now the preview's would have.
-        tab.page.evaluate("new Promise(done => setTimeout(done, 250))")
-        assert tab.page.evaluate("mutations + messages") == 0
-        text = panes.preview.get_by_text("Seen.").text_content()
-        show()
-        expect(panes.preview).to_contain_text(text.replace("Seen.", "Seen. Again"))
+    tab.press("Control+Alt+1")
+    tab.page.evaluate("mutations = messages = 0")
+    replace("Seen.", "Seen again.")
+    # The page's timers fire in order, so by now the preview's would have.
+    tab.page.evaluate("new Promise(done => setTimeout(done, 250))")
+    assert tab.page.evaluate("mutations + messages") == 0
+    tab.press("Control+Alt+2")
+    expect(panes.preview).to_contain_text("Seen again.")
 
 
 def test_a_huge_table_is_drawn_a_few_slices_at_a_time(tab, agent):

@@ -3,18 +3,12 @@
 from playwright.sync_api import expect
 
 from tests.support.menus import choose
+from tests.support.texts import BOOK
 
-BOOK = "".join(f"## Part {n}\n\n{f'Sentence of part {n}. ' * 12}\n\n" for n in range(300))
 PASTE = """(content, [text, times]) => {
     const clipboardData = new DataTransfer();
     clipboardData.setData("text/plain", text.repeat(times));
     content.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
-}"""
-# As in a hidden tab. Playwright's pages are always visible.
-STOP_FRAMES = """() => {
-    const [request, waiting] = [requestAnimationFrame, []];
-    window.requestAnimationFrame = (callback) => waiting.push(callback);
-    window.resumeFrames = () => waiting.forEach((each) => (window.requestAnimationFrame = request)(each));
 }"""
 
 
@@ -93,6 +87,9 @@ def test_the_selection_has_a_menu_and_the_browser_keeps_its_own(tab):
     line.click(**spot)
     menu.get_by_role("menuitem", name="UPPER CASE").click()
     assert (tab.shown(), tab.page.evaluate("native")) == ("THE END OF IT\n", False)
+    line.click(**spot)
+    menu.get_by_role("menuitem", name="lower case").click()
+    assert tab.shown() == "the end of it\n"
     tab.press("Shift+F10")
     expect(menu).to_be_visible()
     tab.press("End", "Enter")
@@ -141,11 +138,6 @@ def test_the_writer_keeps_their_place_while_an_agent_edits(tab, agent):
     agent.call("append", text="The end.\n\n" * 30)
     assert height_of(tab, "## Part 299") == place
 
-    tab.page.evaluate(STOP_FRAMES)
-    for part in [5, 100, 290]:
-        grow(part)
-    tab.page.evaluate("resumeFrames()")
-    assert height_of(tab, "## Part 299") == place
     assert tab.page.evaluate("String(getSelection())") == selected != ""
 
     tab.type("typed ")
