@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.cloud.providers import PROVIDERS
+from tests.support.accessibility import serious_violations
 from tests.support.agent import Agent
 from tests.support.menus import choose
 from tests.support.server import Server
@@ -129,6 +130,21 @@ def test_browse_open_save_and_save_as(writer, provider, cloud_server):
     kept = b"".join(path.read_bytes() for path in cloud_server.folder.rglob("*") if path.is_file())
     assert [secret for secret in secrets if secret.encode() in kept] == []
     assert b"callback/?" not in cloud_server.log.read_bytes()
+
+
+@only("box")
+def test_the_dialogs_pass_axe(writer, provider):
+    file = provider.store.add("plan.md", b"base\n")
+    writer.browse()
+    assert not serious_violations(writer.page)
+    writer.click(f"Connect {provider.label}")
+    writer.sees("plan.md")
+    assert not serious_violations(writer.page)
+    writer.open("plan.md")
+    file.write(b"theirs\n")
+    writer.add_and_save(" mine")
+    writer.sees("Keep both")
+    assert not serious_violations(writer.page)
 
 
 def test_a_save_never_overwrites_a_change_or_revives_a_file(writer, provider):

@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.support.accessibility import serious_violations
+
 
 def test_a_request_is_queued_seen_and_answered(tab, agent):
     tab.open("# Plan\n\nWe leave at dawn.\n")
@@ -26,11 +28,15 @@ def test_a_request_is_queued_seen_and_answered(tab, agent):
 
     waiting = agent.begin("poll_context", wait_seconds=50)
     expect(tab.page.get_by_text("Listening: drafter")).to_be_visible()
+    tab.press("Control+j")
+    assert not serious_violations(tab.page)
+    tab.press("Escape")
     thread.get_by_label("Reply").fill("Very")
     tab.press("Enter")
     assert waiting.result()["events"][-1]["data"] == {"comment_id": request["comment_id"], "text": "Very"}
 
-    thread.get_by_role("button", name="Resolve").click()
+    thread.get_by_role("button", name="Resolve").press("Enter")
+    expect(tab.page.get_by_role("complementary", name="Comments")).to_be_focused()
     expect(tab.content.locator(".comment-passage")).to_have_count(0)
     assert agent.call("list_comments")["threads"] == []
     assert tab.save() == b"# Plan\n\nWe leave at dawn.\n"
@@ -52,7 +58,10 @@ def test_the_shortcut_sends_the_passage_as_it_reads_after_an_edit_meanwhile(tab,
 def test_an_agents_own_comment_shows_at_once_and_survives_a_reload(tab, agent):
     tab.open("The “old” mill stood\nby the river.\n")
     agent.call("add_comment", quote='"old" mill stood by', text="Which mill?")
-    expect(tab.page.get_by_text("drafter: Which mill?")).to_be_visible()
+    notice = tab.page.get_by_text("drafter: Which mill?")
+    expect(notice).to_be_visible()
+    tab.press("Control+Alt+m")
+    expect(notice).to_be_hidden()
     tab.reload()
     expect(tab.content.locator(".comment-passage").first).to_have_text("“old” mill stood")
     assert agent.call("list_comments")["threads"][0]["messages"][0]["text"] == "Which mill?"

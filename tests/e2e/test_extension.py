@@ -114,8 +114,10 @@ def test_all_seven_tools_answer_for_visited_pages(context, site, server, account
     assert agent.call("list_sessions")["count"] == 1
     assert agent.refusal("get_stats")["code"] == "LIBRARY_NOT_SHARED"
     assert agent.call("get_stats", source="tabs")["pageCount"] == 4
+    account_panel = Panel(tab.page).root
+    account_panel.get_by_text("Companion extension").click()
     with tab.page.expect_download() as download:
-        Panel(tab.page).root.get_by_role("link", name="Download the extension").click()
+        account_panel.get_by_role("link", name="Download the extension").click()
     assert download.value.suggested_filename == "tablacognita-companion.zip"
 
     popup.get_by_role("button", name="Erase all").click()

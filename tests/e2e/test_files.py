@@ -54,7 +54,11 @@ def test_open_and_save_without_file_access(tab):
     tab.content.evaluate(DROP, ["a.md", "b.md"])
     expect(tab.content).to_have_text("# b.md")
     tab.press("Control+Alt+n")
-    names = open_panel(tab.page, "Documents").locator(".list-title")
+    tab.until(lambda: "Untitled" in tab.page.title())
+    tab.type("# A heading for a name")
+    documents = open_panel(tab.page, "Documents")
+    expect(documents).to_contain_text("A heading for a name")
+    names = documents.locator(".list-title")
     expect(names).to_have_count(5)
     assert set(names.all_text_contents()) == {"Untitled.md", "b.md", "a.md", "chosen.md", "essay.md"}
 
@@ -97,7 +101,8 @@ def test_saving_in_place_notices_other_programs(tab):
 
     def expect_on_disk(text):
         expect(whereabouts(tab)).to_have_text("Also in a file")
-        assert page.evaluate("read()") == text
+        # A read fails while a second save swaps the file.
+        tab.until(lambda: page.evaluate("read().catch(() => null)") == text)
 
     tab.type("one\n")
     tab.press("Control+s")

@@ -64,7 +64,7 @@ def test_the_page_works_by_keyboard_and_passes_axe(tab):
     expect(page.locator(".preview-pane")).to_be_visible()
 
 
-def test_a_phone_shows_one_thing_at_a_time(new_tab):
+def test_a_phone_shows_one_thing_at_a_time(new_tab, agent):
     tab = new_tab(viewport={"width": 360, "height": 740}, has_touch=True, is_mobile=True)
     page = tab.page
     tab.open(ARTICLE)
@@ -76,7 +76,19 @@ def test_a_phone_shows_one_thing_at_a_time(new_tab):
     tab.press("Shift+End")
     page.get_by_role("button", name="Selection").tap()
     page.get_by_role("menuitem", name="UPPER CASE").tap()
+    agent.call("replace_text", search="twice", replace="twice a month")
+    changes = open_panel(page, "Changes")
+    changes.get_by_text("a month").tap()
+    expect(changes).to_be_hidden()
+    expect(tab.content).to_be_focused()
     assert not serious_violations(page)
+
+    question = agent.begin("write_document", content="Nothing.")
+    source, dialog = page.locator(".source"), page.get_by_role("dialog")
+    top = dialog.bounding_box()["y"]
+    assert source.evaluate("(pane) => pane.getBoundingClientRect().bottom") <= top
+    dialog.get_by_role("button", name="Reject").tap()
+    assert question.result()["error"]["code"] == "CONFIRMATION_DENIED"
     choose(page, "Menu", "Preview only")
     expect(page.locator(".preview-pane")).to_contain_text("SPRINGS")
     expect(tab.content).to_be_hidden()

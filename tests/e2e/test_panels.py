@@ -38,6 +38,8 @@ def test_restoring_keeps_section_ids_and_the_text_that_it_replaces(tab, agent):
     tab.press("Enter")
     draft = history.get_by_role("button", name="First draft").last
     expect(draft).to_be_visible()
+    agent.call("snapshot", label="Before the move")
+    expect(history.get_by_role("listitem").filter(has_text="Before the move")).to_contain_text("drafter")
     agent.call("move_section", section="Two", before="One")
     agent.call("replace_text", search="second", replace="later")
     changed = agent.text()

@@ -7,7 +7,6 @@ from tests.support.accessibility import serious_violations
 # The writer is in another window, and has allowed notifications.
 AWAY = """() => {
     document.hasFocus = () => false;
-    window.requestAnimationFrame = () => 0;
     window.notified = [];
     window.Notification = class {
         static permission = "granted";
@@ -27,6 +26,9 @@ def test_typing_neither_answers_a_question_nor_is_lost(tab, agent):
     expect(dialog).to_contain_text("<b>Tidy</b>")
     expect(dialog.locator("del, ins")).to_have_text(["old", "new"])
     assert not serious_violations(tab.page)
+    tab.press("Control+Alt+1")
+    source = tab.page.locator(".source").bounding_box()
+    assert source["x"] + source["width"] <= dialog.bounding_box()["x"]
     tab.type(" y a\n\n")
     tab.press("Escape")
     tab.type("more")
@@ -52,7 +54,7 @@ def test_a_large_deletion_is_plain_and_drawn_in_part(tab, agent):
     assert call.result()["error"]["code"] == "CONFIRMATION_DENIED"
 
 
-def test_questions_wait_their_turn_and_show_outside_a_hidden_page(tab, agent, other_agent):
+def test_questions_wait_their_turn_and_show_outside_the_page(tab, agent, other_agent):
     name = tab.open("text\n")
     for each in [agent, other_agent]:
         each.attempt("get_structure")

@@ -2,11 +2,16 @@
 
 from playwright.sync_api import expect
 
+from tests.support.accessibility import serious_violations
 from tests.support.menus import open_panel
 
 
 def bar(tab):
     return tab.page.get_by_role("region", name="Review", exact=True)
+
+
+def tint(tab, words):
+    return tab.content.locator("ins", has_text=words).evaluate("mark => getComputedStyle(mark).background")
 
 
 def test_a_change_is_shown_word_by_word_until_it_is_decided(tab, agent, other_agent):
@@ -24,15 +29,18 @@ def test_a_change_is_shown_word_by_word_until_it_is_decided(tab, agent, other_ag
 
     tab.go_to_end_of(3)
     tab.type(" Mine.")
+    plain = tint(tab, "noon")
     tab.press("Control+Home", "F8")
     expect(bar(tab)).to_contain_text("1 of 2")
+    assert tint(tab, "noon") != plain, "the bar's change is picked out"
     tab.press("F8", "Shift+F8", "Shift+F9")
     assert agent.text() == "# Plan\n\nWe leave at dawn. Mine.\n\nBring a ladder.\n"
     [told] = [e["data"] for e in agent.call("poll_context")["events"] if e["event"] == "change_reverted"]
     assert (told["rejected_text"], told["restored_text"]) == ("noon", "dawn")
 
-    bar(tab).get_by_role("button", name="Keep", exact=True).click()
+    bar(tab).get_by_role("button", name="Keep", exact=True).press("Enter")
     expect(bar(tab)).to_be_hidden()
+    expect(tab.content).to_be_focused()
     expect(tab.content.locator("ins, del")).to_have_count(0)
     assert "a ladder" in agent.text()
 
@@ -46,6 +54,12 @@ def test_revert_all_restores_the_text_and_its_section_ids(tab, agent):
     agent.call("delete_section", section="B")
     agent.call("append", text="More.")
     expect(open_panel(tab.page, "Changes").get_by_role("article")).to_have_count(4)
+    assert not serious_violations(tab.page)
+    changed = agent.text()
+    bar(tab).get_by_role("button", name="Keep all").click()
+    expect(bar(tab)).to_be_hidden()
+    assert agent.text() == changed
+    tab.content.press("Control+z")
     bar(tab).get_by_role("button", name="Revert all").click()
     assert agent.text() == original
     assert [section["id"] for section in agent.call("get_structure")["sections"]] == before
@@ -60,6 +74,10 @@ def test_a_change_off_screen_is_pointed_to_and_not_scrolled_to(tab, agent):
     pointer.click()
     expect(tab.content.locator("ins")).to_be_in_viewport()
     expect(pointer).to_be_hidden()
+
+    tab.press("Control+Home", "Control+Alt+3")
+    tab.page.get_by_role("button", name="Review 1 change").click()
+    expect(tab.content.locator("ins")).to_be_in_viewport()
 
 
 def test_paused_agents_get_a_clear_error_until_the_writer_resumes(tab, agent):

@@ -35,9 +35,9 @@ export interface Panel {
 /**
  * - toolbar: after the menus; corner: the toolbar's right end; status: the bottom bar
  * - banner: across the page, under the toolbar; overlay: over the source pane, which is its positioned parent
- * - account: inside the Account panel
+ * - panes: over whichever panes are showing; account: inside the Account panel
  */
-export type Slot = "toolbar" | "corner" | "status" | "banner" | "overlay" | "account";
+export type Slot = "toolbar" | "corner" | "status" | "banner" | "overlay" | "panes" | "account";
 
 export interface Notice {
   text: string;
@@ -46,6 +46,13 @@ export interface Notice {
 }
 
 const SHOWN_NOTICES = 3;
+
+const narrowScreen = matchMedia("(max-width: 720px)");
+/** A phone has room for one pane, or a panel. */
+export const isNarrow = signal(narrowScreen.matches);
+narrowScreen.onchange = () => {
+  isNarrow.value = narrowScreen.matches;
+};
 
 /** The places that features put themselves in. `ui/frame` draws them. */
 export class Shell {
@@ -57,6 +64,7 @@ export class Shell {
     status: [],
     banner: [],
     overlay: [],
+    panes: [],
     account: [],
   };
   /** The ID of the side panel that is showing. */
@@ -84,8 +92,14 @@ export class Shell {
     }
   }
 
-  /** Brings the source pane into sight, if the layout hides it. */
+  /** On a phone the panel covers the text that the writer has just chosen. */
+  leavePanelIfNarrow(): void {
+    if (isNarrow.peek()) this.openPanel.value = null;
+  }
+
+  /** Brings the source pane into sight, if the layout or a panel hides it. */
   showSource(): void {
+    this.leavePanelIfNarrow();
     this.sourceShown.value = true;
   }
 }

@@ -1,5 +1,6 @@
 import type { Text } from "@codemirror/state";
 import { frontMatterEnd } from "../../text/front-matter";
+import { pause } from "../../text/slices";
 import type { Reachable } from "../addresses";
 import { wholeText } from "../edits";
 import { ID_PREFIX, sanitise } from "../sanitise";
@@ -17,7 +18,7 @@ export async function renderWhole(doc: Text, reachable: Reachable): Promise<HTML
   for (const batch of batchesOf(engine, doc)) {
     await engine.prepare(batch.flatMap(({ embeds }) => embeds));
     append(article, batch, engine, reachable);
-    await nextTask();
+    await pause();
   }
   return finish(article);
 }
@@ -56,15 +57,6 @@ function append(
   reachable: Reachable,
 ): void {
   for (const part of batch) article.append(sanitise({ ...part, embeds: part.embeds.map(draw) }, reachable));
-}
-
-/** Unlike a timer, a message is not slowed in a hidden tab. */
-function nextTask(): Promise<unknown> {
-  const { port1, port2 } = new MessageChannel();
-  port2.postMessage(null);
-  return new Promise((resolve) => {
-    port1.onmessage = resolve;
-  });
 }
 
 function finish(article: HTMLElement): HTMLElement {

@@ -22,13 +22,8 @@ export function install(app: App): void {
 
   const browse = async () => (await actions()).browse();
   shell.slots.toolbar.push(() => (
-    <button
-      type="button"
-      class="button quiet cloud-button"
-      aria-label="Cloud"
-      onClick={() => shell.attempt(browse)}
-    >
-      <Cloud size={16} /> <span>Cloud</span>
+    <button type="button" class="button quiet cloud-button" onClick={() => shell.attempt(browse)}>
+      <Cloud size={16} /> Cloud
     </button>
   ));
   shell.commands.push({ menu: "file", group: "cloud", title: "Open or save in the cloud…", run: browse });

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
 
 /** One thing at a time that a dialog waits for. A notice would be behind the dialog, so it keeps its own. */
-export class Task {
+class Task {
   readonly doing: Signal<string | null> = signal(null);
   readonly problem: Signal<string | null> = signal(null);
   private controller = new AbortController();

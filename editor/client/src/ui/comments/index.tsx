@@ -17,6 +17,7 @@ import { CommentsPanel } from "./panel";
 import "./comments.css";
 
 const PANEL = "comments";
+const SHOW = "Show thread";
 const NOTICE_LENGTH = 280;
 
 /** The threads in which an agent has just spoken. */
@@ -56,8 +57,14 @@ export function install(app: App): void {
     activeId.value = id;
     if (shell.openPanel.peek() === PANEL) return;
     const shortened = text.length > NOTICE_LENGTH ? `${text.slice(0, NOTICE_LENGTH).toWellFormed()}…` : text;
-    shell.notify(`${author}: ${shortened}`, "info", { label: "Show", run: () => reveal(id) });
+    shell.notify(`${author}: ${shortened}`, "info", { label: SHOW, run: () => reveal(id) });
   }
+
+  // The panel says it all, so the notices go when it opens.
+  shell.openPanel.subscribe((id) => {
+    if (id === PANEL)
+      shell.notices.value = shell.notices.peek().filter(({ action }) => action?.label !== SHOW);
+  });
 
   workspace.opened.add(refresh);
   workspace.changed.add((transaction) => {

@@ -1,11 +1,12 @@
-import { EditorView } from "@codemirror/view";
 import { type ReadonlySignal, type Signal, useSignal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { type Conversation, findThread, removeThread, statusOf, updateThread } from "../../state/comments";
 import { sendReply, settleRequests } from "../../tools/comments/requests";
 import { agentsPaused } from "../../tools/gate";
+import { agentColour } from "../../view/agent-colour";
 import type { App } from "../app";
+import { goTo } from "../common/go-to";
 import { MessageField } from "./message-field";
 
 interface Props {
@@ -33,6 +34,12 @@ function whyQueued({ connection, preferences }: App): string {
     : "No agent is listening. The request waits for the first to connect: ask yours to run the co-write prompt.";
 }
 
+/** A message keeps only its author's name, so an agent that has left has no colour of its own. */
+function colourOf({ connection }: App, author: string): string {
+  const agent = connection.agents.value.find(({ name }) => name === author);
+  return agent ? agentColour(agent.id) : "var(--accent)";
+}
+
 function ThreadCard({
   app,
   conversation,
@@ -49,14 +56,9 @@ function ThreadCard({
   );
 
   function show(): void {
-    app.shell.showSource();
     const { from = 0, to = 0 } = findThread(workspace.state, id)?.anchor ?? {};
     activeId.value = id;
-    view.dispatch({
-      selection: { anchor: from, head: to },
-      effects: EditorView.scrollIntoView(from, { y: "center" }),
-    });
-    view.focus();
+    goTo(app, from, to);
   }
 
   function reply(text: string): void {
@@ -79,7 +81,10 @@ function ThreadCard({
       )}
       {messages.map(({ author, from_writer, text, timestamp }, index) => (
         <p key={index} class="thread-message" dir="auto" title={new Date(timestamp).toLocaleString()}>
-          <strong class={from_writer ? "" : "agent"}>{from_writer ? "You" : author}</strong> {text}
+          <strong style={{ color: from_writer ? undefined : colourOf(app, author) }}>
+            {from_writer ? "You" : author}
+          </strong>{" "}
+          {text}
         </p>
       ))}
       {status === "queued" && <p class="thread-hint muted">{whyQueued(app)}</p>}

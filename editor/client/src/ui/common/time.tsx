@@ -12,7 +12,7 @@ const minutes = signal(0, {
   unwatched: () => clearInterval(ticker),
 });
 
-export function relativeTime(time: number, now = Date.now()): string {
+function relativeTime(time: number, now = Date.now()): string {
   const age = now - time;
   if (age < MINUTE) return "just now";
   if (age >= 7 * DAY) return new Date(time).toLocaleDateString(undefined, { dateStyle: "medium" });

@@ -1,15 +1,8 @@
-import { batch, effect, signal } from "@preact/signals";
+import { batch, effect } from "@preact/signals";
 import { BookOpen, Columns2, PenLine } from "lucide-preact";
 import type { App } from "../app";
 import { IconButton } from "../common/icon-button";
-import type { Shell } from "../shell";
-
-const narrowScreen = matchMedia("(max-width: 720px)");
-/** A phone has room for one pane, or a panel. */
-export const isNarrow = signal(narrowScreen.matches);
-narrowScreen.onchange = () => {
-  isNarrow.value = narrowScreen.matches;
-};
+import { isNarrow } from "../shell";
 
 const LAYOUTS = [
   { name: "source", title: "Source only", keys: "Mod-Alt-1", Icon: PenLine },
@@ -35,7 +28,7 @@ export function install({ shell, preferences, view }: App): void {
   function choose(layout: Layout): void {
     batch(() => {
       chosen.value = layout;
-      leavePanelIfNarrow(shell);
+      shell.leavePanelIfNarrow();
     });
     if (!isNarrow.peek()) (layout === "preview" ? shell.previewPane : view).focus();
   }
@@ -63,9 +56,4 @@ export function install({ shell, preferences, view }: App): void {
       ))}
     </fieldset>
   ));
-}
-
-/** On a phone the panel covers the text that the writer has just chosen. */
-export function leavePanelIfNarrow(shell: Shell): void {
-  if (isNarrow.peek()) shell.openPanel.value = null;
 }

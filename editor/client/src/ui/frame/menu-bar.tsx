@@ -3,10 +3,10 @@ import { Menu as MenuIcon } from "lucide-preact";
 import { useRef } from "preact/hooks";
 import type { App } from "../app";
 import type { MenuName } from "../shell";
-import { isNarrow } from "./layout";
+import { isNarrow } from "../shell";
 import { grouped, Menu } from "./menu";
 
-export const MENU_TITLES: Array<[MenuName, string]> = [
+const MENU_TITLES: Array<[MenuName, string]> = [
   ["file", "File"],
   ["edit", "Edit"],
   ["view", "View"],

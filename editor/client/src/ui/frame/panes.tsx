@@ -48,7 +48,7 @@ function Divider({ share }: { share: Signal<number> }) {
   );
 }
 
-export function Panes({ app: { shell, view, preferences } }: { app: App }) {
+export function Panes({ app: { shell, view, preferences, dialogs } }: { app: App }) {
   const panes = useRef<HTMLElement>(null);
   const share = preferences.shared("source-share", EVEN);
 
@@ -65,6 +65,7 @@ export function Panes({ app: { shell, view, preferences } }: { app: App }) {
       preview.hidden = !shell.previewShown.value;
       main.classList.toggle("split", !source.hidden && !preview.hidden);
       main.classList.toggle("beside-panel", shell.openPanel.value !== null);
+      main.classList.toggle("beside-question", dialogs.questions.value.length > 0);
       source.style.flexGrow = String(share.value);
       preview.style.flexGrow = String(100 - share.value);
     });
@@ -76,6 +77,7 @@ export function Panes({ app: { shell, view, preferences } }: { app: App }) {
         <Slot shell={shell} name="overlay" />
       </section>
       <Divider share={share} />
+      <Slot shell={shell} name="panes" />
     </main>
   );
 }

@@ -20,7 +20,7 @@ function PanelButton({ shell, panel: { id, title, Icon, keys, badge } }: { shell
       aria-expanded={shell.openPanel.value === id}
       onClick={() => togglePanel(shell, id)}
     >
-      {count > 0 && <span class="badge">{count > 99 ? "99+" : count}</span>}
+      {count > 0 && <span class="badge" data-count={count > 99 ? "99+" : count} />}
     </IconButton>
   );
 }
@@ -33,6 +33,11 @@ export function Rail({ shell }: { shell: Shell }) {
       ))}
     </nav>
   );
+}
+
+/** A button that removes its own row would leave the keyboard nowhere. */
+function keepFocusIn(panel: HTMLElement): void {
+  requestAnimationFrame(() => document.activeElement === document.body && panel.focus());
 }
 
 export function SidePanel({ app: { shell, view } }: { app: App }) {
@@ -48,6 +53,7 @@ export function SidePanel({ app: { shell, view } }: { app: App }) {
       class="panel"
       aria-label={panel.title}
       tabIndex={-1}
+      onClick={({ currentTarget }) => keepFocusIn(currentTarget)}
       onKeyDown={(event) =>
         event.key === "Escape" && !event.defaultPrevented && !event.isComposing && close()
       }

@@ -4,8 +4,10 @@ import type { PageConfig } from "../app";
 /** The Account panel's offer of the companion extension. */
 export function CompanionSteps({ config }: { config: PageConfig }) {
   return (
-    <section aria-label="Companion extension" class="companion-steps">
-      <h3>Companion extension</h3>
+    <details class="companion-steps">
+      <summary>
+        <h3>Companion extension</h3>
+      </summary>
       <p class="muted">
         Lets your agents search the pages that you have been reading, in Chrome, Edge and other Chromium
         browsers.
@@ -24,6 +26,6 @@ export function CompanionSteps({ config }: { config: PageConfig }) {
           Connect.
         </li>
       </ol>
-    </section>
+    </details>
   );
 }

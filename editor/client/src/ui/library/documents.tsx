@@ -42,10 +42,13 @@ export function documentTools(app: App) {
     );
   }
 
-  function Row({ record: { id, tags } }: { record: DocumentRecord }) {
+  function Row({ record: { id, name, tags } }: { record: DocumentRecord }) {
     const row = rows.value.get(id);
     const setTags = (latest: string[]) => app.shell.attempt(() => app.workspace.update({ tags: latest }, id));
-    return row ? <RowDetails browser={browser} row={row} ownTags={tags} setTags={setTags} /> : null;
+    if (!row) return null;
+    // Untitled documents are told apart by their first headings.
+    const excerpt = row.excerpt || (row.title === name ? "" : row.title);
+    return <RowDetails browser={browser} row={{ ...row, excerpt }} ownTags={tags} setTags={setTags} />;
   }
 
   function Footer() {

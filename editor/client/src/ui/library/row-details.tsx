@@ -19,6 +19,7 @@ interface Props {
 
 /** Terms are letters and digits, so they are safe in a pattern. */
 function marked(excerpt: string, terms: string[]) {
+  if (!terms.length) return excerpt;
   const patterns = terms.map((term) =>
     isUnspaced(term) ? term : `(?<![\\p{sc=Latin}\\p{sc=Cyrillic}])${term}`,
   );

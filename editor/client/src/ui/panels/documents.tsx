@@ -6,7 +6,6 @@ import { IconButton } from "../common/icon-button";
 import { Time } from "../common/time";
 import { newDocument } from "../files";
 import { rename } from "../files/whereabouts";
-import { leavePanelIfNarrow } from "../frame/layout";
 import { documentParts, shownDocuments } from "./document-parts";
 import { useStored } from "./use-stored";
 
@@ -25,7 +24,7 @@ function Row({ app, record }: { app: App; record: DocumentRecord }) {
   const { id, name, home, updatedAt } = record;
   async function open() {
     await workspace.open(id);
-    leavePanelIfNarrow(shell);
+    shell.leavePanelIfNarrow();
     app.view.focus();
   }
   return (
@@ -73,14 +72,10 @@ export function Documents({ app }: { app: App }) {
     shownDocuments.value?.flatMap((id) => byId.get(id) ?? []) ??
     all.toSorted((a, b) => b.updatedAt - a.updatedAt);
   const exportAll = async () => (await import("./export-all")).exportAll(workspace);
-  function create() {
-    leavePanelIfNarrow(shell);
-    return newDocument(app);
-  }
   return (
     <>
       <div class="panel-tools">
-        <button type="button" class="button small" onClick={() => shell.attempt(create)}>
+        <button type="button" class="button small" onClick={() => shell.attempt(() => newDocument(app))}>
           <Plus size={14} /> New
         </button>
         <button type="button" class="button small quiet" onClick={() => shell.attempt(exportAll)}>

@@ -10,7 +10,6 @@ import {
   sections,
 } from "../../state/sections";
 import type { App } from "../app";
-import { leavePanelIfNarrow } from "../frame/layout";
 
 /** Rows are of one height, so that only those in sight need be drawn. As in panels.css. */
 const ROW = 28;
@@ -50,7 +49,7 @@ function useOutline({ workspace }: App) {
 function goTo({ view, shell }: App, id: string): void {
   const section = sectionById(view.state, id);
   if (!section) return;
-  leavePanelIfNarrow(shell);
+  shell.leavePanelIfNarrow();
   const effects = EditorView.scrollIntoView(section.from, { y: "start", yMargin: 24 });
   view.dispatch({ selection: { anchor: section.from }, effects, userEvent: "select" });
 }

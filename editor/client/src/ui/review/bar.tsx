@@ -1,9 +1,10 @@
-import { ArrowDown, ArrowUp, ChevronDown, ChevronUp } from "lucide-preact";
+import { ArrowDown, ArrowUp, ChevronDown, ChevronUp, FileDiff } from "lucide-preact";
 import type { VNode } from "preact";
 import type { Change } from "../../state/review/marks";
 import { agentColour } from "../../view/agent-colour";
 import { IconButton } from "../common/icon-button";
 import { counted } from "../common/words";
+import type { Shell } from "../shell";
 import type { Reviewer } from "./reviewer";
 
 /** A click here must not take the cursor out of the text. */
@@ -54,6 +55,19 @@ function Pointer({ reviewer, side }: { reviewer: Reviewer; side: "above" | "belo
     <button type="button" class={`review-pointer ${side}`} onClick={() => reviewer.show(ids[0])}>
       <Arrow size={13} /> {counted(ids.length, "change")} {side}
     </button>
+  );
+}
+
+/** The preview shows no marks, so when it is alone this leads to them. */
+export function PreviewPointer({ reviewer, shell }: { reviewer: Reviewer; shell: Shell }): VNode | null {
+  const current = reviewer.current.value;
+  if (!current || shell.sourceShown.value) return null;
+  return (
+    <div class="review-dock">
+      <button type="button" class="review-pointer" onClick={() => reviewer.show(current.id)}>
+        <FileDiff size={13} /> Review {counted(reviewer.changes.value.length, "change")}
+      </button>
+    </div>
   );
 }
 

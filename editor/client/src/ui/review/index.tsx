@@ -1,10 +1,11 @@
 import { EditorView } from "@codemirror/view";
+import { effect } from "@preact/signals";
 import { FileDiff } from "lucide-preact";
 import { agentsPaused } from "../../tools/gate";
 import { reviewDecorations } from "../../view/review/decorations";
 import { watchOffScreen } from "../../view/review/off-screen";
 import type { App } from "../app";
-import { ReviewBar } from "./bar";
+import { PreviewPointer, ReviewBar } from "./bar";
 import { ChangesPanel } from "./panel";
 import { PauseSwitch } from "./pause";
 import { Reviewer } from "./reviewer";
@@ -14,11 +15,21 @@ import "./review.css";
 /** Keeps the cursor clear of the review bar. */
 const BAR_HEIGHT = 96;
 
+/** Strengthens the marks of the change that Keep and Revert act on. A style rule does it with no redrawing. */
+function pickOutCurrent({ current }: Reviewer): void {
+  const sheet = new CSSStyleSheet();
+  document.adoptedStyleSheets.push(sheet);
+  effect(() => {
+    sheet.replaceSync(`[data-change="${CSS.escape(current.value?.id ?? "")}"] { --current: 1 }`);
+  });
+}
+
 export function install(app: App): void {
   const { shell, workspace } = app;
   const reviewer = new Reviewer(app);
   const paused = agentsPaused(app.preferences);
 
+  pickOutCurrent(reviewer);
   workspace.addExtension([
     reviewDecorations,
     watchOffScreen((offScreen) => reviewer.setOffScreen(offScreen)),
@@ -31,6 +42,7 @@ export function install(app: App): void {
     }),
   ]);
   shell.slots.overlay.push(() => <ReviewBar reviewer={reviewer} />);
+  shell.slots.panes.push(() => <PreviewPointer reviewer={reviewer} shell={shell} />);
   shell.slots.status.push(() => <PauseSwitch paused={paused} />);
   shell.panels.push({
     id: "changes",

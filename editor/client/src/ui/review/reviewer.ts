@@ -1,4 +1,3 @@
-import { EditorView } from "@codemirror/view";
 import { computed, signal } from "@preact/signals";
 import { agentEdit } from "../../state/authorship";
 import { keepChanges, type PendingChange, pendingChanges, reviewField } from "../../state/review";
@@ -6,6 +5,7 @@ import type { Change } from "../../state/review/marks";
 import { rejectChanges } from "../../tools/events/rejection";
 import type { OffScreen } from "../../view/review/off-screen";
 import type { App } from "../app";
+import { goTo } from "../common/go-to";
 
 const sameIds = (a: string[], b: string[]) =>
   a.length === b.length && a.every((id, index) => id === b[index]);
@@ -46,12 +46,7 @@ export class Reviewer {
     if (!change) return;
     const { from } = change.marks.find(({ kind }) => kind === "opens") ?? change.marks[0];
     this.choose(change.id);
-    this.app.shell.showSource();
-    this.app.view.dispatch({
-      selection: { anchor: from },
-      effects: EditorView.scrollIntoView(from, { y: "center" }),
-    });
-    this.app.view.focus();
+    goTo(this.app, from);
   }
 
   /** From the chosen change or, when none is, from the cursor. Wraps around. */
@@ -64,10 +59,11 @@ export class Reviewer {
     this.show(changes.at(index % changes.length)?.id);
   }
 
-  /** Decides one change, and goes on to the next if the writer was going through them. */
-  decide(verdict: "keep" | "revert", change = this.current.peek()): void {
+  /** Decides `given`, or else the current change, after which a writer who is going through them sees the next. */
+  decide(verdict: "keep" | "revert", given?: Change): void {
+    const change = given ?? this.current.peek();
     if (!change) return;
-    const wasChosen = change.id === this.chosenId.peek();
+    const wasChosen = !given && change.id === this.chosenId.peek();
     const index = this.changes.peek().findIndex(({ id }) => id === change.id);
     const { workspace } = this.app;
     if (verdict === "keep") workspace.dispatch(keepChanges(workspace.state, [change]));
@@ -90,6 +86,9 @@ export class Reviewer {
   private refresh(): void {
     const idsOf = (changes: Change[]) => changes.map(({ id }) => id);
     const pending = this.pending();
+    // The bar is about to go.
+    if (!pending.length && document.activeElement?.closest(".review-bar"))
+      queueMicrotask(() => this.app.view.focus());
     if (!sameIds(idsOf(pending), idsOf(this.changes.peek()))) this.changes.value = pending;
   }
 

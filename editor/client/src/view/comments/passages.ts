@@ -3,6 +3,8 @@ import { Decoration, EditorView, showTooltip, type TooltipView, tooltips } from 
 import { commentsField } from "../../state/comments";
 import { type Anchor, mapAnchor } from "../../state/comments/anchor";
 
+const EDGE = 12;
+
 export const setDraftPassage = StateEffect.define<Anchor | null>();
 
 /** The passage for which the writer is typing an instruction. Agents may edit it meanwhile. */
@@ -34,6 +36,11 @@ export function commentPassages(createComposer: (view: EditorView) => TooltipVie
     (anchor) => anchor && { pos: anchor.to, create: createComposer, clip: false },
   );
   // The source pane clips what sticks out of it.
-  const withinPane = tooltips({ tooltipSpace: (view) => view.scrollDOM.getBoundingClientRect() });
+  const withinPane = tooltips({
+    tooltipSpace({ scrollDOM }) {
+      const { top, bottom, left, right } = scrollDOM.getBoundingClientRect();
+      return { top, bottom, left: left + EDGE, right: right - EDGE };
+    },
+  });
   return [draftPassage, highlights, composer, withinPane];
 }

@@ -1,4 +1,4 @@
-import type { Range } from "@codemirror/state";
+import type { Range, Text } from "@codemirror/state";
 import {
   Decoration,
   type DecorationSet,
@@ -55,10 +55,10 @@ class Trace extends WidgetType {
   }
 }
 
-function decorationOf(mark: Mark): Range<Decoration> | [] {
+function decorationOf(mark: Mark, doc: Text): Range<Decoration> | [] {
   const { change, from, to } = mark;
-  const trace = (tag: "del" | "small", text: string, side = 1) =>
-    Decoration.widget({ widget: new Trace(change, tag, text), side }).range(from);
+  const trace = (tag: "del" | "small", text: string, side = 1, at = from) =>
+    Decoration.widget({ widget: new Trace(change, tag, text), side }).range(at);
   switch (mark.kind) {
     case "inserted":
       return Decoration.mark({
@@ -71,7 +71,13 @@ function decorationOf(mark: Mark): Range<Decoration> | [] {
     case "opens":
       return trace("small", "moved here", -1);
     case "departed":
-      return trace("small", "moved from here");
+      // In front of the next heading, it would seem to be about that one.
+      return trace(
+        "small",
+        "moved from here",
+        1,
+        from - Number(doc.sliceString(Math.max(0, from - 2), from) === "\n\n"),
+      );
     case "closes":
       return [];
   }
@@ -81,7 +87,7 @@ function decorate({ state, viewport }: EditorView): DecorationSet {
   const visible = state
     .field(reviewField, false)
     ?.filter(({ from, to }) => to >= viewport.from && from <= viewport.to);
-  return Decoration.set(visible?.flatMap(decorationOf) ?? [], true);
+  return Decoration.set(visible?.flatMap((mark) => decorationOf(mark, state.doc)) ?? [], true);
 }
 
 /** Shows each change under review as a diff in the text. */
