@@ -54,10 +54,11 @@ oauth = [
     path(RESOURCE_METADATA_PATH, _oauth("endpoints.resource_metadata")),
     path(f"{RESOURCE_METADATA_PATH}/mcp", _oauth("endpoints.resource_metadata")),
     path(".well-known/oauth-authorization-server", _oauth("endpoints.server_metadata")),
-    path("oauth/authorize", _oauth("consent.authorize"), name="oauth_authorize"),
-    path("oauth/register", _oauth("endpoints.register"), name="oauth_register"),
-    path("oauth/token", _oauth("endpoints.token"), name="oauth_token"),
-    path("oauth/revoke", _oauth("endpoints.revoke"), name="oauth_revoke"),
+    # The paths that clients guess when they skip the metadata.
+    path("authorize", _oauth("consent.authorize"), name="oauth_authorize"),
+    path("register", _oauth("endpoints.register"), name="oauth_register"),
+    path("token", _oauth("endpoints.token"), name="oauth_token"),
+    path("revoke", _oauth("endpoints.revoke"), name="oauth_revoke"),
 ]
 
 urlpatterns: list[URLPattern | URLResolver]

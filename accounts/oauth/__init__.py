@@ -2,6 +2,7 @@
 
 from urllib.parse import urlsplit
 
+from django.conf import settings
 from django.http import QueryDict
 
 SCOPE = "editor"
@@ -22,3 +23,12 @@ def is_well_formed(parameters: QueryDict) -> bool:
     except ValueError:
         return False
     return "%00" not in parameters.urlencode()
+
+
+def without_unknown_scopes(parameters: QueryDict) -> QueryDict:
+    """Clients ask for scopes of their own habit, which a server may ignore (RFC 6749, 3.3)."""
+    kept = parameters.copy()
+    asked = " ".join(kept.pop("scope", [])).split()
+    if known := [scope for scope in settings.IDP_OIDC_SCOPE_CHOICES if scope in asked]:
+        kept["scope"] = " ".join(known)
+    return kept

@@ -11,7 +11,7 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
 from ..http import LOOPBACK_HOSTS, public_origin
-from . import is_well_formed
+from . import is_well_formed, without_unknown_scopes
 
 
 class Consent(AuthorizationView):
@@ -23,6 +23,8 @@ class Consent(AuthorizationView):
             return _refusal(request, "Its request is malformed.")
         if request.GET.get("response_type") != "code" or not request.GET.get("code_challenge"):
             return _refusal(request, "It must use the authorization code flow with PKCE.")
+        # allauth reads the parameters from the address.
+        request.META["QUERY_STRING"] = without_unknown_scopes(request.GET).urlencode()
         response = super().get(request)
         # Anyone can register an address, so nobody is sent to one without having seen it (RFC 9700, 4.11.2).
         query = parse_qs(urlsplit(response.get("Location", "")).query)

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_http_methods
 from pydantic import BaseModel, Field, ValidationError
 
 from ..http import View, public_origin
-from . import GRANT_TYPES, SCOPE, is_well_formed
+from . import GRANT_TYPES, SCOPE, is_well_formed, without_unknown_scopes
 
 
 def endpoint(method: str) -> Callable[[View], View]:
@@ -111,6 +111,7 @@ def token(request: HttpRequest) -> Any:
         )
     # Each client leaves an expired token behind every hour.
     Token.objects.expired().delete()
+    request.POST = without_unknown_scopes(request.POST)
     return oidc.token(request)
 
 

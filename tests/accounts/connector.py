@@ -16,7 +16,7 @@ CHALLENGE = base64.urlsafe_b64encode(hashlib.sha256(VERIFIER.encode()).digest())
 
 def register(**metadata):
     usual = {"client_name": "Connector", "redirect_uris": [CALLBACK], "token_endpoint_auth_method": "none"}
-    return Client().post("/oauth/register", usual | metadata, content_type="application/json")
+    return Client().post("/register", usual | metadata, content_type="application/json")
 
 
 def hidden_fields(page):
@@ -43,13 +43,11 @@ class Connector:
             "code_challenge_method": "S256",
             "resource": f"{ORIGIN}/mcp",
         } | changes
-        return self.browser.get("/oauth/authorize", {k: v for k, v in query.items() if v is not None})
+        return self.browser.get("/authorize", {k: v for k, v in query.items() if v is not None})
 
     def answer(self, action="grant", **changes):
         """The parameters with which the browser comes back."""
-        response = self.browser.post(
-            "/oauth/authorize", hidden_fields(self.ask(**changes)) | {"action": action}
-        )
+        response = self.browser.post("/authorize", hidden_fields(self.ask(**changes)) | {"action": action})
         return dict(parse_qsl(urlsplit(response["Location"]).query))
 
     def post(self, path, **form):
@@ -57,10 +55,10 @@ class Connector:
 
     def redeem(self, code, **changes):
         form = {"code": code, "redirect_uri": CALLBACK, "code_verifier": VERIFIER} | changes
-        return self.post("/oauth/token", grant_type="authorization_code", **form)
+        return self.post("/token", grant_type="authorization_code", **form)
 
     def connect(self, **changes):
         return self.redeem(self.answer(**changes)["code"]).json()
 
     def refresh(self, tokens):
-        return self.post("/oauth/token", grant_type="refresh_token", refresh_token=tokens["refresh_token"])
+        return self.post("/token", grant_type="refresh_token", refresh_token=tokens["refresh_token"])

@@ -28,7 +28,7 @@ def test_the_challenge_leads_to_metadata_for_the_public_address(client, settings
     assert resource["resource"] == "https://write.example/mcp"
     server = client.get("/.well-known/oauth-authorization-server").json()
     assert resource["authorization_servers"] == [server["issuer"]] == ["https://write.example"]
-    assert server["token_endpoint"] == "https://write.example/oauth/token"
+    assert server["token_endpoint"] == "https://write.example/token"
     assert (server["response_types_supported"], server["code_challenge_methods_supported"]) == (
         ["code"],
         ["S256"],
@@ -82,13 +82,20 @@ def test_clients_of_every_revision_connect(connector, changes):
         {"response_type": "token"},
         {"redirect_uri": "https://elsewhere.example/callback"},
         {"client_id": "unknown"},
-        {"scope": "openid", "prompt": "none"},
     ],
 )
 def test_a_wrong_request_gets_neither_consent_nor_a_redirect(owner, signed_in, method, changes):
     page = Connector(signed_in(owner), token_endpoint_auth_method=method).ask(**changes)
     assert "could not connect" in page.text
     assert "Location" not in page
+
+
+@pytest.mark.parametrize("scope", ["claudeai", "openid email editor", ""])
+def test_scopes_that_mean_nothing_here_are_ignored(connector, scope):
+    tokens = connector.connect(scope=scope)
+    assert (tokens["scope"], "id_token" in tokens) == ("editor", False)
+    form = {"grant_type": "refresh_token", "refresh_token": tokens["refresh_token"], "scope": scope}
+    assert credential(connector.post("/token", **form).json())
 
 
 def test_the_question_is_asked_every_time(connector):
@@ -113,7 +120,7 @@ def test_another_site_cannot_press_allow(connector, owner):
     browser = Client(enforce_csrf_checks=True)
     browser.force_login(owner)
     form = hidden_fields(connector.ask()) | {"action": "grant", "csrfmiddlewaretoken": ""}
-    assert browser.post("/oauth/authorize", form).status_code == 403
+    assert browser.post("/authorize", form).status_code == 403
     assert not owner.grants.exists()
 
 
@@ -130,7 +137,7 @@ def revoke_in_panel(connector, tokens, owner):
 
 
 def revoke_by_client(connector, tokens, owner):
-    connector.post("/oauth/revoke", token=tokens["refresh_token"])
+    connector.post("/revoke", token=tokens["refresh_token"])
 
 
 def change_password(connector, tokens, owner):
@@ -174,7 +181,7 @@ def test_registration_narrows_what_was_asked_for():
     "grant_type", ["client_credentials", "password", "urn:ietf:params:oauth:grant-type:device_code"]
 )
 def test_no_other_grant_gives_a_token(connector, grant_type):
-    assert connector.post("/oauth/token", grant_type=grant_type).json()["error"] == "unsupported_grant_type"
+    assert connector.post("/token", grant_type=grant_type).json()["error"] == "unsupported_grant_type"
 
 
 @pytest.mark.parametrize(
@@ -210,7 +217,7 @@ def test_a_desktop_app_comes_back_by_any_port_or_its_own_scheme(owner, signed_in
     "body", ["", "[]", "{}", '{"redirect_uris": 1}', '{"client_name": "%s"}' % ("x" * 20_000)], ids=len
 )
 def test_bad_metadata_gets_an_oauth_error(client, body):
-    response = client.post("/oauth/register", body, content_type="application/json")
+    response = client.post("/register", body, content_type="application/json")
     assert (response.status_code, response.json()["error"][:8]) == (400, "invalid_")
 
 
@@ -220,6 +227,6 @@ def test_registration_is_rate_limited(settings):
 
 
 def test_a_client_in_a_browser_may_call_the_endpoints(client):
-    preflight = client.options("/oauth/register", headers={"Origin": "https://inspector.example"})
+    preflight = client.options("/register", headers={"Origin": "https://inspector.example"})
     assert preflight.status_code == 204
     assert preflight["Access-Control-Allow-Origin"] == register()["Access-Control-Allow-Origin"] == "*"

@@ -46,12 +46,12 @@ def test_the_token_endpoint(connector, grant_type):
         "refresh_token": "unknown",
         "resource": "http://testserver/mcp",
     }
-    assert not failures(lambda fields: connector.post("/oauth/token", **fields), usual)
+    assert not failures(lambda fields: connector.post("/token", **fields), usual)
 
 
 def test_revocation(connector):
     usual = {"client_id": connector.id, "token": "unknown", "token_type_hint": "access_token"}
-    assert not failures(lambda fields: connector.post("/oauth/revoke", **fields), usual)
+    assert not failures(lambda fields: connector.post("/revoke", **fields), usual)
 
 
 def test_registration(connector):

@@ -180,5 +180,5 @@ def test_standalone_shows_only_set_up_and_agents(new_profile, tmp_path):
         assert read_through_pasted_stdio(panel, tmp_path) == "# Alone\n"
         expect(panel.section("Connected now")).to_contain_text("Disconnect")
         expect(panel.root.get_by_text(re.compile("Keys|Plan|Sign out|Bearer"))).to_have_count(0)
-        for path in ["accounts/login/", "accounts/signup/", "accounts/panel/", "oauth/authorize", "admin/"]:
+        for path in ["accounts/login/", "accounts/signup/", "accounts/panel/", "authorize", "admin/"]:
             assert page.request.get(f"{server.url}/{path}").status == 404
