@@ -8,9 +8,12 @@ from typing import Any
 from .background import spawn
 from .daphne import keep_bodies_in_memory, wait_for_slow_readers
 from .health import serve_health
-from .http import Application, Receive, Scope, Send, with_small_body
+from .http import Application, Receive, Scope, Send, send_json, with_small_body
 from .sockets.consumer import TabConsumer
 from .worker import Worker
+
+# Lets the first request have the processor to itself.
+LOAD_MCP_AFTER_SECONDS = 0.25
 
 
 class Relay:
@@ -25,19 +28,22 @@ class Relay:
         if scope["type"] == "lifespan":
             return
         # Daphne has no lifespan, so the first request starts the worker.
+        if not self.worker.loop:
+            asyncio.get_running_loop().call_later(LOAD_MCP_AFTER_SECONDS, lambda: self._mcp)
         await self.worker.start()
         match scope["type"], scope["path"]:
             case "http", "/mcp" | "/mcp/":
                 await (await asyncio.shield(self._mcp))(scope, receive, send)
             case "http", "/health":
                 await serve_health(self.worker, scope, send)
+            case "http", "/" if scope["method"] == "POST":
+                await send_json(send, 404, {"error": "This is the editor. Add /mcp to the client's address."})
             case "http", _:
                 await self.pages(scope, with_small_body(receive, send), send)
             case "websocket", "/ws":
                 await TabConsumer(self.worker)(scope, receive, send)
             case _:
                 await send({"type": "websocket.close"})
-        _ = self._mcp  # Begins to load once the first request has its answer.
 
     @cached_property
     def _mcp(self) -> asyncio.Task[Application]:

@@ -30,6 +30,8 @@ def tell_servers(method: Callable[..., None], account_id: str) -> None:
 
 def collect_notes() -> list[str]:
     """The accounts that changed since the last look."""
+    if settings.STANDALONE:
+        return []  # They are for a server with accounts, which may share the data folder.
     notes = list(_notes().glob("*"))
     for note in notes:
         note.unlink(missing_ok=True)

@@ -93,7 +93,8 @@ def test_the_development_server_fails_on_a_taken_port(standalone):
 
 def test_stopping_with_a_stream_open_is_quiet(tmp_path):
     server = command_server(tmp_path, "standalone")
-    with server, httpx2.stream("GET", f"{server.url}/mcp", headers=ACCEPT) as stream:
+    headers = ACCEPT | {"MCP-Protocol-Version": "2025-06-18"}
+    with server, httpx2.stream("GET", f"{server.url}/mcp", headers=headers) as stream:
         assert stream.is_success
         server.process.send_signal(signal.SIGINT)
         assert server.process.wait() == 0

@@ -79,6 +79,7 @@ async def test_bad_requests_get_errors_and_disturb_no_other_call(site, writer, c
         assert response.json()["error"]["message"]
         assert ("www-authenticate" in response.headers) == (status == 401)
     assert (await agent.http.put("/mcp")).status_code == 405
+    assert "Add /mcp" in (await agent.http.post("/", content=PING)).text
     await tab.reply(call, {"events": []})
     assert await waiting == {"events": []}
     assert not [record for record in caplog.records if record.levelname == "ERROR"]
