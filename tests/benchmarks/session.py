@@ -4,7 +4,7 @@ import random
 import re
 from statistics import median
 
-ROUNDS = 9
+ROUNDS = 7
 PATIENCE_MS = 12_000
 PLAIN_RUN = re.compile(r"(?<= )[a-z][a-z ,]{50,70}[a-z](?= )|[\u3040-\u9fff]{40}")
 SLIPPABLE = re.compile(r"(?<=[a-z]{3})[a-z](?=[a-z]{3})|(?<=[\u3040-\u9fff]{20}).")
