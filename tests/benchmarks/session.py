@@ -83,7 +83,7 @@ class Session:
         self.measure("list_comments", "list_comments")
         self.measure("snapshot", "snapshot", lambda: {"label": "Benchmark"})
         self.measure("get_revision_history", "get_revision_history")
-        added = [self.agent.call("append", text=f"# Extra {n}\n\nText.") for n in range(ROUNDS)]
+        added = [self.agent.call("append", text=f"###### Extra {n}\n\nText.") for n in range(ROUNDS)]
         extra = [id for result in added for id in result.get("new_section_ids", [])]
         if extra:
             moved, deleted = iter(extra), iter(extra)
