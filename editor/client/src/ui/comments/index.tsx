@@ -88,11 +88,9 @@ export function install(app: App): void {
     Body: () => <CommentsPanel app={app} conversations={conversations} activeId={activeId} />,
     badge: () => conversations.value.filter(({ resolved }) => !resolved).length,
   });
-  shell.commands.unshift({
-    menu: "selection",
-    group: "ai",
-    title: "Send to AI",
-    keys: "Mod-j",
-    run: () => startRequest(app),
-  });
+  const run = () => startRequest(app);
+  shell.commands.unshift(
+    { menu: "selection", group: "ai", title: "Send to AI", keys: "Mod-j", run },
+    { menu: "agents", title: "Send to AI…", run },
+  );
 }

@@ -3,15 +3,10 @@ import type { App } from "../app";
 import { keyLabel } from "../common/keys";
 import { GO_TO_QUESTION_KEYS } from "../dialogs/writer";
 
-function icon(colour: string, mark: string): string {
-  const svg =
-    `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><rect width="32" height="32" rx="7" fill="${colour}"/>` +
-    `<path d="${mark}" fill="none" stroke="#fff" stroke-width="4" stroke-linecap="round"/></svg>`;
-  return `data:image/svg+xml,${encodeURIComponent(svg)}`;
-}
-
-const USUAL_ICON = icon("#25608f", "M9 9h14M16 9v15");
-const ALERT_ICON = icon("#c2410c", "M16 7v11M16 25v0");
+const ALERT_ICON = `data:image/svg+xml,${encodeURIComponent(
+  '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><rect width="32" height="32" rx="7" fill="#c2410c"/>' +
+    '<path d="M16 7v11M16 25v0" stroke="#fff" stroke-width="4" stroke-linecap="round"/></svg>',
+)}`;
 
 const mayNotify = () => "Notification" in window && Notification.permission === "granted";
 
@@ -31,6 +26,7 @@ export function install({ shell, workspace, dialogs, preferences }: App): void {
   const question = computed(() => dialogs.questions.value[0]);
   const wanted = preferences.shared("notifications", true);
   const link = document.querySelector("link[rel=icon]") as HTMLLinkElement;
+  const usualIcon = link.href;
 
   effect(() => {
     const name = workspace.document.value?.name;
@@ -40,7 +36,7 @@ export function install({ shell, workspace, dialogs, preferences }: App): void {
         ? ""
         : "⚠ Not stored";
     document.title = [alert, name, "TablaCognita"].filter(Boolean).join(" · ");
-    const href = alert ? ALERT_ICON : USUAL_ICON;
+    const href = alert ? ALERT_ICON : usualIcon;
     if (link.href !== href) link.href = href;
   });
 
