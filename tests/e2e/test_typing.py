@@ -7,7 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from tests.support.menus import open_panel
 from tests.support.texts import BOOK
 
-SENTENCE = "The quick brown fox, *é* and 日本, jumps over `lazy` dogs."
+# Letters that are not on the keyboard arrive with no key event, as from an input method.
+SENTENCE = "The *quick* fox, шустраялисица, 日本の素早い狐が跳ぶ, jumps over `lazy` dogs."
 KEEP_SCROLLING = """() => {
     let turn = 0;
     const panes = document.querySelectorAll(".cm-scroller, .preview-pane");

@@ -29,7 +29,7 @@ async function start(config: PageConfig, root: HTMLElement): Promise<void> {
   });
   const workspace = new Workspace(database, preferences.ofTab("document-id", null));
   const view = createEditorView(workspace);
-  catchUpOnInput(workspace);
+  catchUpOnInput(workspace, view);
   const dialogs = createDialogs(view);
   const services = createServices(workspace, preferences, createWriter(view, dialogs));
   const answer = answerCalls(services, answerLibraryCalls(services));
