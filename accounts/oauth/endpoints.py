@@ -111,7 +111,7 @@ def token(request: HttpRequest) -> Any:
         )
     # Each client leaves an expired token behind every hour.
     Token.objects.expired().delete()
-    request.POST = without_unknown_scopes(request.POST)
+    request.POST = without_unknown_scopes(request.POST)  # type: ignore[assignment]
     return oidc.token(request)
 
 
