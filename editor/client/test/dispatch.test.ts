@@ -105,3 +105,9 @@ test("a GitHub page stands for its raw file, and only web addresses are read", (
     expect(() => sourceAddress(source)).toThrow("http(s)");
   }
 });
+
+test("an edit whose result could not be delivered is not made", async () => {
+  const tab = await tabWith("mine\n");
+  expect(await codeOf(tab.call("append", { text: "# a\n".repeat(150_000) }))).toBe("PAYLOAD_TOO_LARGE");
+  expect(tab.text).toBe("mine\n");
+});

@@ -1,8 +1,9 @@
 import type { EditorState, Text, Transaction } from "@codemirror/state";
 import { ToolError } from "../../protocol/errors";
-import type { Caller } from "../../protocol/generated";
+import { type Caller, MAX_PAYLOAD_BYTES } from "../../protocol/generated";
 import { type Lock, locks, type Section, sectionById } from "../../state/sections";
 import { textEnd } from "../../text/blank-lines";
+import { exceedsBytes } from "../../text/encoding";
 import { hashText } from "../../text/hash";
 import { DOCUMENT_LIMIT, isTooLarge } from "../../text/size";
 
@@ -63,6 +64,15 @@ export function checkLocks({ startState, state }: Transaction, caller: Caller, t
     if (lock.caller.session === caller.session) continue;
     if (targets.includes(id) || lockedText(startState, id) !== lockedText(state, id)) throw lockedError(lock);
   }
+}
+
+/** Room for what is added to an answer on its way out. */
+const ANSWER_MARGIN = 100;
+
+/** Before the edit, since the relay's refusal of an answer would tell the agent that nothing changed. */
+export function checkAnswerFits(answer: unknown): void {
+  if (!exceedsBytes(JSON.stringify(answer), MAX_PAYLOAD_BYTES - ANSWER_MARGIN)) return;
+  throw new ToolError("PAYLOAD_TOO_LARGE", "The result would be too large. Make the edit in smaller parts.");
 }
 
 export function checkSize(doc: Text): void {

@@ -6,7 +6,7 @@ import { sectionById } from "../../state/sections";
 import { exceedsBytes } from "../../text/encoding";
 import type { Args, Result, ToolContext } from "../context";
 import { Draft } from "./draft";
-import { presentText, UnreadChanges } from "./guards";
+import { checkAnswerFits, presentText, UnreadChanges } from "./guards";
 import type { EditName, Planner } from "./plan";
 import { markRead, readingsOf } from "./readings";
 
@@ -85,6 +85,7 @@ export async function runEdit<Answer>(
     const draft = newDraft(context, ask);
     try {
       const answer = await fill(draft);
+      checkAnswerFits(answer);
       if (dry_run || (await committed(draft, context, note))) return answer;
     } catch (error) {
       if (!(error instanceof UnreadChanges)) throw error;
