@@ -26,34 +26,49 @@ class Place:
         self.text = f"{above} ends.\n\n{left} then {self.cursor}, {right} ends.\n\n{below} ends.\n\n"
 
 
-def edit_until(stop, agent, place):
+def edit_until(stop, agent, words):
     edits = []
-    for count, word in enumerate(itertools.cycle(place.words)):
-        if stop.is_set() and count >= len(place.words):
+    for count, word in enumerate(itertools.cycle(words)):
+        if stop.is_set() and count >= len(words):
             return edits
         grown = f"New {count}.\n\n{word}" if word.startswith("above") else f"{word} more{count}"
         agent.call("replace_text", search=word, replace=grown)
         edits.append((word, grown))
 
 
-def type_beside_agent(tab, agent, place, text, rounds, delay):
-    """Gives what `text` should have become."""
+def beside_agent(tab, agent, text, cursor, words, write):
+    """Runs `write` after `cursor` while the agent edits `words`, and gives what `text` should have become."""
     tab.press("Control+f")
-    tab.type(place.cursor)
+    tab.type(cursor)
     tab.press("Enter", "Escape", "ArrowRight")
     stop = threading.Event()
     with ThreadPoolExecutor() as pool:
-        edits = pool.submit(edit_until, stop, agent, place)
+        edits = pool.submit(edit_until, stop, agent, words)
         try:
-            for _ in range(rounds):
-                tab.type(f" {SENTENCE}zz", delay)
-                tab.press("Backspace", "ArrowLeft", "Delete", "Enter")
-                tab.type("on", delay)
+            written = write(tab)
         finally:
             stop.set()
     for word, grown in edits.result():
         text = text.replace(word, grown)
-    return text.replace(place.cursor, place.cursor + f" {SENTENCE}\non" * rounds)
+    return text.replace(cursor, cursor + written)
+
+
+def type_fast(tab):
+    tab.type(f" {SENTENCE}zz", delay=5)
+    tab.press("Backspace", "ArrowLeft", "Delete", "Enter")
+    tab.type("on")
+    return f" {SENTENCE}\non"
+
+
+def compose(tab):
+    devtools = tab.page.context.new_cdp_session(tab.page)
+    for _ in range(12):
+        for end, text in enumerate(["に", "にほ", "にほん"], 1):
+            devtools.send(
+                "Input.imeSetComposition", {"text": text, "selectionStart": end, "selectionEnd": end}
+            )
+        devtools.send("Input.insertText", {"text": "日本"})
+    return "日本" * 12
 
 
 def test_fast_typing_beside_a_busy_agent_gives_exactly_both_texts(tab, agent):
@@ -69,7 +84,9 @@ def test_fast_typing_beside_a_busy_agent_gives_exactly_both_texts(tab, agent):
     ]
     for prepare, place in zip(before, places.values(), strict=True):
         prepare()
-        text = type_beside_agent(tab, agent, place, text, rounds=1, delay=5)
+        text = beside_agent(tab, agent, text, place.cursor, place.words, type_fast)
+        # An edit of the cursor's own line would wait for the composition, and hold up the others.
+        text = beside_agent(tab, agent, text, place.cursor, place.words[::3], compose)
         assert agent.text() == text
     tab.reload()
     assert tab.save().decode() == text
