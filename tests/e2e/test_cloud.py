@@ -249,8 +249,8 @@ def test_a_popup_that_fails_says_why_and_tokens_go_on_request(writer, provider, 
     writer.tab.until(tokens)
     writer.tab.press("Escape")
     writer.page.get_by_role("button", name="Account").click()
-    writer.click("Sign out")
-    writer.click("Sign out now")
+    for name in ["Sign out", "Sign out now"]:
+        writer.page.get_by_role("button", name=name, exact=True).click()
     writer.page.wait_for_url("**/accounts/login/**")
     assert tokens() == []
 

@@ -1,4 +1,5 @@
 import type { Transaction } from "@codemirror/state";
+import type { BlockInfo } from "@codemirror/view";
 import { effect } from "@preact/signals";
 import { type Place, readingLine } from "../../preview/live/marks";
 import type { LivePreview } from "../../preview/live/preview";
@@ -53,6 +54,8 @@ export class ScrollSync {
     const { top, height } = this.app.view.scrollDOM.getBoundingClientRect();
     this.previewLeads = true;
     this.moveSource({ position, y: clientY > top && clientY < top + height ? clientY - top : height / 2 });
+    // The scroll event may come after a keystroke has given the lead back to the source.
+    this.noteSourceTop();
   }
 
   private bothShown(): boolean {
@@ -75,13 +78,18 @@ export class ScrollSync {
     if (!(target instanceof Node && this.app.shell.previewPane.contains(target))) this.previewLeads = false;
   }
 
+  private noteSourceTop(): BlockInfo {
+    const height = this.sourceHeightAt(0);
+    const line = this.app.view.lineBlockAtHeight(height);
+    this.sourceTop = { position: line.from, y: line.top - height };
+    return line;
+  }
+
   private onSourceScroll(): void {
-    const { view, shell } = this.app;
+    const { shell } = this.app;
     if (!shell.sourceShown.peek() || document.hidden) return;
     const before = this.sourceTop;
-    const height = this.sourceHeightAt(0);
-    const line = view.lineBlockAtHeight(height);
-    this.sourceTop = { position: line.from, y: line.top - height };
+    const line = this.noteSourceTop();
     const sameLine = line.from <= before.position && before.position <= line.to;
     if (this.previewLeads || (sameLine && Math.abs(before.y - this.sourceTop.y) < 1)) return;
     if (shell.previewShown.peek())
