@@ -22,11 +22,13 @@ TRAILING = r"[\p{M}\p{Cf}\uff9e\uff9f]"
 ATOM = regex.compile(
     rf"(?P<word>[{LETTER}&&{UNSPACED}]{TRAILING}*|[{LETTER}--{UNSPACED}][[{LETTER}--{UNSPACED}]{TRAILING}]*)"
     r"|(?P<space>(?:(?:\A|\n)(?:[ \t]*>)+|[\s\p{Cf}])+)"
-    r"|(?P<sign>(?:\.{3}|…+|\*+|_+|~+|`+|#+|[\p{Pd}−]+|.)[\p{M}\p{Cf}]*)",
+    r"|(?P<sign>(?:\.{3}|…+|\*+|_+|~+|`+|#+|[\p{Pd}−]+|\X)[\p{M}\p{Cf}]*)",
     regex.V1 | regex.DOTALL,
 )
 UNSPACED_START = regex.compile(UNSPACED)
-NUMBER_SIGN = regex.compile(r"(?<=\d)[.,:/\p{Pd}](?=\d)|(?<=(?:^|[\s(\[=])[*_`]{0,6})[-−–.](?=\d)")
+NUMBER_SIGN = regex.compile(
+    r"(?<=\d)[.,:/٫٬\p{Pd}](?=\d)|(?<=(?:^|[\s(\[=\p{Sc}]|\d[eE])[*_`]{0,6})(?:[-−–]\p{Sc}?|\.)(?=\d)"
+)
 PUNCTUATION = regex.compile(r"(?!!=)[\p{P}--[#%&*/@\\_§‰\[\]{}]]", regex.V1)
 MAX_MARKS_IN_A_WORD = 4
 
@@ -42,6 +44,7 @@ class Mark:
     opens: bool
     closes: bool
     has_words: bool
+    """Or says something as a word does, like an empty task box"""
     partner: "Mark | None" = None
 
 
@@ -105,15 +108,25 @@ def _mark(piece: Markup, parts: list[Atom], last: int) -> Mark:
         spelled(parts),
         opens=piece.kind == "escape" or (piece.partner is not None and piece.partner > piece.start),
         closes=piece.partner is not None and piece.partner < piece.start,
-        has_words=any(part.kind == "word" for part in parts),
+        has_words=any(part.kind == "word" for part in parts) or spelled(parts) == "[ ]",
     )
     for part in parts:
         part.mark, part.is_punctuation = mark, part.is_punctuation and piece.kind == "block"
     return mark
 
 
+def is_marker(atom: Atom) -> bool:
+    return atom.mark is not None and atom.mark.kind == "block"
+
+
 def spelled(atoms: Sequence[Atom]) -> str:
     return "".join(atom.raw for atom in atoms)
+
+
+def _may_join(word: str, rest: str) -> bool:
+    """Digits don't, or `10<sup>2</sup>` would be 102."""
+    is_number = word[-1].isdigit() and rest[0].isdigit()
+    return not (is_number or UNSPACED_START.match(word) or UNSPACED_START.match(rest))
 
 
 def readings(atoms: list[Atom], index: int, *, past_words: bool) -> Iterator[tuple[str, int]]:
@@ -129,7 +142,7 @@ def readings(atoms: list[Atom], index: int, *, past_words: bool) -> Iterator[tup
             if atom.mark.kind == "block" or (atom.mark.has_words and not past_words):
                 return
             index, marks = atom.mark.last + 1, marks + 1
-        elif atom.kind == "word" and not UNSPACED_START.match(word) and not UNSPACED_START.match(atom.plain):
+        elif atom.kind == "word" and _may_join(word, atom.plain):
             word, index = word + atom.plain, index + 1
             yield word, index
         else:

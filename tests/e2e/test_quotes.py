@@ -24,3 +24,20 @@ def test_a_long_quote_finds_its_one_place_in_a_repetitive_megabyte(tab, agent):
     agent.call("replace_text", search=quote, replace=quote.replace("today", "Sunday"))
     assert agent.text(start_line=13_000, max_lines=3).startswith(line + "Except Sunday.\nAll")
     assert agent.refusal("replace_text", search=quote[:5000], replace="x")["code"] == "FUZZY_MATCH_AMBIGUOUS"
+
+
+def test_loose_quotes_and_typing_in_the_same_sentence_both_land(tab, agent):
+    tab.open("Notes\n\nIt’s **gate** n0 at\n")
+    tab.go_to_end_of(3)
+    done, typed = 0, ""
+    for _ in range(12):
+        call = agent.begin(
+            "replace_text", search=f"It's gate n{done} at", replace=f"It's gate n{done + 1} at"
+        )
+        while not call.done():
+            tab.type(" so", delay=5)
+            typed += " so"
+        assert call.result().get("error", {}).get("code") in (None, "CONTENT_CHANGED")
+        done += "error" not in call.result()
+    assert done
+    assert agent.text() == f"Notes\n\nIt’s **gate** n{done} at{typed}\n"

@@ -47,8 +47,47 @@ const CASES: Record<string, string[][]> = {
     ["|a|b|\n|-|-|\n| Ann | red |", "Ann red", "Ann blue", "|a|b|\n|-|-|\n| Ann | blue |"],
     ["intro\n\n## Plan\n\nWe go", "intro Plan We go", "intro Plan We stay", "intro\n\n## Plan\n\nWe stay"],
     ["a [b c](u) *d* e", "c](u) d e", "c](u) d f", "a [b c](u) *d* f"],
+    [
+      "One.\n\n[x]: u\n[y z]: <v>\n\nTwo.",
+      "One.\n\nTwo.",
+      "One.\n\nTen.",
+      "One.\n\n[x]: u\n[y z]: <v>\n\nTen.",
+    ],
+    ["One.\n\n---\n\nTwo.", "One.\n\n***\n\nTwo.", "One.\n\n***\n\nTen.", "One.\n\n---\n\nTen."],
+    ["> <div>\n>\n> a *b* c", "a b c", "a b d", "> <div>\n>\n> a *b* d"],
+    ["see [faq] now\n\n[faq]: u", "see faq now", "see the faq, now", "see the [faq], now\n\n[faq]: u"],
+  ],
+  "a change fits the spacing and punctuation that the quote got wrong": [
+    ["wait—then go", "wait - then go", "wait, then go", "wait, then go"],
+    ["wait—then go", "wait - then go", "wait then go", "wait then go"],
+    ["wait—then go", "wait - then go", "wait here - then go", "wait here—then go"],
+    ["wait here—then go", "wait here - then go", "wait - then go", "wait—then go"],
+    ["wait — then go", "wait--then go", "wait, then go", "wait, then go"],
+    ["dit «\u00a0oui\u00a0» hier", 'dit "oui" hier', "dit oui hier", "dit oui hier"],
+    ["dit «\u00a0oui\u00a0»", 'dit "oui"', 'dit "mais oui"', "dit «\u00a0mais oui\u00a0»"],
+    ["Il vient\u202f? Oui", "vient? Oui", "vient. Oui", "Il vient. Oui"],
+    ["Il vient\u202f? Oui", "vient? Oui", "vient! Oui", "Il vient\u202f! Oui"],
+    ["- a\n- “b c”", 'a "b c"', "a b c", "- a\n- b c"],
+    ["bread; cheese and wine", "bread cheese and wine", "bread, cheese and wine", "bread, cheese and wine"],
+    ["a well-known sea story", "a well known sea story", "a well-known sea tale", "a well-known sea tale"],
+    ["a well-known sea story", "a well known sea story", "a known sea story", "a known sea story"],
+  ],
+  "text that moves keeps its typography and markup": [
+    [
+      "“Go,” she **said**. It’s a long way to the old town.",
+      '"Go," she said. It\'s a long way to the old town.',
+      'It\'s a long way to the old town. "Go," she said.',
+      "It’s a long way to the old town. “Go,” she **said**.",
+    ],
+    [
+      "* it’s *one*\n* two of them all\n* we’re `three`\n",
+      "- it's one\n- two of them all\n- we're three",
+      "- we're three\n- two of them all\n- it's one",
+      "* we’re `three`\n* two of them all\n* it’s *one*\n",
+    ],
   ],
   "markup stays balanced": [
+    ["a **big** dog", "a big dog", "a `big` dog", "a **`big`** dog"],
     ["a *long dry* spell ends", "dry spell", "rain", "a *long* rain ends"],
     ["so a **long road** home", "a long", "the", "so **the road** home"],
     ["a **big** dog", "a big dog", "a dog", "a dog"],
@@ -83,6 +122,7 @@ const CASES: Record<string, string[][]> = {
     ["see *the*\n[map](old) x", "the [map](old) x", "the [map](new) x", "see *the*\n[map](new) x"],
     ["> One.\n> Two. End.", "One. Two. End.", "One. Two.\n\nEnd.", "> One.\n> Two.\n>\n> End."],
     ["- a\n  b c", "a b c", "a b c\n- d", "- a\n  b c\n- d"],
+    ["* a\n* b\n", "- a\n- b", "- z\n- a\n- b\n- c", "* z\n* a\n* b\n* c\n"],
     ["it’s one\ntwo", "it's one\ntwo", "it's one two", "it’s one two"],
     [
       "```\n    if a:\n        b()\n```",
@@ -92,6 +132,12 @@ const CASES: Record<string, string[][]> = {
     ],
   ],
   "slips, case and punctuation are forgiven and not written": [
+    [
+      "the harbour shuts at six",
+      "the habrour shuts at six",
+      "the Habrour shuts at six",
+      "the Harbour shuts at six",
+    ],
     [
       "The harbour closes at six.",
       "The habrour closes at six.",

@@ -11,6 +11,13 @@ test.each([
   ["Take 2.5 spoons of\nsugar each day.", "5 spoons of sugar each day."],
   ["The whole  ticket costs 5.50 now.", "The whole ticket costs 5"],
   ["The area is 10² metres in total.", "The area is 102 metres in total."],
+  ["The area is 10<sup>2</sup> metres.", "The area is 102 metres."],
+  ["The balance is -$50 as of today.", "The balance is $50 as of today."],
+  ["The balance is $-50 as of today.", "The balance is $50 as of today."],
+  ["The error is 1e-5 in the worst case.", "The error is 1e 5 in the worst case."],
+  ["السعر هو ١٫٥ دينار في الشهر", "السعر هو ١٬٥ دينار في الشهر"],
+  ["- [x] Buy *milk* for the office", "- [ ] Buy milk for the office"],
+  ["A good  job 👍🏽", "A good job 👍"],
   ["Sales grew by 5% in the spring.", "Sales grew by 5 in the spring."],
   ["Turn to chapter XXVIII of the book.", "Turn to chapter XXVII of the book."],
   ["They raised a million last year.", "They raised a billion last year."],
@@ -40,6 +47,13 @@ test.each([
   ["one\ntwo - three", "one two - three", "one - three"],
   ["A claim.[^a] Another one.", "A claim. Another one.", "Another one."],
   ["one\n\n## Two\n\nthree", "one Two three", "one three"],
+  ["see [faq] now\n\n[faq]: u", "see faq now", "see help now"],
+  ["see [the docs][] now\n\n[the docs]: u", "see the docs now", "see the new docs now"],
+  ["One.\n\n[x]: u\n\nTwo.", "One.\n\nTwo.", "One. Two."],
+  ["Title\n=====", "# Title", "## Title"],
+  ["a wrapped\ntitle", "a wrapped title", "## a wrapped title"],
+  ["x a **b** c y", "x a b c y", "x `a b c` y"],
+  ["We sell bread (fresh) and wine.", "We sell bread fresh and wine.", "We sell bread and wine."],
 ])("in %j, changing %j to %j would break what the quote leaves out", async (text, search, replace) => {
   const { error, text: after } = await edit(text, search, replace);
   expect([error?.code, after]).toEqual(["FUZZY_MATCH_FAILED", text]);

@@ -18,6 +18,8 @@ const SINGLES: Record<string, Markup["kind"]> = {
   Comment: "aside",
   CommentBlock: "aside",
   HeaderMark: "block",
+  HorizontalRule: "block",
+  LinkReference: "block",
   ListMark: "block",
   TaskMarker: "block",
   TableDelimiter: "block",
@@ -26,6 +28,8 @@ const MARKED_BLOCK = /Block|Heading|ListItem|FencedCode|Rule/;
 /** Nodes in which the characters of inline markup are not strays. */
 const OPAQUE = /Code|Mark|Escape|URL|Link[LT]|HTML|Comment|Rule/;
 const TAG = /<(\/?)([a-zA-Z][\w-]*)(?:\s(?:[^<>"]|"[^"]*")*)?\/?>/g;
+/** The parser never ends an HTML block within a block quote. After a no-break space, the tag opens a paragraph. */
+const QUOTED_TAG = /^([ \t]*>[ \t>]*) (?=<\/?[a-zA-Z])/gm;
 const FOOTNOTE = /^\[\^[^\]]+\]$/;
 
 /** Where a pair's opening mark ends and its closing mark starts. A link's closing mark includes its address. */
@@ -75,12 +79,17 @@ class Reader {
   }
 }
 
+/** How many characters of emphasis and links there are. */
+export function signsIn(text: string): number {
+  return text.match(/[*_~[\]]/g)?.length ?? 0;
+}
+
 /** Markdown that starts at the start of a block. */
 export class Parsed {
   private readonly tree: Tree;
 
   constructor(readonly text: string) {
-    this.tree = parser.parse(text);
+    this.tree = parser.parse(text.replace(QUOTED_TAG, "$1\u00a0"));
   }
 
   /** In order, without overlaps. */
@@ -99,10 +108,11 @@ export class Parsed {
 
   census(): Census {
     const marks = (from: number, to: number) => this.text.slice(from, to).match(/[*_`~[\]]/g)?.length ?? 0;
-    const census = { strays: marks(0, this.text.length), pairs: 0, blocks: 0 };
+    const census = { strays: marks(0, this.text.length), coded: 0, pairs: 0, blocks: 0 };
     this.tree.iterate({
-      enter({ name, from, to }) {
+      enter: ({ name, from, to }) => {
         if (name in PAIRS) census.pairs++;
+        if (name === "InlineCode") census.coded += signsIn(this.text.slice(from, to));
         if (MARKED_BLOCK.test(name)) census.blocks++;
         if (!OPAQUE.test(name)) return true;
         census.strays -= marks(from, to);
@@ -116,6 +126,8 @@ export class Parsed {
 export interface Census {
   /** Characters of inline markup that a reader would see, since they pair with nothing. */
   strays: number;
+  /** Those that a reader would see because they are in a code span. */
+  coded: number;
   pairs: number;
   /** Those that are not plain paragraphs. */
   blocks: number;

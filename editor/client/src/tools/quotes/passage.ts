@@ -3,7 +3,7 @@ import type { MarkedText, Markup } from "../../protocol/generated";
 import { blockStartBefore, restartBefore } from "../../state/sections";
 import { applied, type Replacement } from "../../text/difference";
 import { type Span, wholeCharacters } from "../../text/literal";
-import { Parsed } from "./markup";
+import { Parsed, signsIn } from "./markup";
 
 /** In a huge block, how far from a passage its markup may open or close. */
 const CONTEXT_REACH = 3000;
@@ -74,6 +74,7 @@ export class Passage {
     const addsLines = changes.some(({ insert }) => insert.includes("\n"));
     return (
       after.strays - before.strays <= Math.max(0, wanted.strays - quoted.strays) &&
+      after.coded - before.coded <= signsIn(replace.text) &&
       after.pairs - before.pairs <= wanted.pairs + wanted.strays &&
       (addsLines || after.blocks - before.blocks <= wanted.blocks)
     );

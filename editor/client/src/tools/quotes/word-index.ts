@@ -1,11 +1,9 @@
 import type { Text } from "@codemirror/state";
 import type { Span } from "../../text/literal";
+import { inSlices } from "../../text/slices";
 import { countBelow } from "../../text/sorted";
 import { OPTIONAL } from "./word-codes";
 import { MAX_WRAPPED_MARKUP, type Words, wordsOf } from "./words";
-
-/** How long the first look at a large document may keep the page from the writer. */
-const SLICE_MS = 10;
 
 interface Coded {
   codes: Int32Array;
@@ -30,24 +28,14 @@ function collectLeaves(text: Text, from: number, scope: Span, leaves: Leaf[]): L
   return leaves;
 }
 
-/** Lets keystrokes through. A timer would crawl in a hidden tab. */
-function nextTask(): Promise<unknown> {
-  const { port1, port2 } = new MessageChannel();
-  return new Promise((resolve) => {
-    port1.onmessage = resolve;
-    port2.postMessage(null);
-  }).finally(() => port1.close());
-}
-
-async function codeLeaves(leaves: Leaf[]): Promise<Coded[]> {
-  let due = performance.now() + SLICE_MS;
+function* codeLeaves(leaves: Leaf[]): Generator<Coded> {
   for (const { text } of leaves) {
-    if (codedLeaves.has(text)) continue;
-    if (performance.now() > due) due = await nextTask().then(() => performance.now() + SLICE_MS);
-    const { codes, endsInMarkup } = wordsOf(text.toString());
-    codedLeaves.set(text, { codes: Int32Array.from(codes), endsInMarkup });
+    if (!codedLeaves.has(text)) {
+      const { codes, endsInMarkup } = wordsOf(text.toString());
+      codedLeaves.set(text, { codes: Int32Array.from(codes), endsInMarkup });
+    }
+    yield codedLeaves.get(text) as Coded;
   }
-  return leaves.map(({ text }) => codedLeaves.get(text) as Coded);
 }
 
 /** The words of a part of the document, numbered from 0. */
@@ -59,7 +47,7 @@ export class WordIndex {
 
   static async of(doc: Text, scope: Span): Promise<WordIndex> {
     const leaves = collectLeaves(doc, 0, scope, []);
-    return new WordIndex(scope, leaves, await codeLeaves(leaves));
+    return new WordIndex(scope, leaves, await inSlices(codeLeaves(leaves)));
   }
 
   private constructor(

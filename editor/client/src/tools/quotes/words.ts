@@ -12,10 +12,11 @@ const WORD = new RegExp(
 const SIGN_ENTITY = /^&(?:amp|lt|gt|quot|apos|nbsp|[mn]dash|hellip|[lr][sd]quo|#39|#160|#82[12]\d);$/;
 
 /**
- * Markup with words in it: addresses, labels, comments, tags, footnotes, task boxes and list numbers.
+ * Markup with words in it: definitions, addresses, labels, comments, tags, footnotes, task boxes and list numbers.
  * Each may be cut short by the end of the text.
  */
 const WORDY = [
+  String.raw`(?<![^\n])\[(?!\^)[^\[\]\n]+\]:[^\n]*`,
   String.raw`\]\([^()"]*(?:(?:"[^"]*(?:"|$)|\([^()]*(?:\)|$))[^()"]*)*(?:\)|$)`,
   String.raw`\]\[[^\[\]]*(?:\]|$)`,
   "<!--[^]*?(?:-->|$)",

@@ -1,0 +1,82 @@
+"""Joining a change to its neighbours, where the quote spaces or punctuates them otherwise than the text."""
+
+import regex
+
+from .atoms import Atom, is_marker
+from .hunks import Hunk
+
+PAUSE = regex.compile(r"[\p{Terminal_Punctuation}\p{Pd}…]+")
+ENCLOSING = regex.compile(r"[\p{Ps}\p{Pe}\p{Quotation_Mark}]")
+# French sets a space before each of these.
+TALL_SIGNS = set(";:!?")
+
+
+class Seams:
+    """Throughout, `i` indexes the quote's atoms and `j` the text's."""
+
+    def __init__(self, quote: list[Atom], text: list[Atom], spans: dict[int, range]) -> None:
+        self.quote, self.text, self.spans = quote, text, spans
+        matched = {j for span in spans.values() for j in span}
+        # The text's spaces and punctuation that the quote left out.
+        self.skipped = {j for j in range(min(matched), max(matched)) if j not in matched and not text[j].mark}
+
+    def fitted(self, hunks: list[Hunk]) -> list[Hunk]:
+        fitted = [Hunk(0, 0, "")]
+        for index, hunk in enumerate(hunks, 1):
+            free = range(fitted[-1].end, hunks[index].start if index < len(hunks) else len(self.quote))
+            fitted.append(self._with_own_spaces(self._slid(hunk, free), free))
+        return fitted[1:]
+
+    def _slid(self, hunk: Hunk, free: range) -> Hunk:
+        """Words that come or go take either space beside them along: not a line break, nor one that is not there."""
+        start, end, insert = hunk
+        if start - 1 not in free or (space := self.quote[start - 1]).kind != "space":
+            return hunk
+        is_before_sign = end < len(self.quote) and self.quote[end].kind == "sign"
+        if start == end and insert.endswith(space.raw) and is_before_sign and self._is_own_space(start - 1):
+            return Hunk(start - 1, start - 1, space.raw + insert.removesuffix(space.raw))
+        if insert or self.quote[end - 1].raw != space.raw or start - 1 not in self.spans:
+            return hunk
+        if end - 1 in self.spans:
+            before, after = (self.text[self.spans[i].start].raw.count("\n") for i in (start - 1, end - 1))
+            return Hunk(start - 1, end - 1, "") if before < after else hunk
+        return Hunk(start - 1, end - 1, "") if is_before_sign and self._is_own_space(end - 1) else hunk
+
+    def _with_own_spaces(self, hunk: Hunk, free: range) -> Hunk:
+        """What replaces a sign is spaced as the agent wrote it."""
+        start, end, insert = hunk
+        if start < end and self._is_sign(start) and start - 1 in free and self._is_own_space(start - 1):
+            start, insert = start - 1, " " + insert
+        if start < end and self._is_sign(end - 1) and end in free and self._is_own_space(end):
+            end, insert = end + 1, insert + " "
+        return Hunk(start, end, insert)
+
+    def _is_sign(self, i: int) -> bool:
+        return i in self.spans and self.quote[i].kind == "sign" and not self.text[self.spans[i].start].mark
+
+    def _is_own_space(self, i: int) -> bool:
+        """Whether the text lacks this space, which is no marker's."""
+        is_inner = 0 < i < len(self.quote) - 1 and not (self.quote[i - 1].mark or self.quote[i + 1].mark)
+        return is_inner and i not in self.spans and self.quote[i].raw == " "
+
+    def leftovers(self, hunk: Hunk, span: range) -> list[int]:
+        """The atoms beside `span` that belonged to what goes, or that the insert would double."""
+        sides = [
+            (hunk.start, span.start - 1, -1, hunk.insert[:1]),
+            (hunk.end - 1, span.stop, 1, hunk.insert[-1:]),
+        ]
+        return [j for i, j, step, new in sides if j in self.skipped and self._goes(hunk, i, j, step, new)]
+
+    def _goes(self, hunk: Hunk, i: int, j: int, step: int, new: str) -> bool:
+        is_removed, atom = hunk.start < hunk.end, self.text[j]
+        if atom.kind != "space":
+            return bool(
+                PAUSE.fullmatch(atom.raw) and (PAUSE.match(new) or (is_removed and self._is_own_space(i)))
+            )
+        if not is_removed or is_marker(self.text[j + step]) or "\n" in atom.raw:
+            return False
+        return self._is_sign(i) and not {self.quote[i].raw, new} <= TALL_SIGNS
+
+    def splits_a_pair(self, deleted: set[int]) -> bool:
+        """Whether one of two brackets or quotation marks goes, unknown to the agent."""
+        return sum(bool(ENCLOSING.match(self.text[j].raw)) for j in deleted & self.skipped) % 2 == 1
