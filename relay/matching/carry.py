@@ -16,11 +16,12 @@ TIDIED_NEIGHBOURS = 8
 # Added right after a code span, this continues the code and not the sentence.
 MORE_CODE = re.compile(r"[.:_/<]+\w|[(\[]")
 BULLET = re.compile(r"(\n[ \t>]*)([-+*])(?= |$)")
+LEADING_WORDS = re.compile(r"[\w*`\[\"«“].* ", re.DOTALL)
 HEADING = re.compile(r"#+ ")
 
 
 class HiddenStructureError(Exception):
-    """The change would break a heading, item, cell, link, footnote or the like that the quote did not show."""
+    """The change would break a heading, item, cell, link or footnote that the quote did not show."""
 
 
 class Carrier:
@@ -138,7 +139,7 @@ class Carrier:
         index = bisect_left(self.aligned, i)
         # Inside a code span, other marks would show.
         is_code = insert == "`"
-        leads = self.quote[i - 1].kind == "space" or (insert[:1].isalnum() and insert.endswith(" "))
+        leads = self.quote[i - 1].kind == "space" or LEADING_WORDS.fullmatch(insert)
         if index == 0 or (index < len(self.aligned) and leads):
             j = self.spans[self.aligned[index]].start
             while (mark := self._unseen(j - 1)) and mark.opens and not is_code:

@@ -30,7 +30,7 @@ def respellings(pairs: Iterable[tuple[Atom, Atom]]) -> Iterator[Phrase]:
 def clauses(
     quote: list[Atom], text: list[Atom], spans: dict[int, range], hunks: list[Hunk]
 ) -> Iterator[Phrase]:
-    """What the hunks remove, cut at the text's stops and line breaks, with and without the signs at its ends."""
+    """What the hunks remove, cut at stops and line breaks, with and without the signs at its ends."""
 
     def is_inner(i: int) -> bool:
         is_stop = quote[i].kind == "space" and quote[i - 1].raw in ".!?"

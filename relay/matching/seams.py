@@ -28,8 +28,11 @@ class Seams:
         return fitted[1:]
 
     def _slid(self, hunk: Hunk, free: range) -> Hunk:
-        """Words that come or go take either space beside them along: not a line break, nor one that is not there."""
+        """Words come or go with either space beside them: not a line break, nor one that the text lacks."""
         start, end, insert = hunk
+        is_after_sign = start == end and end in free and self._is_sign(start - 1)
+        if is_after_sign and insert.startswith(" ") and self._is_own_space(end):
+            return Hunk(end + 1, end + 1, insert[1:] + " ")
         if start - 1 not in free or (space := self.quote[start - 1]).kind != "space":
             return hunk
         is_before_sign = end < len(self.quote) and self.quote[end].kind == "sign"
@@ -43,11 +46,13 @@ class Seams:
         return Hunk(start - 1, end - 1, "") if is_before_sign and self._is_own_space(end - 1) else hunk
 
     def _with_own_spaces(self, hunk: Hunk, free: range) -> Hunk:
-        """What replaces a sign is spaced as the agent wrote it."""
+        """A sign that is added or replaced is spaced as the agent wrote it."""
         start, end, insert = hunk
-        if start < end and self._is_sign(start) and start - 1 in free and self._is_own_space(start - 1):
+        starts_at_sign = self._is_sign(start) and (start < end or insert[:1].isalnum())
+        if starts_at_sign and start - 1 in free and self._is_own_space(start - 1):
             start, insert = start - 1, " " + insert
-        if start < end and self._is_sign(end - 1) and end in free and self._is_own_space(end):
+        ends_in_sign = PAUSE.match(insert[-1:]) or (start < end and self._is_sign(end - 1))
+        if ends_in_sign and end in free and self._is_own_space(end):
             end, insert = end + 1, insert + " "
         return Hunk(start, end, insert)
 
@@ -62,10 +67,15 @@ class Seams:
     def leftovers(self, hunk: Hunk, span: range) -> list[int]:
         """The atoms beside `span` that belonged to what goes, or that the insert would double."""
         sides = [
-            (hunk.start, span.start - 1, -1, hunk.insert[:1]),
-            (hunk.end - 1, span.stop, 1, hunk.insert[-1:]),
+            (hunk.start, self._past_marks(span.start - 1, -1), -1, hunk.insert[:1]),
+            (hunk.end - 1, self._past_marks(span.stop, 1), 1, hunk.insert[-1:]),
         ]
         return [j for i, j, step, new in sides if j in self.skipped and self._goes(hunk, i, j, step, new)]
+
+    def _past_marks(self, j: int, step: int) -> int:
+        while 0 <= j < len(self.text) and (mark := self.text[j].mark) and mark.partner:
+            j += step
+        return j
 
     def _goes(self, hunk: Hunk, i: int, j: int, step: int, new: str) -> bool:
         is_removed, atom = hunk.start < hunk.end, self.text[j]

@@ -70,6 +70,15 @@ const CASES: Record<string, string[][]> = {
     ["- a\n- “b c”", 'a "b c"', "a b c", "- a\n- b c"],
     ["bread; cheese and wine", "bread cheese and wine", "bread, cheese and wine", "bread, cheese and wine"],
     ["a well-known sea story", "a well known sea story", "a well-known sea tale", "a well-known sea tale"],
+    [
+      "a well-known sea story",
+      "a well known sea story",
+      "a well, known sea story",
+      "a well, known sea story",
+    ],
+    ["a *well*-known sea story", "a well known sea story", "a known sea story", "a known sea story"],
+    ["a b go—c", "a b go - c", "go - a b c", "go—a b c"],
+    ["go — a `b` c", "go--a b c", "go--b a c", "go — `b` a c"],
     ["a well-known sea story", "a well known sea story", "a known sea story", "a known sea story"],
   ],
   "text that moves keeps its typography and markup": [
