@@ -2,7 +2,7 @@
 
 import regex
 
-from .atoms import Atom, is_marker
+from .atoms import Atom, is_marker, spelled
 from .hunks import Hunk
 
 PAUSE = regex.compile(r"[\p{Terminal_Punctuation}\p{Pd}…]+")
@@ -66,9 +66,10 @@ class Seams:
 
     def leftovers(self, hunk: Hunk, span: range) -> list[int]:
         """The atoms beside `span` that belonged to what goes, or that the insert would double."""
+        ending = hunk.insert[-1:] or spelled(self.quote[hunk.start - 1 : hunk.start])
         sides = [
             (hunk.start, self._past_marks(span.start - 1, -1), -1, hunk.insert[:1]),
-            (hunk.end - 1, self._past_marks(span.stop, 1), 1, hunk.insert[-1:]),
+            (hunk.end - 1, self._past_marks(span.stop, 1), 1, ending),
         ]
         return [j for i, j, step, new in sides if j in self.skipped and self._goes(hunk, i, j, step, new)]
 
