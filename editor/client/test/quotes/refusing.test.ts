@@ -143,3 +143,8 @@ test("locateQuote finds a loose quote", async () => {
   const { state } = await open("😀 a *red* fox");
   expect(await locateQuote(state, "a red fox", { ask })).toEqual({ from: 3, to: 14 });
 });
+
+test("a huge match is echoed only in part, in whole characters", async () => {
+  const text = `a${"😀".repeat(60_000)}`;
+  expect(await edit(text, text, "x")).toMatchObject({ text: "x", matched: `a${"😀".repeat(50_000)}…` });
+});
