@@ -1,15 +1,20 @@
 """Times the editor in Chromium, driven over MCP, alone or beside a running peer. Medians in milliseconds."""
 
 import argparse
+import json
 import sys
 import tempfile
+import time
 from contextlib import ExitStack, closing
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+from tests.support.menus import open_panel
+from tests.support.plain_tab import PlainTab
 from tests.support.server import Server
 from tests.support.tab import NO_FILE_PICKERS, Tab, chromium_options, sign_in
+from tests.support.waiting import eventually
 
 from .clients import HttpClient, StdioClient
 from .documents import SHAPES, generate
@@ -17,6 +22,14 @@ from .meter import PageMeter
 from .session import Session
 
 PEER_LOOSE_LIMIT = 150_000
+# A first visit's own work, such as filling the offline cache, is no part of opening a file.
+START_UP_SECONDS = 3
+CHOOSE_FILE = """text => {
+    const input = document.querySelector("input[type=file]"), chosen = new DataTransfer();
+    chosen.items.add(new File([text], "hidden.md"));
+    input.files = chosen.files;
+    input.dispatchEvent(new Event("change"));
+}"""
 
 
 def parse_options():
@@ -41,25 +54,48 @@ def document(options, thousands):
     return options.file.read_text(encoding="utf-8")[: thousands * 1000].rpartition("\n\n")[0] + "\n"
 
 
-def measure(page, agent, text, options, is_peer):
-    tab, meter = Tab(page), PageMeter(page)
-    tab.until(lambda: agent.call("get_cursor_context"))
-    session = Session(tab, meter, agent, text, options.seed)
+class HiddenTab(PlainTab):
+    def open(self, text):
+        self.evaluate(f"({CHOOSE_FILE})({json.dumps(text)})")
+        self.until("document.title.includes('hidden.md')")
+        self.hide()
+
+
+def open_tab(browser, url, account, hidden):
+    """The tab, and a DevTools session with it."""
+    page = browser.new_page(viewport={"width": 1400, "height": 900})
+    page.add_init_script(NO_FILE_PICKERS)
+    page.on("dialog", lambda dialog: dialog.accept())
+    sign_in(page, url, account) if account else page.goto(url)
+    if not hidden:
+        return Tab(page), page.context.new_cdp_session(page)
+    cookies = page.context.cookies()
+    page.close()
+    tab = HiddenTab(browser, url, cookies)
+    tab.until("Boolean(document.querySelector('.cm-content'))")
+    return tab, tab
+
+
+def measure(tab, devtools, agent, text, options, is_peer):
+    eventually(lambda: agent.call("get_cursor_context"))
+    time.sleep(START_UP_SECONDS)
+    session = Session(tab, PageMeter(devtools), agent, text, options.seed)
     session.open()
     if options.review and not is_peer:
-        page.get_by_role("button", name="Outline").click()
+        open_panel(tab.page, "Outline")
         session.fill_review(options.review)
     if options.soak:
         session.soak(options.soak)
         return session.figures
-    session.typing()
-    if options.hidden:
-        meter.hide()
     session.reading()
     # A peer that compares a quote with every position would freeze for minutes.
     session.editing(loose=not is_peer or len(text) < PEER_LOOSE_LIMIT)
     if options.all_tools:
         session.other_tools()
+    if not options.hidden:
+        session.typing()
+        if options.all_tools and not is_peer:
+            session.requests()
     session.rewriting()
     return session.figures
 
@@ -90,11 +126,10 @@ def main():
             text = document(options, size)
             for is_peer in [False, True] if options.peer else [False]:
                 with chromium.launch(**chromium_options()) as browser, closing(connect(is_peer)) as agent:
-                    page = browser.new_page(viewport={"width": 1400, "height": 900})
-                    page.add_init_script(NO_FILE_PICKERS)
-                    page.on("dialog", lambda dialog: dialog.accept())
-                    page.goto(options.peer) if is_peer else sign_in(page, server.url, account)
-                    columns[f"{'peer ' * is_peer}{size} K"] = measure(page, agent, text, options, is_peer)
+                    url, owner = (options.peer, None) if is_peer else (server.url, account)
+                    tab, devtools = open_tab(browser, url, owner, options.hidden)
+                    figures = measure(tab, devtools, agent, text, options, is_peer)
+                    columns[f"{'peer ' * is_peer}{size} K"] = figures
     print_table(columns)
 
 

@@ -2,6 +2,8 @@
 
 import random
 import re
+import time
+from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 
 ROUNDS = 7
@@ -110,6 +112,25 @@ class Session:
             self.tab.type(word, delay=80)
             self.tab.page.wait_for_timeout(250)
         self.figures["keystroke, page busy"] = (self.meter.busy_ms() - before) / len("".join(words))
+
+    def requests(self):
+        """From the writer's Enter in Send to AI until the waiting agent has the request."""
+
+        def wait():
+            self.agent.call("poll_context", wait_seconds=20)
+            return time.perf_counter()
+
+        delays = []
+        with ThreadPoolExecutor() as pool:
+            for _ in range(ROUNDS):
+                waiting = pool.submit(wait)
+                self.tab.press("Control+j")
+                self.tab.type("Shorter")
+                self.meter.busy_ms()
+                pressed = time.perf_counter()
+                self.tab.press("Enter")
+                delays.append((waiting.result() - pressed) * 1000)
+        self.figures["Send to AI, until received"] = median(delays)
 
     def soak(self, edits):
         """The heap after each fifth of many edits, which go back and forth so that the text does not grow."""
