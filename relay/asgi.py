@@ -1,6 +1,7 @@
 """`/mcp`, `/ws` and `/health`, served ahead of Django's request handling, which costs more than a call."""
 
 import asyncio
+import gc
 import sys
 from functools import cached_property
 from typing import Any
@@ -53,4 +54,7 @@ class Relay:
     def _load_mcp(self) -> Application:
         from .mcp.endpoint import Endpoint
 
-        return Endpoint(self.worker)
+        endpoint = Endpoint(self.worker)
+        # All that is loaded by now stays. A full collection that walked it would stall every call.
+        gc.freeze()
+        return endpoint

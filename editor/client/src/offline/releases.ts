@@ -9,10 +9,13 @@ import {
 
 interface Release {
   essential: string[];
+  heavy: string[];
   onDemand: string[];
 }
 
 const FILE_CACHE = "tablacognita-files";
+/** The first moments of a visit belong to the writer's document. */
+const HEAVY_DELAY_MS = 2000;
 
 /** A file's name changes with its content, so a kept one is never out of date. */
 export async function keptFile(address: string): Promise<Response> {
@@ -46,9 +49,12 @@ export async function keepLatest(): Promise<string | null> {
   }
   const files = await caches.open(FILE_CACHE);
   const kept = new Set((await files.keys()).map(pathOf));
-  const { essential } = await listOf(release);
-  await files.addAll(essential.filter((address) => !kept.has(address)));
+  const missing = (addresses: string[]) => addresses.filter((address) => !kept.has(address));
+  const { essential, heavy } = await listOf(release);
+  await files.addAll(missing(essential));
   await pages.put("/", page);
+  if (missing(heavy).length) await new Promise((resolve) => setTimeout(resolve, HEAVY_DELAY_MS));
+  for (const address of missing(heavy)) await files.add(address);
   await removeUnused(files, release);
   return release;
 }
@@ -60,16 +66,13 @@ async function removeUnused(files: Cache, latest: string): Promise<void> {
   );
   const releases = [...new Set([latest, ...open])];
   const lists = await Promise.all(releases.map(listOf));
-  const used = new Set([
-    ...releases,
-    ...lists.flatMap(({ essential, onDemand }) => [...essential, ...onDemand]),
-  ]);
+  const used = new Set([...releases, ...lists.flatMap((list) => Object.values(list).flat())]);
   for (const request of await files.keys()) if (!used.has(pathOf(request))) await files.delete(request);
 }
 
 async function listOf(release: string): Promise<Release> {
   const response = await keptFile(release);
-  return response.ok ? response.json() : { essential: [], onDemand: [] };
+  return response.ok ? response.json() : { essential: [], heavy: [], onDemand: [] };
 }
 
 function pathOf({ url }: Request): string {

@@ -4,8 +4,10 @@ import { ToolError } from "../protocol/errors";
 import { type AgentEdit, agentEdit } from "../state/authorship";
 import { revertChanges } from "../state/review";
 import { isDirty, markSeen, outlineChange } from "../state/sections";
-import { pause } from "../text/slices";
 import type { Workspace } from "../workspace/workspace";
+
+/** Less than a frame, and enough for the answer to reach the agent before drawing takes the processor. */
+const ANSWER_HEAD_START_MS = 5;
 
 export function storageFailed(): ToolError {
   return new ToolError(
@@ -32,8 +34,7 @@ export async function commit(
       takeBack(workspace, transaction, edit);
     throw storageFailed();
   } finally {
-    // In the next task, by which time the agent has its answer.
-    void pause().then(() => workspace.show());
+    setTimeout(() => workspace.show(), ANSWER_HEAD_START_MS);
   }
 }
 
