@@ -71,7 +71,10 @@ def open_tab(browser, url, account, hidden):
         return Tab(page), page.context.new_cdp_session(page)
     cookies = page.context.cookies()
     page.close()
-    tab = HiddenTab(browser, url, cookies)
+    tab = HiddenTab(browser, "about:blank", cookies)
+    tab.send("Page.enable")
+    tab.send("Page.addScriptToEvaluateOnNewDocument", {"source": NO_FILE_PICKERS})
+    tab.send("Page.navigate", {"url": url})
     tab.until("Boolean(document.querySelector('.cm-content'))")
     return tab, tab
 

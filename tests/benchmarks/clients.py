@@ -64,7 +64,8 @@ class StdioClient(BareClient):
     def exchange(self, message):
         self.process.stdin.write(json.dumps(message).encode() + b"\n")
         self.process.stdin.flush()
-        return self.process.stdout.readline() if "id" in message else b""
+        lines = self.process.stdout if "id" in message else []
+        return next((line for line in lines if b'"method":"notifications/' not in line[:80]), b"")
 
     def close(self):
         self.process.communicate()

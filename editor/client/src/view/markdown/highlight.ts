@@ -88,11 +88,18 @@ function highlight({ state, viewport, visibleRanges }: EditorView): DecorationSe
   return Decoration.set([...lineStyles(state, viewport.from, viewport.to), ...styles], true);
 }
 
+/** An edit further down can restyle the lines in sight only by ending or opening up the front matter. */
+function changesWhatIsDrawn({ changes, state, startState, view }: ViewUpdate): boolean {
+  if (changes.empty) return false;
+  const isNear = changes.touchesRange(0, view.viewport.to + LOOK_AHEAD);
+  return Boolean(isNear) || frontMatterEnd(state.doc) !== frontMatterEnd(startState.doc);
+}
+
 export const highlighting = ViewPlugin.define(
   (view) => ({
     decorations: highlight(view),
-    update({ docChanged, viewportChanged }: ViewUpdate) {
-      if (docChanged || viewportChanged) this.decorations = highlight(view);
+    update(update: ViewUpdate) {
+      if (update.viewportChanged || changesWhatIsDrawn(update)) this.decorations = highlight(view);
     },
   }),
   { decorations: ({ decorations }) => decorations },
