@@ -55,6 +55,13 @@ class Relay:
         from .mcp.endpoint import Endpoint
 
         endpoint = Endpoint(self.worker)
-        # All that is loaded by now stays. A full collection that walked it would stall every call.
-        gc.freeze()
+        _spare_the_collector()
         return endpoint
+
+
+def _spare_the_collector() -> None:
+    """A full collection walks every tab's objects, and stalls every call while it does."""
+    # All that is loaded by now stays.
+    gc.freeze()
+    # At the default of 700, the objects of calls under way look long-lived, which brings on full collections.
+    gc.set_threshold(20_000)

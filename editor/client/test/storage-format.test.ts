@@ -1,0 +1,35 @@
+import { expect, test } from "vitest";
+import { pendingChanges, revertChanges } from "../src/state/review";
+import { openDatabase } from "../src/storage/database";
+import stored from "./support/storage-version-1.json";
+import { TestTab } from "./support/tab";
+
+// The file is what version 1 wrote. It never changes: a later format migrates it.
+test("a database of format version 1 opens whole", async () => {
+  const tab = new TestTab();
+  const database = await openDatabase(tab.accountId, () => {});
+  for (const [name, rows] of Object.entries(stored)) {
+    for (const { key, value } of rows)
+      await database.put(name, value, name === "documents" ? undefined : key);
+  }
+  await tab.start();
+
+  expect(tab.workspace.document.value).toMatchObject({ name: "mill.md", tags: ["tides"] });
+  expect(new TextDecoder().decode(tab.workspace.file().bytes)).toBe(
+    "# Gates\r\n\r\nThey shut by themselves. Mostly.\r\n\r\n# Mill\r\n\r\nIt ran on the tide.\n",
+  );
+  expect((await tab.call("get_structure")).sections).toMatchObject([
+    { id: "sec_3162121", dirty: true },
+    { id: "sec_3162111", dirty: false },
+  ]);
+  expect((await tab.call("list_comments")).threads).toMatchObject([
+    { quote: "# Gates", status: "seen", messages: [{ text: "Rename this" }] },
+    { quote: "ran on", status: "open" },
+  ]);
+  const [{ id, label }] = (await tab.call("get_revision_history")).revisions;
+  expect(label).toBe("First draft");
+  expect(await tab.workspace.snapshots.text(tab.workspace.document.value.id, id)).toContain("moon");
+  expect(pendingChanges(tab.state).map(({ note }) => note)).toEqual([null, "Plainer"]);
+  tab.workspace.dispatch(revertChanges(tab.state));
+  expect(tab.text).toBe("# Mill\n\nIt ran on the moon.\n\n# Gates\n\nThey shut by themselves. Mostly.\n");
+});
