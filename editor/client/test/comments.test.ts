@@ -73,7 +73,8 @@ test("a request stays with its document when the tab switches", async () => {
   send(tab, "words");
   await tab.workspace.create({ text: "other" });
   expect(await requests(tab)).toEqual([]);
-  await expect.poll(() => tab.workspace.open(id).then(() => tab.text)).toBe("words");
+  await tab.workspace.open(id);
+  expect(tab.text).toBe("words");
   expect(await requests(tab)).toHaveLength(1);
 });
 

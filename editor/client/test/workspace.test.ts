@@ -4,7 +4,7 @@ import { storedText } from "../src/storage/documents";
 import { thinnedOut } from "../src/storage/snapshots";
 import { decode, encode } from "../src/text/encoding";
 import { hashText } from "../src/text/hash";
-import { tabWith } from "./support/tab";
+import { TestTab, tabWith } from "./support/tab";
 
 const fileOf = (tab) => new TextDecoder().decode(tab.workspace.file().bytes);
 const piece = fc.constantFrom("a", "bc", " ", "é", "😀", "# T", "\n", "\r\n", "\r");
@@ -71,7 +71,8 @@ test("opening another document keeps the previous one, unless it was never writt
   tab.type("my ");
   await tab.workspace.create({ text: "second" });
   await expect.poll(async () => (await tab.workspace.documents.list()).length).toBe(2);
-  await expect.poll(() => tab.workspace.open(id).then(() => tab.text)).toBe("my first");
+  await tab.workspace.open(id);
+  expect(tab.text).toBe("my first");
 });
 
 test("a document past the limit is refused and the open one stays", async () => {
@@ -120,4 +121,13 @@ test("what the writer does in a view that has yet to show an agent's edit lands 
   tab.workspace.apply(typed);
   expect(tab.shown()).toBe("1 two!‸ and three");
   expect(heard).toEqual(["1 two and three", "1 two! and three"]);
+});
+
+test("a document that another tab has open is not deleted", async () => {
+  const [tab, other] = [await tabWith("theirs"), new TestTab()];
+  other.accountId = tab.accountId;
+  await other.start();
+  const { id } = tab.workspace.document.value;
+  await expect(other.workspace.remove(id)).rejects.toThrow("another tab");
+  expect(await other.workspace.documents.get(id)).toBeDefined();
 });

@@ -1,13 +1,23 @@
 /** A page that is reloading may still hold its locks for a moment. */
 export const RELOAD_PATIENCE_MS = 1500;
 
-/** Takes a lock shared by this browser's tabs. Gives its release, or null when another tab keeps it. */
-export function takeLock(name: string, patienceMs = 0): Promise<(() => void) | null> {
+/** Resolves once the lock is free again. */
+export type Unlock = () => Promise<void>;
+
+/** Takes a lock shared by this browser's tabs. Null when another tab keeps it. */
+export function takeLock(name: string, patienceMs = 0): Promise<Unlock | null> {
   const options = patienceMs ? { signal: AbortSignal.timeout(patienceMs) } : { ifAvailable: true };
   return new Promise((resolve) => {
-    const hold = (lock: Lock | null) =>
-      new Promise<void>((release) => (lock ? resolve(() => release()) : release()));
+    function hold(lock: Lock | null): Promise<void> | null {
+      if (!lock) return null;
+      return new Promise((release) =>
+        resolve(async () => {
+          release();
+          await ended;
+        }),
+      );
+    }
     const refuse = () => resolve(null);
-    navigator.locks.request(name, options, hold).then(refuse, refuse);
+    const ended = navigator.locks.request(name, options, hold).then(refuse, refuse);
   });
 }

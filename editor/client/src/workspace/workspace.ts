@@ -5,7 +5,7 @@ import { fileText } from "../state/line-endings";
 import type { Database, DocumentRecord, SnapshotRecord } from "../storage/database";
 import { DocumentStore, storedState } from "../storage/documents";
 import { Journal } from "../storage/journal";
-import { RELOAD_PATIENCE_MS, takeLock } from "../storage/locks";
+import { RELOAD_PATIENCE_MS, takeLock, type Unlock } from "../storage/locks";
 import { type SnapshotReason, SnapshotStore } from "../storage/snapshots";
 import { encode } from "../text/encoding";
 import { hashText } from "../text/hash";
@@ -36,7 +36,9 @@ export class Workspace extends LiveState {
   private readonly record = signal<DocumentRecord | null>(null);
   private readonly doc = signal(this.state.doc);
   private readonly extensions: Extension[] = [];
-  private session: { journal: Journal; autosave: Autosave; unlock: () => void } | null = null;
+  private session: { journal: Journal; autosave: Autosave; unlock: Unlock } | null = null;
+  /** Until this resolves, a document that the tab has left may still be locked by it. */
+  private leaving: Promise<unknown> = Promise.resolve();
   private switching: Promise<unknown> = Promise.resolve();
 
   /** The open document, from `start` on. */
@@ -121,7 +123,7 @@ export class Workspace extends LiveState {
         const journal = new Journal(this.database, id, stored.nextSequence, stored.entries.length);
         await this.enter(stored.record, storedState(stored, this.extensions), journal, unlock, allowed);
       } catch (error) {
-        unlock();
+        await unlock();
         throw error;
       }
       await this.update({ openedAt: Date.now() }).catch(() => {});
@@ -130,9 +132,9 @@ export class Workspace extends LiveState {
 
   /** Deletes a stored document with its history. */
   async remove(id: string): Promise<void> {
-    const wasOpen = id === this.document.peek().id;
-    if (wasOpen) await this.create();
-    await this.documents.remove(id).finally(await this.lock(id, wasOpen ? RELOAD_PATIENCE_MS : 0));
+    if (id === this.document.peek().id) await this.create();
+    const unlock = await this.lock(id);
+    await this.documents.remove(id).finally(unlock);
   }
 
   /** Changes a document's record: the open one's, unless `id` says otherwise. */
@@ -158,7 +160,8 @@ export class Workspace extends LiveState {
     return done;
   }
 
-  private async lock(id: string, patienceMs = 0): Promise<() => void> {
+  private async lock(id: string, patienceMs = 0): Promise<Unlock> {
+    await this.leaving;
     const unlock = await takeLock(`${this.database.name}-${id}`, patienceMs);
     if (!unlock) throw new WorkspaceError("That document is open in another tab.");
     return unlock;
@@ -168,7 +171,7 @@ export class Workspace extends LiveState {
     record: DocumentRecord,
     state: EditorState,
     journal: Journal,
-    unlock: () => void,
+    unlock: Unlock,
     allowed: () => void,
   ): Promise<void> {
     await this.stored().catch(() => {
@@ -177,7 +180,7 @@ export class Workspace extends LiveState {
     });
     allowed();
     this.show();
-    void this.leave();
+    this.leaving = Promise.all([this.leaving, this.leave()]);
     const onEdited = (updatedAt: number) => this.update({ updatedAt }, record.id);
     this.session = { journal, autosave: new Autosave(journal, state, this.storageFailure, onEdited), unlock };
     this.state = state;
@@ -203,7 +206,7 @@ export class Workspace extends LiveState {
       // `enter` has made sure that the text is stored, or in its file.
     } finally {
       autosave.stop();
-      unlock();
+      await unlock();
     }
   }
 
