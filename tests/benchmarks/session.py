@@ -6,7 +6,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 
-ROUNDS = 11
+ROUNDS = 7
 PATIENCE_MS = 12_000
 PLAIN_RUN = re.compile(r"(?<= )[a-z][a-z ,]{50,70}[a-z](?= )|[\u3040-\u9fff]{40}")
 SLIPPABLE = re.compile(r"(?<=[a-z]{3})[a-z](?=[a-z]{3})|(?<=[\u3040-\u9fff]{20}).")

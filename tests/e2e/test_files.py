@@ -31,6 +31,8 @@ def whereabouts(tab):
 
 
 def test_open_and_save_without_file_access(tab):
+    # Playwright starts to intercept choosers some time after it is first asked to.
+    tab.page.on("filechooser", lambda _: None)
     tab.page.evaluate("() => { navigator.storage.persist = async () => (window.askedToPersist = true) }")
     tab.type("draft")
     expect(whereabouts(tab)).to_have_text("Only in this browser")
