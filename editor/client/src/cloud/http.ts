@@ -1,3 +1,4 @@
+import { sleep } from "../text/sleep";
 import { CloudError } from "./adapter";
 
 export interface Tokens {
@@ -79,8 +80,4 @@ export class Http {
       else throw failure(this.label, status, body);
     }
   }
-}
-
-export function sleep(milliseconds: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }

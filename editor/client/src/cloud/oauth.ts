@@ -1,8 +1,9 @@
 import type { Signal } from "@preact/signals-core";
 import { csrfHeader } from "../protocol/csrf";
+import { sleep } from "../text/sleep";
 import { CloudError, type Provider, type ProviderConfig } from "./adapter";
 import type { Grant } from "./grants";
-import { reach, sleep, type Tokens } from "./http";
+import { reach, type Tokens } from "./http";
 import { authorizeInPopup } from "./popup";
 
 const EXPIRY_MARGIN_MS = 30_000;

@@ -1,3 +1,4 @@
+import { sleep } from "../text/sleep";
 import {
   ACCOUNT_HEADER,
   forgetPage,
@@ -53,7 +54,7 @@ export async function keepLatest(): Promise<string | null> {
   const { essential, heavy } = await listOf(release);
   await files.addAll(missing(essential));
   await pages.put("/", page);
-  if (missing(heavy).length) await new Promise((resolve) => setTimeout(resolve, HEAVY_DELAY_MS));
+  if (missing(heavy).length) await sleep(HEAVY_DELAY_MS);
   for (const address of missing(heavy)) await files.add(address);
   await removeUnused(files, release);
   return release;

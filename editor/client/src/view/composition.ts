@@ -1,4 +1,5 @@
 import type { EditorView } from "@codemirror/view";
+import { sleep } from "../text/sleep";
 
 const POLL_MS = 50;
 
@@ -10,6 +11,6 @@ export function compositionEnd(view: EditorView): Promise<void> | null {
   const composing = () => view.compositionStarted && view.hasFocus;
   if (!composing()) return null;
   return (async () => {
-    while (composing()) await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    while (composing()) await sleep(POLL_MS);
   })();
 }

@@ -1,5 +1,7 @@
 /** The server's side of the panel: accounts/panel.py, accounts/clients.py and billing/views.py. */
 
+import { csrfHeader } from "../../protocol/csrf";
+
 export interface Credential {
   id: string;
   name: string;
@@ -35,7 +37,10 @@ export const PANEL = "/accounts/panel/";
 
 /** Rejects with a message for the writer. */
 export async function get<Reply>(url: string, init: RequestInit = {}): Promise<Reply> {
-  const response = await fetch(url, { ...init, headers: { Accept: "application/json" } }).catch(() => {
+  const response = await fetch(url, {
+    ...init,
+    headers: { ...init.headers, Accept: "application/json" },
+  }).catch(() => {
     throw new Error("The server cannot be reached.");
   });
   const reply = await response.json().catch(() => null);
@@ -44,6 +49,5 @@ export async function get<Reply>(url: string, init: RequestInit = {}): Promise<R
 }
 
 export function post<Reply>(url: string, fields: Record<string, string> = {}): Promise<Reply> {
-  const csrfmiddlewaretoken = /csrftoken=(\w+)/.exec(document.cookie)?.[1] ?? "";
-  return get(url, { method: "POST", body: new URLSearchParams({ ...fields, csrfmiddlewaretoken }) });
+  return get(url, { method: "POST", headers: csrfHeader(), body: new URLSearchParams(fields) });
 }

@@ -1,6 +1,7 @@
 import type { ReadonlySignal } from "@preact/signals";
 import { type EngineModule, renderWhole, renderWholeNow } from "../../preview/export/whole";
 import type { Embed } from "../../preview/types";
+import { sleep } from "../../text/sleep";
 import type { App } from "../app";
 import { titleOf } from "./export";
 import { reachableFrom } from "./hosts";
@@ -22,10 +23,7 @@ export function installPrint(app: App, samples: ReadonlySignal<Embed[]>): void {
   async function printWhenReady(): Promise<void> {
     lay(await renderWhole(app.workspace.state.doc, reachableFrom(app)));
     const images = [...paper.querySelectorAll("img")].map((image) => image.decode());
-    await Promise.race([
-      Promise.allSettled(images),
-      new Promise((done) => setTimeout(done, IMAGE_PATIENCE_MS)),
-    ]);
+    await Promise.race([Promise.allSettled(images), sleep(IMAGE_PATIENCE_MS)]);
     print();
   }
 
