@@ -13,8 +13,9 @@ import {
 import type { Anchor } from "../../state/comments/anchor";
 import { storageFailed } from "../commit";
 import type { Args, Handlers, ToolContext } from "../context";
-import { excerpt, placeOf } from "../events/excerpts";
+import { excerpt } from "../events/excerpts";
 import { locateQuote } from "../quotes";
+import { placeOf } from "../quotes/places";
 import { resolveSection } from "../sections/resolve";
 import { settleRequests } from "./requests";
 

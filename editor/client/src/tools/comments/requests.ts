@@ -11,8 +11,9 @@ import {
 import type { Anchor } from "../../state/comments/anchor";
 import type { Workspace } from "../../workspace/workspace";
 import type { Services } from "../context";
-import { excerpt, nearbyText, placeOf } from "../events/excerpts";
+import { excerpt, nearbyText } from "../events/excerpts";
 import type { StampedEvent } from "../events/queue";
+import { placeOf } from "../quotes/places";
 
 type Desk = Pick<Services, "workspace" | "events">;
 

@@ -1,5 +1,4 @@
 import type { EditorState } from "@codemirror/state";
-import { sectionAt } from "../../state/sections";
 
 const NEARBY = 300;
 /** Even at six bytes a character in JSON, several of these fit in one result. */
@@ -17,10 +16,6 @@ export function nearbyText(state: EditorState, from: number, to = from): string 
     Math.max(0, from - NEARBY),
     Math.min(state.doc.length, Math.min(to, from + NEARBY * 4) + NEARBY),
   );
-}
-
-export function placeOf(state: EditorState, position: number): { section_id: string; line: number } {
-  return { section_id: sectionAt(state, position).id, line: state.doc.lineAt(position).number };
 }
 
 function wholeCharacters(text: string): string {

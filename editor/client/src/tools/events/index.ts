@@ -1,7 +1,8 @@
 import { dirtyCount, sectionAt } from "../../state/sections";
 import { markRequestsSeen } from "../comments/requests";
 import type { Handlers, ToolContext } from "../context";
-import { excerpt, nearbyText, placeOf } from "./excerpts";
+import { placeOf } from "../quotes/places";
+import { excerpt, nearbyText } from "./excerpts";
 import { type EventQueue, isRequest, type StampedEvent } from "./queue";
 
 const isFromWriter = (event: StampedEvent) => isRequest(event) || event.event === "change_reverted";
