@@ -20,6 +20,7 @@ import * as shortcuts from "./frame/shortcuts";
 import * as theme from "./frame/theme";
 import * as library from "./library";
 import * as links from "./links";
+import * as page from "./page";
 import * as panels from "./panels";
 import * as preview from "./preview";
 import * as review from "./review";
@@ -35,6 +36,7 @@ const FEATURES = [
   notes,
   editing,
   layout,
+  page,
   folders,
   panels,
   theme,

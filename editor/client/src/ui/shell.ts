@@ -84,6 +84,8 @@ export class Shell {
   /** Whether the layout shows each pane. */
   readonly previewShown = signal(true);
   readonly sourceShown = signal(true);
+  /** Whether the source pane draws its text formatted, as the Page view. `sourceShown` is then true as well. */
+  readonly pageShown = signal(false);
   /** For whatever lies over the source, which must then make way. */
   readonly sourceWanted = new Listeners();
 

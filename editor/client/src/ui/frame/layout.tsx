@@ -1,5 +1,5 @@
 import { batch, effect } from "@preact/signals";
-import { BookOpen, Columns2, PenLine } from "lucide-preact";
+import { BookOpen, Columns2, FileText, PenLine } from "lucide-preact";
 import type { App } from "../app";
 import { IconButton } from "../common/icon-button";
 import { isNarrow } from "../shell";
@@ -8,15 +8,17 @@ const LAYOUTS = [
   { name: "source", title: "Source only", keys: "Mod-Alt-1", Icon: PenLine },
   { name: "split", title: "Source and preview", keys: "Mod-Alt-2", Icon: Columns2 },
   { name: "preview", title: "Preview only", keys: "Mod-Alt-3", Icon: BookOpen },
+  { name: "page", title: "Page", keys: "Mod-Alt-4", Icon: FileText },
 ] as const;
 type Layout = (typeof LAYOUTS)[number]["name"];
 
 export function install({ shell, preferences, view }: App): void {
-  const { sourceShown, previewShown } = shell;
+  const { sourceShown, previewShown, pageShown } = shell;
   const chosen = preferences.shared<Layout>("layout", "split");
-  const current = (): Layout => (!sourceShown.value ? "preview" : previewShown.value ? "split" : "source");
+  const current = (): Layout => (chosen.value === "split" && isNarrow.value ? "source" : chosen.value);
 
   effect(() => {
+    pageShown.value = chosen.value === "page";
     sourceShown.value = chosen.value !== "preview";
     previewShown.value = chosen.value === "preview" || (chosen.value === "split" && !isNarrow.value);
   });

@@ -1,4 +1,4 @@
-import type { EditorState, Range } from "@codemirror/state";
+import { type EditorState, Facet, type Range } from "@codemirror/state";
 import {
   Decoration,
   type DecorationSet,
@@ -10,6 +10,9 @@ import { frontMatterEnd } from "../../text/front-matter";
 import { linesBetween } from "../../text/lines";
 import { withinLineBudget } from "../line-budget";
 import { excerpt } from "./excerpt";
+
+/** Set by the Page view, which draws the Markdown in its own way. */
+export const isFormatted = Facet.define<true, boolean>({ combine: (values) => values.length > 0 });
 
 type Styles = Record<string, Decoration>;
 
@@ -79,6 +82,7 @@ function syntaxStyles(state: EditorState, from: number, to: number): Range<Decor
 }
 
 function highlight({ state, viewport, visibleRanges }: EditorView): DecorationSet {
+  if (state.facet(isFormatted)) return Decoration.none;
   const styles = visibleRanges.flatMap(({ from, to }) => syntaxStyles(state, from, to));
   const lines = lineStyles(state, viewport.from, viewport.to);
   return Decoration.set([...lines, ...withinLineBudget(state, styles, 0)], true);
@@ -95,7 +99,9 @@ export const highlighting = ViewPlugin.define(
   (view) => ({
     decorations: highlight(view),
     update(update: ViewUpdate) {
-      if (update.viewportChanged || changesWhatIsDrawn(update)) this.decorations = highlight(view);
+      const isSwitched = update.state.facet(isFormatted) !== update.startState.facet(isFormatted);
+      if (isSwitched || update.viewportChanged || changesWhatIsDrawn(update))
+        this.decorations = highlight(view);
     },
   }),
   { decorations: ({ decorations }) => decorations },
