@@ -55,6 +55,7 @@ check: setup
 	$(BIN)/lint-imports
 	$(NPM) run check
 	$(BIN)/python -m relay.protocol.generate --check
+	$(BIN)/python -m assistant.generate --check
 
 format: setup
 	$(BIN)/ruff check --fix-only
@@ -63,6 +64,7 @@ format: setup
 
 generate: .venv/installed
 	$(BIN)/python -m relay.protocol.generate
+	$(BIN)/python -m assistant.generate
 
 lock: .venv/installed
 	$(BIN)/uv pip compile --quiet --universal --no-header --no-annotate pyproject.toml --group dev -o requirements.txt
