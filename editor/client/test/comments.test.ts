@@ -43,14 +43,36 @@ test("a request waits through a reload for the first agent, and goes from queued
   expect(tab.text).toBe("# A\n\nSome loose words.\n");
 });
 
-test("every agent gets a request, and learns if another has answered it", async () => {
-  const tab = await tabWith("words");
-  await Promise.all([requests(tab), requests(tab, "checker")]);
+test("one of the waiting agents takes each request, the thread says which, and the other waits on", async () => {
+  const tab = await tabWith("some words");
+  const wait = (agent) => tab.call("poll_context", { wait_seconds: 20 }, agent);
+  const [first, second] = [wait("drafter"), wait("checker")];
+  await requests(tab, "idler");
   const id = send(tab, "words");
+  expect((await first).events).toMatchObject([{ data: { comment_id: id } }]);
+  expect(thread(tab).conversation.takenBy).toBe("drafter");
+  expect(await tab.call("get_structure", {}, "idler")).not.toHaveProperty("pending_requests");
+  const next = send(tab, "some");
+  expect((await second).events).toMatchObject([{ data: { comment_id: next } }]);
+});
+
+test("a request stays with an agent that works, passes on from a silent one, and wakes none for ever", async () => {
+  const tab = await tabWith("words");
+  send(tab, "words");
   await requests(tab);
-  await tab.call("add_comment", { reply_to: id, text: "Done" });
-  expect(await tab.call("get_structure", {}, "checker")).not.toHaveProperty("pending_requests");
-  expect(await requests(tab, "checker")).toMatchObject([{ data: { answered_by: "drafter" } }]);
+  const clock = vi.spyOn(Date, "now");
+  onTestFinished(clock.mockRestore);
+  const after = (seconds) => clock.mockReturnValue(Date.now() + seconds * 1000);
+  after(100);
+  await tab.call("get_structure");
+  after(100);
+  expect(await requests(tab, "checker")).toEqual([]);
+  const counts = [];
+  for (let round = 0; round < 5; round++) {
+    after(130);
+    counts.push((await requests(tab, "checker")).length);
+  }
+  expect([counts, thread(tab).conversation.takenBy]).toEqual([[1, 1, 1, 0, 0], "checker"]);
 });
 
 test("a request whose delivery was cut off comes again, also to a restarted agent", async () => {
@@ -60,6 +82,7 @@ test("a request whose delivery was cut off comes again, also to a restarted agen
   tab.cutOffLastDelivery();
   expect(status(tab)).toBe("queued");
   expect(await requests(tab, "restarted")).toEqual(first);
+  tab.cutOffLastDelivery();
   expect(await requests(tab)).toEqual(first);
 });
 
@@ -70,7 +93,7 @@ test("a request that gets no answer comes again: at once, to a new session, afte
   const again = [{ ...first, data: { ...first.data, repeated: true } }];
   expect([await requests(tab, "drafter.1"), await requests(tab, "drafter.1")]).toEqual([again, []]);
   expect([await requests(tab, "drafter.2"), await requests(tab, "checker")]).toEqual([again, []]);
-  onTestFinished(vi.spyOn(Date, "now").mockReturnValue(Date.now() + 50_000).mockRestore);
+  onTestFinished(vi.spyOn(Date, "now").mockReturnValue(Date.now() + 130_000).mockRestore);
   expect((await tab.call("get_structure", {}, "checker")).pending_requests).toBe(1);
   expect(await requests(tab, "checker")).toEqual(again);
   await tab.reload();
@@ -240,11 +263,9 @@ test("a pause holds requests from agents that wait or subscribe, and resuming de
   paused.value = true;
   send(tab, "words");
   resolveThread(tab, send(tab, "words", "Never mind"));
-  const during = wait("checker");
   expect((await wait("hasty", 0.01)).error.code).toBe("AGENTS_PAUSED");
   expect([status(tab), pushed]).toEqual(["queued", []]);
   paused.value = false;
-  for (const poll of [before, during])
-    expect((await poll).events).toMatchObject([{ data: { instruction: "Tighten this" } }]);
+  expect((await before).events).toMatchObject([{ data: { instruction: "Tighten this" } }]);
   expect(pushed).toEqual(["Tighten this"]);
 });

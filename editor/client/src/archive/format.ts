@@ -94,6 +94,7 @@ const thread = fields<Thread>({
     seen: count,
     answered: count,
     resolved: flag,
+    takenBy: optional(text),
     hasLateReply: optional(flag),
     isNote: optional(flag),
     change: optional(DISCUSSED_CHANGE),

@@ -7,11 +7,13 @@ import { looksBeyond } from "./naming";
 import { Questions } from "./questions";
 import { runOn } from "./running";
 import { cutToFit, ERROR_ROOM } from "./size/fitting";
+import { addingStyleNotes } from "./style-notes";
 
 /** Answers the calls that reach this tab. `answerLibrary` takes those that are not about a document. */
 export function answerCalls(services: Services, answerLibrary: AnswerCall): AnswerCall {
   const { project, preferences, windows, events, requests } = services;
   const desk = { services, questions: new Questions(services) };
+  const withStyleNotes = addingStyleNotes(services);
 
   function route(call: IncomingCall): Promise<object> {
     const isOfProject = PROJECT_TOOLS.some((tool) => tool === call.tool);
@@ -40,10 +42,11 @@ export function answerCalls(services: Services, answerLibrary: AnswerCall): Answ
     // A waiting poll is how an agent waits for the writer to resume. It is refused at its end.
     if (!call.args.wait_seconds) checkNotPaused(preferences);
     windows.note(call.caller);
+    if (call.tool !== "poll_context") requests.noteWork(call.caller);
     const queue = events.join(windows.of(call.caller), call.caller.id);
     const result = await route(call);
-    const pending = requests.countWaiting(queue);
-    return pending ? { ...result, pending_requests: pending } : result;
+    const pending = requests.countWaiting(call.caller, queue);
+    return withStyleNotes(call, pending ? { ...result, pending_requests: pending } : result);
   }
 
   return (call) =>

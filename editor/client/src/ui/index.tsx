@@ -26,6 +26,7 @@ import * as preview from "./preview";
 import * as review from "./review";
 import * as servedFolder from "./served-folder";
 import * as status from "./status";
+import * as styleNotes from "./style-notes";
 
 /** In the order of their commands, panels and slots on the page. */
 const FEATURES = [
@@ -45,6 +46,7 @@ const FEATURES = [
   help,
   review,
   comments,
+  styleNotes,
   preview,
   links,
   library,

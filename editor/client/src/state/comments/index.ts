@@ -14,6 +14,8 @@ export interface Conversation {
   seen: number;
   /** How many of them an agent had received when one last replied. */
   answered: number;
+  /** The name of whoever last took the writer's request. */
+  takenBy?: string;
   resolved: boolean;
   /** An agent replied when it was resolved already. */
   hasLateReply?: boolean;

@@ -2,11 +2,15 @@ import { Recent } from "../../base/recent";
 import type { Caller } from "../../protocol/generated";
 import { type EventQueue, isRequest, type StampedEvent } from "../events/queue";
 
-/** Just under the longest wait of a poll, so that an idle agent gets a request with each one. */
-const REPEAT_AFTER_MS = 45_000;
+/** How long the agent that took a request may be silent before it goes to any other. */
+const REPEAT_AFTER_MS = 120_000;
+/** An agent that never replies would otherwise be woken for ever, at the writer's cost. */
+const MOST_DELIVERIES = 3;
 const REMEMBERED_REQUESTS = 500;
 
 interface Delivery {
+  /** The agent that got it last, and when that was last seen at work. */
+  taker: string;
   time: number;
   /** By agent, the session of each poll that carried it. */
   sessions: Map<string, string[]>;
@@ -24,9 +28,10 @@ export class RequestDeliveries {
   /** `gotLastPoll` is true if the agent has shown that it received its last poll's result. */
   dueFor({ id, session }: Caller, gotLastPoll: boolean): StampedEvent[] {
     return this.unanswered().filter((request) => {
-      const sessions = this.deliveries.get(request.event_id)?.sessions.get(id) ?? [];
+      const delivery = this.deliveries.get(request.event_id);
+      const sessions = (delivery?.taker === id && delivery.sessions.get(id)) || [];
       const mayHaveMissedIt = sessions.length === 1 || (sessions.length > 1 && !sessions.includes(session));
-      return this.isOverdue(request) || (mayHaveMissedIt && !gotLastPoll);
+      return this.isOverdue(request, id) || (mayHaveMissedIt && !gotLastPoll);
     });
   }
 
@@ -34,17 +39,23 @@ export class RequestDeliveries {
     for (const { event_id } of events.filter(isRequest)) {
       const sessions = this.deliveries.get(event_id)?.sessions ?? new Map<string, string[]>();
       sessions.set(id, [...(sessions.get(id) ?? []).slice(-10), session]);
-      this.deliveries.set(event_id, { time: Date.now(), sessions });
+      this.deliveries.set(event_id, { taker: id, time: Date.now(), sessions });
     }
   }
 
+  /** An agent keeps the requests that it took for as long as it goes on working. */
+  noteWork({ id }: Caller): void {
+    for (const delivery of this.deliveries.values()) if (delivery.taker === id) delivery.time = Date.now();
+  }
+
   /** How many requests a poll would bring, leaving out those that the agent is probably working on. */
-  countWaiting({ events }: EventQueue): number {
-    const overdue = this.unanswered().filter((request) => this.isOverdue(request));
+  countWaiting({ id }: Caller, { events }: EventQueue): number {
+    const overdue = this.unanswered().filter((request) => this.isOverdue(request, id));
     return new Set([...events.filter(isRequest), ...overdue].map(({ event_id }) => event_id)).size;
   }
 
-  private isOverdue({ event_id }: StampedEvent): boolean {
-    return Date.now() - (this.deliveries.get(event_id)?.time ?? 0) >= REPEAT_AFTER_MS;
+  private isOverdue({ event_id }: StampedEvent, agent: string): boolean {
+    const { time = 0, sessions } = this.deliveries.get(event_id) ?? {};
+    return Date.now() - time >= REPEAT_AFTER_MS && (sessions?.get(agent)?.length ?? 0) < MOST_DELIVERIES;
   }
 }

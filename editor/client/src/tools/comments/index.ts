@@ -111,7 +111,7 @@ export const commentHandlers: Handlers<"add_comment" | "list_comments"> = {
   add_comment: (args, context) =>
     args.reply_to ? reply(args.reply_to, args, context) : startThread(args, context),
 
-  list_comments({ include_resolved, offset }, { session }) {
+  list_comments({ include_resolved, offset }, { session, caller }) {
     const { state } = session;
     const threads = threadsInOrder(state).filter(
       ({ conversation }) => include_resolved || !conversation.resolved,
@@ -123,7 +123,7 @@ export const commentHandlers: Handlers<"add_comment" | "list_comments"> = {
     for (const { conversation } of threads.slice(offset, offset + page.length)) {
       const { id, messages, seen } = conversation;
       if (seen < messages.length)
-        session.dispatch({ effects: updateThread.of({ id, seen: messages.length }) });
+        session.dispatch({ effects: updateThread.of({ id, seen: messages.length, takenBy: caller.name }) });
     }
     return { threads: page, ...rest };
   },

@@ -99,11 +99,12 @@ export class OtherTabs {
   private ownReport(): Report {
     const { project, preferences, events } = this.parts;
     if (agentsPaused(preferences).value) return EMPTY;
-    const session = project.shown.value;
+    const [session, waiting] = [project.shown.value, events.waiting.value];
     return {
-      unseen: unseenRequests(session).map((request) => this.withOrigin(request)),
+      // An agent that waits here is about to take them, and one in another tab must not do so too.
+      unseen: waiting.length ? [] : unseenRequests(session).map((request) => this.withOrigin(request)),
       unanswered: unansweredRequests(session).map((request) => this.withOrigin(request)),
-      waiting: events.waiting.value,
+      waiting,
     };
   }
 
@@ -128,8 +129,8 @@ export class OtherTabs {
   private takeDelivery(id: string, delivered: StampedEvent[], caller: Caller): void {
     const { project, events, requests } = this.parts;
     requests.note(delivered, caller);
-    events.dequeue(caller, delivered);
-    const markUnseen = markSeenWhereMade(project, delivered);
+    events.withdraw(delivered);
+    const markUnseen = markSeenWhereMade(project, delivered, caller.name);
     this.deliveries.set(id, () => {
       markUnseen();
       events.requeueUnseen();

@@ -69,14 +69,15 @@ export function settleRequests(events: EventQueues, threadId: string, agent?: st
 export function markRequestsSeen(
   session: DocumentSession,
   delivered: StampedEvent[],
+  takenBy: string,
 ): (later: DocumentSession) => void {
   const ids = new Set(delivered.map(({ event_id }) => event_id));
   const progress = session.state.field(commentsField).flatMap(({ conversation: { id, messages, seen } }) => {
     const reached = messages.findLastIndex((_, index) => ids.has(eventId(id, index))) + 1;
-    return reached > seen ? [{ id, seen, reached }] : [];
+    return reached ? [{ id, seen, reached: Math.max(seen, reached) }] : [];
   });
   for (const { id, reached } of progress)
-    session.dispatch({ effects: updateThread.of({ id, seen: reached }) });
+    session.dispatch({ effects: updateThread.of({ id, seen: reached, takenBy }) });
   return (later) => {
     for (const { id, seen, reached } of progress) {
       const now = findThread(later.state, id)?.conversation;

@@ -36,7 +36,7 @@ export function waitingRequests(
 }
 
 /** Shows the writer that these events have reached an agent. Gives the function that takes it back. */
-export function markSeenWhereMade(project: Project, delivered: StampedEvent[]): () => void {
+export function markSeenWhereMade(project: Project, delivered: StampedEvent[], takenBy: string): () => void {
   const shown = project.shown.peek();
   const records = project.folders.current.peek()?.listing.records;
   const requests = delivered.filter((event) => isRequest(event) && !otherTabOf(event));
@@ -46,9 +46,9 @@ export function markSeenWhereMade(project: Project, delivered: StampedEvent[]): 
   const within = <Outcome>(id: string, action: (session: DocumentSession) => Outcome) =>
     project.withDocument(id, action).catch(() => undefined);
 
-  const inView = markRequestsSeen(shown, delivered);
+  const inView = markRequestsSeen(shown, delivered, takenBy);
   const elsewhere = [...others].map(
-    (id) => [id, within(id, (session) => markRequestsSeen(session, delivered))] as const,
+    (id) => [id, within(id, (session) => markRequestsSeen(session, delivered, takenBy))] as const,
   );
   return () => {
     if (shown.isOpen) inView(shown);

@@ -3,7 +3,7 @@ import { Listeners } from "../../base/listeners";
 import { randomId } from "../../base/random-id";
 import { Recent } from "../../base/recent";
 import type { Caller } from "../../protocol/generated";
-import { EventQueue, type StampedEvent, type TabEvent } from "./queue";
+import { EventQueue, isRequest, type StampedEvent, type TabEvent } from "./queue";
 
 const MAX_QUEUES = 50;
 
@@ -51,11 +51,11 @@ export class EventQueues {
     this.grown.notify();
   }
 
-  /** Takes out what this agent has received from another tab. */
-  dequeue({ id, session }: Caller, received: StampedEvent[]): void {
-    const ids = new Set(received.map(({ event_id }) => event_id));
-    for (const queue of [this.queues.get(id), this.queues.get(session)])
-      if (queue) queue.events = queue.events.filter(({ event_id }) => !ids.has(event_id));
+  /** One agent takes each request, so those among `delivered` wait for no other. */
+  withdraw(delivered: StampedEvent[]): void {
+    const ids = new Set(delivered.filter(isRequest).map(({ event_id }) => event_id));
+    for (const queue of this.queues.values())
+      queue.events = queue.events.filter(({ event_id }) => !ids.has(event_id));
   }
 
   /** For events whose delivery was cut off. Their agent may have restarted, so all hear of the requests. */
