@@ -42,6 +42,12 @@ class OpenRequest:
     request_id: str | int | None
     timeout: asyncio.Timeout | None = None
     ended_by: ToolError | None = None
+    hears_progress: bool = False
+
+    def allow(self, seconds: float) -> None:
+        """Gives it this long from now."""
+        if self.timeout and not self.ended_by:
+            self.timeout.reschedule(asyncio.get_running_loop().time() + seconds)
 
     def end(self, reason: ToolError) -> None:
         if self.timeout and not (self.ended_by or self.timeout.expired()):

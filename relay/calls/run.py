@@ -3,6 +3,7 @@
 import logging
 import re
 import time
+from functools import partial
 from typing import Any
 
 from ..agents.agent import OpenRequest
@@ -11,11 +12,13 @@ from ..protocol.errors import ErrorCode, ToolError, outcome_unknown
 from ..protocol.frames import PROTOCOL_VERSION, Call
 from ..protocol.limits import CALL_TIMEOUT_SECONDS
 from ..protocol.tools.discovery import GetCapabilities, ListSessions
+from ..protocol.tools.together import PollContext
 from ..workers.account import AccountState
 from ..workers.presence import Tab
 from ..workers.tab_requests import Outcome, new_request_id
 from . import discovery, library
 from .arguments import read_arguments
+from .long_wait import wait_for_writer
 from .routing import MAYBE_ASLEEP, Tabs
 
 ERROR_CODE = re.compile(r'"code": ?"(\w+)"')
@@ -36,7 +39,11 @@ async def run_tool(
             account.rate_limit.spend()
             call = read_arguments(tool, arguments)
             await account.admit(request)
-            outcome = await _answer(account, request, call, call_id, began + CALL_TIMEOUT_SECONDS)
+            answer = partial(_answer, account, request, call_id)
+            if isinstance(call, PollContext):
+                outcome = await wait_for_writer(call, request, account.slots, answer)
+            else:
+                outcome = await answer(call, began + CALL_TIMEOUT_SECONDS)
     except ToolError as error:
         outcome = Outcome(False, error.as_json())
     except TimeoutError:
@@ -53,7 +60,7 @@ async def run_tool(
 
 
 async def _answer(
-    account: AccountState, request: OpenRequest, call: Tool, call_id: str, deadline: float
+    account: AccountState, request: OpenRequest, call_id: str, call: Tool, deadline: float
 ) -> Outcome:
     tabs = Tabs(account, request)
     if call.name == GetCapabilities.name:

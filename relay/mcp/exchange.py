@@ -1,6 +1,7 @@
 """One HTTP request and its response: JSON if the answer comes soon, else an event stream."""
 
 import asyncio
+import itertools
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -29,6 +30,7 @@ class Exchange:
         self._receive, self._send = transfer.receive, transfer.send
         self.response_headers: list[tuple[bytes, bytes]] = []
         self.requests: list[OpenRequest] = []
+        self.progress_tokens: list[str | int] = []
         self._streaming = False
 
     @property
@@ -51,7 +53,7 @@ class Exchange:
             watcher.cancel()
 
     async def _watch(self) -> None:
-        while True:
+        for waits in itertools.count(1):
             try:
                 async with asyncio.timeout(KEEPALIVE_SECONDS):
                     if (await self._receive())["type"] == "http.disconnect":
@@ -59,6 +61,8 @@ class Exchange:
             except TimeoutError:
                 if self.takes_stream:
                     await self.keep_alive()
+                for token in self.progress_tokens:
+                    await self.notify("notifications/progress", {"progressToken": token, "progress": waits})
         for request in self.requests:
             request.end(outcome_unknown("The client left."))
 

@@ -64,7 +64,11 @@ def always(result: types.Result) -> Callable[[Context, Any], Awaitable[Any]]:
 async def call_tool(context: Context, params: types.CallToolRequestParams) -> Any:
     if not (tool := TOOLS.get(params.name)):
         raise MCPError(types.INVALID_PARAMS, f"Unknown tool. The tools are {', '.join(TOOLS)}.")
-    account, request, _ = cast(Served, context.request)
+    account, request, exchange = cast(Served, context.request)
+    token = (params.meta or {}).get("progress_token")
+    if token is not None and exchange.takes_stream:
+        request.hears_progress = True
+        exchange.progress_tokens.append(token)
     ok, text, _read = await run_tool(account, request, tool, params.arguments or {})
     # The SDK validates this in any case, and would first turn a CallToolResult into it.
     return {"content": [{"type": "text", "text": text}], "isError": not ok, "resultType": "complete"}

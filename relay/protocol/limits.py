@@ -13,9 +13,10 @@ MAX_SHORTLIST_PLACES = 1000
 MAX_BATCH_EDITS = 100
 MAX_EDITED_DOCUMENTS = 1000
 MAX_QUEUED_EVENTS = 50
-MAX_WAIT_SECONDS = 50
+MAX_WAIT_SECONDS = 4 * 3600
 
-# Many clients give up on a call after 60 s.
+# Many clients give up on a call after 60 s, unless they hear of its progress.
+SILENT_WAIT_SECONDS = 50
 CONFIRMATION_TIMEOUT_SECONDS = 50
 # Leaves room for the work that follows a late "Accept", such as a download.
 CALL_TIMEOUT_SECONDS = 90

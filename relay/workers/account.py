@@ -225,7 +225,7 @@ class AccountState:
         """Ends what rests on a credential or sign-in that is no longer valid."""
         bearers = {request.bearer for request in self.requests} | set(self._bearers.values())
         revoked = {bearer for bearer in bearers if not await self._tokens.credential(bearer)}
-        self._end_requests("This agent's key or grant was revoked.", lambda it: it.bearer in revoked)
+        self._end_requests("This agent's token was revoked, or has expired.", lambda it: it.bearer in revoked)
         if agents := [agent_id for agent_id, bearer in self._bearers.items() if bearer in revoked]:
             self.slots.release(agents)
         for socket in list(self.sockets.values()):

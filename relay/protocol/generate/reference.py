@@ -23,7 +23,8 @@ Lines, columns and `occurrence` count from 1. Text is always given with `\\n`. A
 Every tool that reaches a tab also takes `editor_session`, a tab's ID or its document's name, which is needed
 only when several tabs are open. Every tool that works on a document takes [`document`](projects.md#agents), a
 path or a name, and its result has that too. Every edit also takes `expected_hash` and `note`. While a request
-from the writer waits for an agent, its results carry `pending_requests`.
+from the writer waits for an agent, its results carry `pending_requests`. The writer's
+[style notes](assistant.md#style-notes) come as `style_notes`.
 
 Arguments are read as clients send them:
 

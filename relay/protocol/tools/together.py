@@ -74,6 +74,7 @@ class PollContext(TabTool):
     title = "Check for requests"
 
     wait_seconds: float = Field(0, ge=0, le=MAX_WAIT_SECONDS)
+    """At most 50 unless the client takes progress"""
     last_poll_id: Ordinal | None = None
     """The poll_id of your last poll"""
 

@@ -12,7 +12,8 @@ export const MAX_SHORTLIST_PLACES = 1000;
 export const MAX_BATCH_EDITS = 100;
 export const MAX_EDITED_DOCUMENTS = 1000;
 export const MAX_QUEUED_EVENTS = 50;
-export const MAX_WAIT_SECONDS = 50;
+export const MAX_WAIT_SECONDS = 14400;
+export const SILENT_WAIT_SECONDS = 50;
 export const CONFIRMATION_TIMEOUT_SECONDS = 50;
 export const CALL_TIMEOUT_SECONDS = 90;
 export const DEFAULT_LOCK_SECONDS = 30;
@@ -1004,6 +1005,7 @@ export interface GetCursorContextResult {
 
 export interface PollContext {
   editor_session: string | null;
+  /** At most 50 unless the client takes progress */
   wait_seconds: number;
   /** The poll_id of your last poll */
   last_poll_id: number | null;
