@@ -1,13 +1,14 @@
 """`/folders/ID/ACTION`. It stands ahead of Django, which would put a large body in a temporary file."""
 
 import asyncio
+import io
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from urllib.parse import parse_qsl
 
 import orjson
 from django.conf import settings
-from pydantic import TypeAdapter, ValidationError
+from pydantic import NonNegativeInt, TypeAdapter, ValidationError
 
 from accounts.owner import owner_of
 from relay.protocol.frames import CLOSE_SIGNED_OUT
@@ -16,7 +17,7 @@ from relay.web.transfers import MAX_BYTES_IN_FLIGHT, Refused, Transfer
 
 from ..standalone import open_command
 from .errors import FolderError, OutOfReach
-from .folder import Folder, version_of
+from .folder import Folder, Write, version_of
 from .lone_file import LoneFile
 from .opened import OpenedFolders
 from .served import ServedFolder
@@ -24,6 +25,7 @@ from .served import ServedFolder
 PREFIX = "/folders/"
 HELLO_SECONDS = 30
 TEXTS = TypeAdapter(list[str])
+WRITES = TypeAdapter(list[tuple[str, str | None, NonNegativeInt]])
 MOST_BYTES_TOGETHER = 16 * 1024 * 1024
 # A browser that was somehow led to a file would neither show it nor run it.
 FILE_HEADERS = [
@@ -130,6 +132,27 @@ def _read_several(folder: Folder, paths: list[str]) -> bytes:
     return b"".join([orjson.dumps(parts), b"\n", *filter(None, contents)])
 
 
+def _write_several(served: ServedFolder, body: bytes) -> list[tuple[int, str]]:
+    """Takes a line with each file's path, version and length, and then their bytes.
+
+    Gives each one's status, with its new version or its error.
+    """
+    line, _, contents = body.partition(b"\n")
+    try:
+        parts = WRITES.validate_json(line)
+    except ValidationError:
+        raise FolderError("Give a line of paths, versions and lengths, and then the bytes.") from None
+    if sum(length for *_, length in parts) != len(contents):
+        raise FolderError("The files' lengths do not add up to the bytes that came.")
+    stream = io.BytesIO(contents)
+    writes = [Write(path, stream.read(length), seen) for path, seen, length in parts]
+    outcomes = list(zip(writes, served.folder.write_several(writes), strict=True))
+    served.notice(*(write.path for write, error in outcomes if not error))
+    return [
+        (error.status, str(error)) if error else (200, version_of(write.content)) for write, error in outcomes
+    ]
+
+
 def _act(served: ServedFolder, action: str, query: dict[str, str], body: bytes) -> object:
     """Gives what goes back as JSON, or a file's content and version."""
     folder, path = served.folder, query.get("path", "")
@@ -147,6 +170,8 @@ def _act(served: ServedFolder, action: str, query: dict[str, str], body: bytes) 
             folder.write(path, body, query.get("seen"))
             served.notice(path)
             return version_of(body)
+        case "POST write-several":
+            return _write_several(served, body)
         case "POST move":
             folder.move(path, query.get("to", ""))
             served.notice(path, query["to"])

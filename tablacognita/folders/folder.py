@@ -5,9 +5,10 @@ import os
 import stat
 import threading
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from . import disk
 from .errors import Conflict, FolderError, OutOfReach, explaining
@@ -15,6 +16,7 @@ from .listing import Listing, ignored_among, list_folder
 from .paths import is_reachable
 
 MAX_READ_BYTES = 128 * 1024 * 1024
+WRITES_AT_ONCE = 8
 
 # One change of names at a time, as opened folders may overlap.
 _changing = threading.RLock()
@@ -22,6 +24,13 @@ _changing = threading.RLock()
 
 def version_of(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
+
+
+class Write(NamedTuple):
+    path: str
+    content: bytes
+    seen: str | None
+    """The version that the file must still have. With None, there must be no file."""
 
 
 class Folder:
@@ -70,13 +79,21 @@ class Folder:
 
     def write(self, path: str, content: bytes, seen: str | None) -> None:
         """Only if the file still has the version `seen` or, with None, if there is none."""
-        place = self.locate(path)
-        with explaining(path, "saved"):
-            if seen is None:
-                self._create(place, path, content)
-            else:
-                self._replace(place, path, content, seen)
-        disk.sync_folder(place.parent)
+        disk.sync_folder(self._write(Write(path, content, seen)).parent)
+
+    def write_several(self, writes: list[Write]) -> list[FolderError | None]:
+        """Gives each one's failure. They wait for the disk side by side, and each folder does so once."""
+
+        def attempt(write: Write) -> Path | FolderError:
+            try:
+                return self._write(write)
+            except FolderError as error:
+                return error
+
+        with ThreadPoolExecutor(WRITES_AT_ONCE) as pool:
+            outcomes = list(pool.map(attempt, writes))
+            list(pool.map(disk.sync_folder, {each.parent for each in outcomes if isinstance(each, Path)}))
+        return [None if isinstance(each, Path) else each for each in outcomes]
 
     def move(self, path: str, to: str) -> None:
         source, target = self.locate(path), self.locate(to)
@@ -98,6 +115,16 @@ class Folder:
                 place.unlink(missing_ok=True)
                 self._remove_empty_folders(place)
         disk.sync_folder(place.parent)
+
+    def _write(self, write: Write) -> Path:
+        path, content, seen = write
+        place = self.locate(path)
+        with explaining(path, "saved"):
+            if seen is None:
+                self._create(place, path, content)
+            else:
+                self._replace(place, path, content, seen)
+        return place
 
     def _create(self, place: Path, path: str, content: bytes) -> None:
         with _changing:

@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from .errors import FolderError, OutOfReach
-from .folder import Folder
+from .folder import Folder, Write
 from .listing import Listing, entry_at
 from .paths import NOTES_FOLDER, PICTURE_ENDINGS, folder_of, is_picture
 
@@ -46,10 +46,10 @@ class LoneFile(Folder):
             raise self._refusal(path)
         return super().locate(path)
 
-    def write(self, path: str, content: bytes, seen: str | None) -> None:
-        if seen is not None and not self._is_own(path):
-            raise self._refusal(path)
-        super().write(path, content, seen)
+    def _write(self, write: Write) -> Path:
+        if write.seen is not None and not self._is_own(write.path):
+            raise self._refusal(write.path)
+        return super()._write(write)
 
     def move(self, path: str, to: str) -> None:
         raise self._refusal(to)

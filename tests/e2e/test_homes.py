@@ -120,6 +120,18 @@ def test_it_gives_back_every_byte_and_writes_only_over_what_was_seen(home):
 
 
 @everywhere
+def test_of_writes_made_at_once_each_lands_or_fails_by_itself(home):
+    seen = {path: home.call("write", path, b"old", None) for path in ("a.md", "b.md", "part/c.md")}
+    home.put("b.md", b"theirs")
+    writes = [[path, [10, number], seen.get(path)] for number, path in enumerate([*seen, ".d.md", "é/e.md"])]
+    together = "({ call }, writes) => Promise.all(writes.map(write => call('write', ...write)))"
+    outcomes = home.handle.evaluate(together, writes)
+    assert [each.get("isConflict") for each in outcomes] == [None, True, None, False, None]
+    assert [home.read(path) for path in home.paths()] == [b"\n\0", b"theirs", b"\n\2", b"\n\4"]
+    assert home.call("read", "é/e.md")["version"] == outcomes[-1]["value"]
+
+
+@everywhere
 def test_it_moves_and_removes_and_replaces_nothing(home):
     for path in ("a.md", "b.md"):
         home.call("write", path, path.encode(), None)

@@ -146,6 +146,14 @@ def test_several_files_come_together_but_none_that_is_out_of_reach(server, tmp_p
     assert ([part and part[1] for part in json.loads(line)], contents) == ([4, None, None, None, 0], b"One\n")
 
 
+@pytest.mark.parametrize(
+    "body", [b"a.md", b'[["a.md", null, 3]]\nab', b'[["a.md", null, -1], ["b.md", null, 1]]']
+)
+def test_several_files_that_do_not_add_up_are_not_written(server, tmp_path, body):
+    assert Page(server, tmp_path).post("write-several", body).status_code == 400
+    assert not list(tmp_path.iterdir())
+
+
 def test_a_search_sees_through_what_may_stand_inside_a_word(server, tmp_path):
     spellings = ["**I**nfix", "[in](a_(b).md)fix", "in\u00adfix", "in\ufb01x", "\u0130nfix"]
     files = {f"{number}.md": text for number, text in enumerate(spellings)}

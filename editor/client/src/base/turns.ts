@@ -8,6 +8,23 @@ export function takingTurns(): <Result>(action: () => Promise<Result>) => Promis
   };
 }
 
+/**
+ * Gives a function whose items go to `run` together: those of one turn, or all that came while it last ran. `run`
+ * gives a result for each, in order.
+ */
+export function gathering<Item, Result>(
+  run: (items: Item[]) => Promise<Array<Result | Promise<Result>>>,
+): (item: Item) => Promise<Result> {
+  const inTurn = takingTurns();
+  const waiting: Item[] = [];
+  let results: ReturnType<typeof run>;
+  return async (item) => {
+    const index = waiting.push(item) - 1;
+    if (!index) results = inTurn(() => run(waiting.splice(0)));
+    return (await results)[index] as Result;
+  };
+}
+
 const AT_ONCE = 16;
 
 /** Runs `action` on each item, but on only a few at a time. */

@@ -125,7 +125,7 @@ export interface ReadingRecord {
   time: number;
 }
 
-interface Schema extends DBSchema {
+export interface Schema extends DBSchema {
   documents: { key: string; value: DocumentRecord; indexes: { path: [project: string, path: string] } };
   checkpoints: { key: string; value: Checkpoint | Version1Checkpoint };
   journal: { key: [documentId: string, sequence: number]; value: JournalEntry };

@@ -1,5 +1,6 @@
 import { ChangeSet, type Text } from "@codemirror/state";
 import { Listeners } from "../base/listeners";
+import { gathering } from "../base/turns";
 import { restoreState } from "../state/document";
 import { withLineEndings } from "../state/line-endings";
 import { fileText } from "../state/review";
@@ -8,8 +9,9 @@ import { type JournalEntry, replay } from "../state/stored/entry";
 import type { EncodedText } from "../text/charsets";
 import { encode } from "../text/encoding";
 import { toText } from "../text/lines";
-import { type Database, type DocumentRecord, DURABLE, keysOf, type Place, type SyncedFile } from "./database";
+import { type Database, type DocumentRecord, keysOf, type Place, type SyncedFile } from "./database";
 import { LOOSE, pathsFor } from "./paths";
+import { inSharedTransaction } from "./shared-transactions";
 import { fromVersion1, type Version1Checkpoint } from "./version-1";
 
 export interface StoredDocument {
@@ -55,46 +57,47 @@ export class DocumentStore {
   }
 
   get(id: string): Promise<DocumentRecord | undefined> {
-    return this.database.get("documents", id);
+    return inSharedTransaction(this.database, ["documents"], "read", ({ store }) => store.get(id));
   }
 
   at(project: string, path: string): Promise<DocumentRecord | undefined> {
-    return this.database.getFromIndex("documents", "path", [project, path]);
+    return inSharedTransaction(this.database, ["documents"], "read", ({ store }) =>
+      store.index("path").get([project, path]),
+    );
   }
 
   /** Starts at random, so that an ID from another browser of the account is unlikely to name a section here. */
-  async nextNumber(): Promise<number> {
+  readonly nextNumber = gathering<void, number>(async (wanted) => {
     const { store, done } = this.database.transaction("counters", "readwrite");
-    const number = ((await store.get("document")) ?? 10_000 + Math.floor(Math.random() * 40_000)) + 1;
-    await Promise.all([store.put(number, "document"), done]);
-    return number;
-  }
+    const last = (await store.get("document")) ?? 10_000 + Math.floor(Math.random() * 40_000);
+    await Promise.all([store.put(last + wanted.length, "document"), done]);
+    return wanted.map((_, index) => last + index + 1);
+  });
 
   /** Gives the record, with the path that it got if it came with none. */
   async add(fields: Unplaced, checkpoint: Checkpoint, synced?: SyncedFile): Promise<DocumentRecord> {
-    const transaction = this.database.transaction(
+    const added = await inSharedTransaction(
+      this.database,
       ["documents", "checkpoints", "synced", "files"],
-      "readwrite",
-      DURABLE,
+      "durable",
+      async (transaction) => {
+        const documents = transaction.objectStore("documents");
+        const record = {
+          ...fields,
+          path: fields.path ?? (await freePath(fields, (place) => documents.index("path").getKey(place))),
+        };
+        await Promise.all([
+          documents.add(record),
+          transaction.objectStore("checkpoints").add(checkpoint, record.id),
+          synced && transaction.objectStore("synced").add(synced, record.id),
+          // An imported document is a file until it is first opened.
+          !synced && fields.path && transaction.objectStore("files").delete([record.project, record.path]),
+        ]);
+        return record;
+      },
     );
-    const documents = transaction.objectStore("documents");
-    const add = async () => {
-      const record = {
-        ...fields,
-        path: fields.path ?? (await freePath(fields, (place) => documents.index("path").getKey(place))),
-      };
-      await Promise.all([
-        documents.add(record),
-        transaction.objectStore("checkpoints").add(checkpoint, record.id),
-        synced && transaction.objectStore("synced").add(synced, record.id),
-        // An imported document is a file until it is first opened.
-        fields.path && transaction.objectStore("files").delete([record.project, record.path]),
-      ]);
-      return record;
-    };
-    const [record] = await Promise.all([add(), transaction.done]);
-    this.announce(record);
-    return record;
+    this.announce(added, added);
+    return added;
   }
 
   /** The best path for the document's name that no other document has. */
@@ -151,15 +154,19 @@ export class DocumentStore {
   }
 
   async load(id: string): Promise<StoredDocument | null> {
-    const transaction = this.database.transaction(["documents", "checkpoints", "journal"]);
     try {
-      const [record, checkpoint, entries, last] = await Promise.all([
-        transaction.objectStore("documents").get(id),
-        transaction.objectStore("checkpoints").get(id),
-        transaction.objectStore("journal").getAll(keysOf(id)),
-        transaction.objectStore("journal").openKeyCursor(keysOf(id), "prev"),
-        transaction.done,
-      ]);
+      const [record, checkpoint, entries, last] = await inSharedTransaction(
+        this.database,
+        ["documents", "checkpoints", "journal"],
+        "read",
+        (transaction) =>
+          Promise.all([
+            transaction.objectStore("documents").get(id),
+            transaction.objectStore("checkpoints").get(id),
+            transaction.objectStore("journal").getAll(keysOf(id)),
+            transaction.objectStore("journal").openKeyCursor(keysOf(id), "prev"),
+          ]),
+      );
       return record ? { record, checkpoint, entries, nextSequence: (last?.key[1] ?? -1) + 1 } : null;
     } catch {
       // The browser can lose the file that holds a large value, and that must not stop the other documents.

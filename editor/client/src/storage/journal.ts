@@ -2,8 +2,11 @@ import { unwrap } from "idb";
 import type { Checkpoint } from "../state/stored/checkpoint";
 import type { JournalEntry } from "../state/stored/entry";
 import { type Database, DURABLE } from "./database";
+import { inSharedTransaction } from "./shared-transactions";
 
 type Write = (transaction: IDBTransaction) => void;
+
+const STORES: ["checkpoints", "journal"] = ["checkpoints", "journal"];
 
 /**
  * Stores one document's transactions as they happen, one write at a time. Entries that arrive during a write
@@ -49,7 +52,14 @@ export class Journal {
 
   /** For a page that is closing, and would not live to start the next write. An entry may be put twice. */
   hurry(): void {
-    if (this.current && !this.isSkipping) this.putUnstored().catch(() => {});
+    if (!this.current || this.isSkipping) return;
+    try {
+      const transaction = unwrap(this.database).transaction(STORES, "readwrite", DURABLE);
+      this.puttingUnstored()(transaction);
+      transaction.commit();
+    } catch {
+      // The current write meets the same failure, and tells of it.
+    }
   }
 
   /** Replaces the entries so far with the state that they lead to, unless a checkpoint is under way. */
@@ -81,7 +91,7 @@ export class Journal {
   private async replaceEntries(checkpoint: Checkpoint): Promise<void> {
     const { nextSequence, length } = this;
     const write = this.replacing(checkpoint);
-    const replace = () => this.transact(["checkpoints", "journal"], write);
+    const replace = () => this.transact(write);
     await this.flush().then(replace, () => this.skipEntries(nextSequence, replace));
     this.length -= length;
   }
@@ -96,7 +106,7 @@ export class Journal {
     });
   }
 
-  private write(count = this.unstored.length, stored = this.putUnstored()): Promise<void> {
+  private write(count = this.unstored.length, stored = this.transact(this.puttingUnstored())): Promise<void> {
     this.writing = count;
     this.current = stored
       .then(() => {
@@ -108,25 +118,17 @@ export class Journal {
     return this.current;
   }
 
-  private putUnstored(): Promise<void> {
-    return this.transact(this.conversion ? ["checkpoints", "journal"] : ["journal"], (transaction) => {
+  private puttingUnstored(): Write {
+    const entries = [...this.unstored];
+    return (transaction) => {
       this.conversion?.(transaction);
       const journal = transaction.objectStore("journal");
-      for (const [sequence, entry] of this.unstored) journal.put(entry, [this.documentId, sequence]);
-    });
+      for (const [sequence, entry] of entries) journal.put(entry, [this.documentId, sequence]);
+    };
   }
 
-  private transact(stores: string[], fill: Write): Promise<void> {
-    return new Promise((resolve, reject) => {
-      const transaction = unwrap(this.database).transaction(stores, "readwrite", DURABLE);
-      transaction.oncomplete = () => {
-        this.conversion = undefined;
-        resolve();
-      };
-      transaction.onabort = () => reject(transaction.error);
-      fill(transaction);
-      // Otherwise the commit waits for a turn of the page, which may be closing.
-      transaction.commit();
-    });
+  private async transact(fill: Write): Promise<void> {
+    await inSharedTransaction(this.database, STORES, "durable", (shared) => void fill(unwrap(shared)));
+    this.conversion = undefined;
   }
 }

@@ -1,13 +1,13 @@
 import { type Database, keysOf, type ReadingRecord } from "./database";
+import { inSharedTransaction } from "./shared-transactions";
 
 export type StoredReading = [agentId: string, sectionId: string, record: ReadingRecord];
 
 /** Each new key makes a new agent, so the readings of those that have left must go at some time. */
 const FORGET_AFTER_MS = 90 * 24 * 3_600_000;
 
-export async function loadReadings(database: Database, documentId: string): Promise<StoredReading[]> {
-  const { store, done } = database.transaction("readings", "readwrite");
-  const read = async () => {
+export function loadReadings(database: Database, documentId: string): Promise<StoredReading[]> {
+  return inSharedTransaction(database, ["readings"], "write", async ({ store }) => {
     const [keys, records] = await Promise.all([
       store.getAllKeys(keysOf(documentId)),
       store.getAll(keysOf(documentId)),
@@ -21,8 +21,7 @@ export async function loadReadings(database: Database, documentId: string): Prom
     const departed = new Set(all.map(([agent]) => agent).filter((agent) => !active.has(agent)));
     await Promise.all([...departed].map((agent) => store.delete(keysOf(documentId, agent))));
     return all.filter(([agent]) => active.has(agent));
-  };
-  return (await Promise.all([read(), done]))[0];
+  });
 }
 
 /** Null removes one. */

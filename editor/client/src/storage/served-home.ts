@@ -1,6 +1,6 @@
 /** A folder that the standalone server reads and writes. Its side is tablacognita/folders/endpoint.py. */
 
-import { takingTurns } from "../base/turns";
+import { gathering } from "../base/turns";
 import { keyHeader, openCommand, standaloneKey } from "../protocol/standalone-key";
 import { type Home, HomeConflict, type HomeEntry, HomeError, type HomeFile } from "./home";
 import { isDocumentPath } from "./paths";
@@ -9,16 +9,36 @@ type Listener = Parameters<Home["watch"]>[0];
 /** Null says that anything may have changed. */
 type News = Array<[path: string, entry: HomeEntry | null]> | null;
 
+interface Write {
+  path: string;
+  bytes: Uint8Array<ArrayBuffer>;
+  seen: string | null;
+}
+
+const MOST_BYTES_TOGETHER = 16 * 1024 * 1024;
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 2000;
+
+const refusal = (status: number, message: string) => new (status === 409 ? HomeConflict : HomeError)(message);
 
 export class ServedHome implements Home {
   /** Settles once the server has heard of the latest `watch`, or cannot. A list made sooner could miss a change. */
   private watching?: Promise<void>;
 
-  private readonly wanted: Array<{ path: string; resolve(file: HomeFile | Promise<HomeFile | null>): void }> =
-    [];
-  private readonly inTurn = takingTurns();
+  /** A request costs far more than a document does, so those that are read or written at about the same time share one. */
+  private readonly readWithOthers = gathering(async (paths: string[]) => {
+    if (paths.length === 1) return [await this.readAlone(paths[0] as string)];
+    const files = await this.readSeveral(paths).catch(() => []);
+    // Whatever does not come with the others is asked for by itself, which also brings the reason why.
+    return paths.map((path, index) => files[index] ?? this.readAlone(path));
+  });
+  private readonly writeWithOthers = gathering(async (writes: Write[]) => {
+    const size = writes.reduce((sum, { bytes }) => sum + bytes.length, 0);
+    if (writes.length > 1 && size <= MOST_BYTES_TOGETHER) return this.writeSeveral(writes);
+    const versions = writes.map((write) => this.writeAlone(write));
+    await Promise.allSettled(versions);
+    return versions;
+  });
 
   constructor(private readonly id: string) {}
 
@@ -32,26 +52,8 @@ export class ServedHome implements Home {
     return (await this.ask("list", notes ? { notes: "yes" } : {})).json();
   }
 
-  /** A request costs far more than a document does, so those that are wanted at about the same time share one. */
   read(path: string): Promise<HomeFile | null> {
-    if (!isDocumentPath(path)) return this.readAlone(path);
-    return new Promise((resolve) => {
-      if (this.wanted.push({ path, resolve }) === 1) void this.inTurn(() => this.readWanted());
-    });
-  }
-
-  /** Whatever does not come with the others is asked for by itself, which also brings the reason why. */
-  private async readWanted(): Promise<void> {
-    const wanted = this.wanted.splice(0);
-    const files =
-      wanted.length > 1 ? await this.readSeveral(wanted.map(({ path }) => path)).catch(() => []) : [];
-    const results = wanted.map(({ path, resolve }, index) => {
-      const file = files[index] ?? this.readAlone(path);
-      resolve(file);
-      return file;
-    });
-    // Meanwhile the next ones gather.
-    if (wanted.length === 1) await Promise.allSettled(results);
+    return isDocumentPath(path) ? this.readWithOthers(path) : this.readAlone(path);
   }
 
   /** The reply is a line that gives each file's version and length, and then their bytes. */
@@ -78,7 +80,26 @@ export class ServedHome implements Home {
       : null;
   }
 
-  async write(path: string, bytes: Uint8Array<ArrayBuffer>, seen: string | null): Promise<string> {
+  write(path: string, bytes: Uint8Array<ArrayBuffer>, seen: string | null): Promise<string> {
+    const write = { path, bytes, seen };
+    return isDocumentPath(path) ? this.writeWithOthers(write) : this.writeAlone(write);
+  }
+
+  /** The request is a line that gives each file's path, version and length, and then their bytes. Each can fail by itself. */
+  private async writeSeveral(writes: Write[]): Promise<Array<Promise<string>>> {
+    const line = JSON.stringify(
+      writes.map(({ path, seen, bytes }) => [path.toWellFormed(), seen, bytes.length]),
+    );
+    const body = new Blob([line, "\n", ...writes.map(({ bytes }) => bytes)]);
+    const outcomes: Array<[status: number, versionOrError: string]> = await (
+      await this.ask("write-several", {}, await body.arrayBuffer())
+    ).json();
+    return outcomes.map(([status, text]) =>
+      status === 200 ? Promise.resolve(text) : Promise.reject(refusal(status, text)),
+    );
+  }
+
+  private async writeAlone({ path, bytes, seen }: Write): Promise<string> {
     return (await this.ask("write", seen === null ? { path } : { path, seen }, bytes)).json();
   }
 
@@ -136,6 +157,6 @@ export class ServedHome implements Home {
     });
     if (reply.ok) return reply;
     const { error = `The server answered ${reply.status}.` } = await reply.json().catch(() => ({}));
-    throw new (reply.status === 409 ? HomeConflict : HomeError)(error);
+    throw refusal(reply.status, error);
   }
 }

@@ -2,7 +2,8 @@ import type { Text } from "@codemirror/state";
 import { Listeners } from "../base/listeners";
 import { randomId } from "../base/random-id";
 import { hashText } from "../text/hash";
-import { type Database, DURABLE, keysOf, type SnapshotRecord } from "./database";
+import { type Database, keysOf, type SnapshotRecord } from "./database";
+import { inSharedTransaction } from "./shared-transactions";
 
 export type SnapshotReason = Pick<SnapshotRecord, "label" | "source"> & {
   id?: string;
@@ -42,7 +43,9 @@ export class SnapshotStore {
 
   /** Newest first. */
   async list(documentId: string): Promise<SnapshotRecord[]> {
-    const records = await this.database.getAll("snapshots", keysOf(documentId));
+    const records = await inSharedTransaction(this.database, ["snapshots"], "read", ({ store }) =>
+      store.getAll(keysOf(documentId)),
+    );
     return records.sort((a, b) => b.timestamp.localeCompare(a.timestamp));
   }
 
@@ -76,12 +79,14 @@ export class SnapshotStore {
 
   /** Stores snapshots as they are. */
   async add(snapshots: Array<[SnapshotRecord, text: string]>): Promise<void> {
-    const transaction = this.database.transaction(["snapshots", "snapshotTexts"], "readwrite", DURABLE);
-    const writes = snapshots.flatMap(([record, text]) => [
-      transaction.objectStore("snapshots").put(record, [record.documentId, record.id]),
-      transaction.objectStore("snapshotTexts").put(text, [record.documentId, record.id]),
-    ]);
-    await Promise.all([...writes, transaction.done]);
+    await inSharedTransaction(this.database, ["snapshots", "snapshotTexts"], "durable", (transaction) =>
+      Promise.all(
+        snapshots.flatMap(([record, text]) => [
+          transaction.objectStore("snapshots").put(record, [record.documentId, record.id]),
+          transaction.objectStore("snapshotTexts").put(text, [record.documentId, record.id]),
+        ]),
+      ),
+    );
   }
 
   async remove(records: SnapshotRecord[]): Promise<void> {

@@ -349,3 +349,31 @@ test("without a folder the project is the loose documents, once they are shared"
   await tab.call("move_document", { document: "a.md", to: "d.md" });
   expect((await rename(tab)).documents.map(({ document }) => document)).toEqual(["b.md", "c.md", "d.md"]);
 });
+
+test("the documents of a rename share their transactions", async () => {
+  const paths = Array.from({ length: 40 }, (_, index) => `${index}.md`);
+  const tab = await tabWithFolder(Object.fromEntries(paths.map((path) => [path, "Ann sails.\n"])));
+  const transactions = vi.spyOn(IDBDatabase.prototype, "transaction");
+  await rename(tab);
+  await tab.project.settled();
+  const writing = transactions.mock.calls.filter(([, mode]) => mode === "readwrite");
+  transactions.mockRestore();
+  expect(paths.map(tab.disk.text)).toEqual(paths.map(() => "Bea sails.\n"));
+  expect(new Set([...tab.folder.listing.records.values()].map(({ number }) => number)).size).toBe(40);
+  expect(writing.length).toBeLessThan(40);
+});
+
+test("a document that storage has no room for does not fail another that is stored with it", async () => {
+  const tab = await tabWithFolder(BOOK);
+  const { put } = IDBObjectStore.prototype;
+  const outcomes = await tab.folder.withDocuments(["one.md", "parts/two.md"], async (sessions) => {
+    const full = vi.spyOn(IDBObjectStore.prototype, "put").mockImplementation(function (value, key) {
+      if (JSON.stringify(value).includes("Huge")) this.transaction.commit = this.transaction.abort;
+      return put.call(this, value, key);
+    });
+    for (const [index, insert] of ["Huge", "Small"].entries())
+      sessions[index].dispatch({ changes: { from: 0, insert } });
+    return Promise.allSettled(sessions.map((session) => session.stored())).finally(() => full.mockRestore());
+  });
+  expect(outcomes.map(({ status }) => status)).toEqual(["rejected", "fulfilled"]);
+});

@@ -5,10 +5,11 @@ import { takingTurns } from "../../base/turns";
 import { agentEdit } from "../../state/authorship";
 import { respelledBy } from "../../state/line-endings";
 import { fileText, reviewField, withoutSuggestions } from "../../state/review";
-import { DURABLE, type SyncedFile } from "../../storage/database";
-import type { DocumentStore } from "../../storage/documents";
+import type { SyncedFile } from "../../storage/database";
+import type { DocumentStore, RecordChange } from "../../storage/documents";
 import { type Home, HomeConflict, type HomeFile } from "../../storage/home";
 import { isDocumentPath, nameIn } from "../../storage/paths";
+import { inSharedTransaction } from "../../storage/shared-transactions";
 import { charsetOf, decodeAgain, encode } from "../../text/encoding";
 import { hashText } from "../../text/hash";
 import { toText } from "../../text/lines";
@@ -85,7 +86,7 @@ export class DiskSync {
   restore(): Promise<void> {
     return this.run(async () => {
       if (await this.home.read(this.path)) await this.pull();
-      else await this.write(null);
+      else await this.session.update(await this.write(null)).catch(() => {});
     });
   }
 
@@ -131,7 +132,9 @@ export class DiskSync {
     return this.inTurn(async () => {
       if (this.isOver) return;
       try {
-        this.synced ??= await this.documents.database.get("synced", this.session.id);
+        this.synced ??= await inSharedTransaction(this.documents.database, ["synced"], "read", ({ store }) =>
+          store.get(this.session.id),
+        );
         await work();
         this.trouble.value = null;
       } catch (error) {
@@ -189,9 +192,12 @@ export class DiskSync {
     for (let attempt = 1; ; attempt++) {
       const { state } = session;
       try {
-        if (fileText(state) !== this.synced?.text) await this.write(this.synced?.version ?? null);
-        if (session.state.doc === state.doc && session.record.peek().isAheadOfFile && !this.waitingSince)
-          await session.update({ isAheadOfFile: false });
+        const isDue = fileText(state) !== this.synced?.text;
+        const saved = isDue ? await this.write(this.synced?.version ?? null) : null;
+        const hasCaughtUp =
+          session.state.doc === state.doc && session.record.peek().isAheadOfFile && !this.waitingSince;
+        if (hasCaughtUp) await session.update({ ...saved, isAheadOfFile: false });
+        else if (saved) await session.update(saved).catch(() => {});
         return;
       } catch (error) {
         if (!(error instanceof HomeConflict) || attempt === ATTEMPTS) throw error;
@@ -200,7 +206,8 @@ export class DiskSync {
     }
   }
 
-  private async write(seen: string | null): Promise<void> {
+  /** Gives what the document's record is to say from then on. */
+  private async write(seen: string | null): Promise<RecordChange> {
     const { session } = this;
     const [{ state }, { encoding }] = [session, session.record.peek()];
     const [text, hash] = [fileText(state), hashText(withoutSuggestions(state))];
@@ -214,7 +221,7 @@ export class DiskSync {
     await this.announce(this.synced?.text ?? "", { text, to: "file" });
     const version = await this.home.write(this.path, bytes, seen);
     await this.remember({ text, version });
-    await session.update({ savedHash: hash }).catch(() => {});
+    return { savedHash: hash };
   }
 
   /** The tab or the server may die before it is known whether the text arrived. */
@@ -224,9 +231,10 @@ export class DiskSync {
 
   private async remember(synced: SyncedFile): Promise<void> {
     this.synced = synced;
-    const { store, done } = this.documents.database.transaction("synced", "readwrite", DURABLE);
     // Saving to the file is the way out when the browser's storage has failed.
-    await Promise.all([store.put(synced, this.session.id), done]).catch(() => {});
+    await inSharedTransaction(this.documents.database, ["synced"], "durable", ({ store }) =>
+      store.put(synced, this.session.id),
+    ).catch(() => {});
   }
 
   /** A file that has just appeared with the same bytes is this one, under another name. */

@@ -247,16 +247,10 @@ export class Folder {
     });
   }
 
-  private async store(path: string, content: DecodedText, file?: HomeFile): Promise<DocumentRecord> {
+  private store(path: string, content: DecodedText, file?: HomeFile): Promise<DocumentRecord> {
     const name = nameIn(path);
     const savedTo = file ? { kind: "folder", label: this.name, documentName: name } : null;
     const fields = { ...content, name, savedTo, project: this.id, path, openedAt: 0 };
-    const record = await storeDocument(
-      this.host,
-      fields,
-      file && { text: content.text, version: file.version },
-    );
-    await this.listing.readRecord(record.id);
-    return record;
+    return storeDocument(this.host, fields, file && { text: content.text, version: file.version });
   }
 }
