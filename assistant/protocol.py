@@ -9,8 +9,7 @@ from pydantic import Field
 
 from relay.protocol.base import Model
 
-Provider = Literal["anthropic", "openai", "gemini", "openrouter", "compatible"]
-
+from .endpoints import Provider
 
 # Who answers.
 

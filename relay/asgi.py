@@ -22,7 +22,7 @@ class Relay:
         self.worker = worker or Worker()
         self.bytes_in_flight: Counter[str] = Counter()
         self.mcp = Endpoint(self.worker)
-        self.sockets: Any = TabConsumer.as_asgi(worker=self.worker)
+        self.sockets: dict[str, Any] = {"/ws": TabConsumer.as_asgi(worker=self.worker)}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -30,8 +30,8 @@ class Relay:
         await self.worker.start()
         if scope["type"] == "http":
             await self._serve(Transfer(scope, receive, send, self.bytes_in_flight))
-        elif scope["path"] == "/ws":
-            await self.sockets(scope, receive, send)
+        elif consumer := self.sockets.get(scope["path"]):
+            await consumer(scope, receive, send)
         else:
             await send({"type": "websocket.close"})
 

@@ -4,6 +4,7 @@ from asgiref.sync import async_to_sync
 from django.contrib import admin
 
 from accounts.models import User
+from assistant.allowance import usage_summary
 from billing.admin import PlanAdmin
 from relay.workers.live import live_counts
 
@@ -13,10 +14,14 @@ admin.site.index_title = "Administration"
 
 @admin.register(User)
 class UserAdmin(PlanAdmin):
-    readonly_fields = (*PlanAdmin.readonly_fields, "connected")
-    fieldsets = [*PlanAdmin.fieldsets, ("Activity", {"fields": ["connected"]})]
+    readonly_fields = (*PlanAdmin.readonly_fields, "connected", "assistant_requests")
+    fieldsets = [*PlanAdmin.fieldsets, ("Activity", {"fields": ["connected", "assistant_requests"]})]
 
     @admin.display(description="Connected now")
     def connected(self, user: User) -> str:
         counts = async_to_sync(live_counts)(str(user.pk))
         return f"Agents: {counts.agents}. Tabs: {counts.tabs}."
+
+    @admin.display(description="Requests to this server's model")
+    def assistant_requests(self, user: User) -> str:
+        return usage_summary(str(user.pk))

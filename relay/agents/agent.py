@@ -20,6 +20,8 @@ class Agent:
     id: str
     name: str
     caller: Caller
+    takes_slot: bool = True
+    """The assistant takes none. It has no token either: its calls end with the socket that asked for them."""
 
 
 @lru_cache(4096)

@@ -37,7 +37,8 @@ class SlotCache:
         self.note_activity(agent)
 
     def note_activity(self, agent: Agent) -> None:
-        self._activity[agent.id] = time.time()
+        if agent.takes_slot:
+            self._activity[agent.id] = time.time()
 
     def release(self, agent_ids: Collection[str]) -> None:
         """Frees these agents' slots when the database is next reached."""

@@ -1,5 +1,6 @@
 """Input schemas without `$ref`, `anyOf`, `oneOf` or `allOf`, which several model providers reject."""
 
+import inspect
 from functools import cache
 from typing import Any
 
@@ -9,6 +10,10 @@ Schema = dict[str, Any]
 
 # `additionalProperties` and exclusive bounds upset some providers too. The relay still enforces them.
 KEPT = {"type", "description", "enum", "default", "minimum", "maximum", "minItems", "maxItems", "required"}
+
+
+def description_of(tool: type[Tool]) -> str:
+    return " ".join((inspect.getdoc(tool) or "").split())
 
 
 @cache

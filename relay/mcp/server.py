@@ -1,6 +1,5 @@
 """What the SDK's server offers: the tools, a prompt, and a resource whose updates are the events."""
 
-import inspect
 from collections.abc import Awaitable, Callable
 from importlib.metadata import version
 from typing import Any, cast
@@ -12,7 +11,7 @@ from mcp.shared.subscriptions import SUBSCRIPTION_ID_META_KEY
 
 from ..agents.agent import OpenRequest
 from ..calls.run import run_tool
-from ..calls.schemas import input_schema
+from ..calls.schemas import description_of, input_schema
 from ..protocol.base import Tool
 from ..protocol.tools import TOOLS
 from ..workers.account import AccountState
@@ -44,11 +43,10 @@ def listing(tool: type[Tool]) -> types.Tool:
     )
     if tool.effect != "read":
         hints.destructive_hint, hints.idempotent_hint = tool.effect == "destructive", tool.idempotent
-    description = " ".join((inspect.getdoc(tool) or "").split())
     return types.Tool(
         name=tool.name,
         title=tool.title,
-        description=description,
+        description=description_of(tool),
         input_schema=input_schema(tool),
         annotations=hints,
     )

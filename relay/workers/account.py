@@ -51,6 +51,8 @@ class AccountState:
         self.rate_limit = RateLimit(settings.RATE_LIMIT)
         self.answerer = Answerer(self.rate_limit)
         self.sockets: dict[Tab, Socket] = {}
+        self.other_sockets: set[Socket] = set()
+        """Those that take no calls, and end with their sign-in as a tab's does."""
         self.requests: set[OpenRequest] = set()
         self.used_at = self.changed_at = time.monotonic()
         # How each agent last signed in, so that a revoked one gives up its slot.
@@ -132,6 +134,8 @@ class AccountState:
             self.presence.publish()
 
     async def admit(self, request: OpenRequest) -> None:
+        if not request.agent.takes_slot:
+            return
         await self.slots.admit(request.agent, request.bearer.origin)
         self._bearers[request.agent.id] = request.bearer
 
@@ -180,7 +184,7 @@ class AccountState:
     # Keeping up with the database. What fails stays due, and is tried again at the next tick.
 
     def is_idle(self) -> bool:
-        if self.sockets or self.requests:
+        if self.sockets or self.other_sockets or self.requests:
             self.used_at = time.monotonic()
         return time.monotonic() - self.used_at > IDLE_SECONDS and self.joined.done()
 
@@ -223,11 +227,12 @@ class AccountState:
 
     async def _end_revoked(self) -> None:
         """Ends what rests on a credential or sign-in that is no longer valid."""
-        bearers = {request.bearer for request in self.requests} | set(self._bearers.values())
+        bearers = {request.bearer for request in self.requests if request.agent.takes_slot}
+        bearers.update(self._bearers.values())
         revoked = {bearer for bearer in bearers if not await self._tokens.credential(bearer)}
         self._end_requests("This agent's token was revoked, or has expired.", lambda it: it.bearer in revoked)
         if agents := [agent_id for agent_id, bearer in self._bearers.items() if bearer in revoked]:
             self.slots.release(agents)
-        for socket in list(self.sockets.values()):
+        for socket in [*self.sockets.values(), *self.other_sockets]:
             if await socket.signed_in_account() != self.id:
                 socket.hang_up(CLOSE_SIGN_IN_CHANGED)

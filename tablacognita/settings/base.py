@@ -55,6 +55,7 @@ INSTALLED_APPS = [
     "tablacognita",
     DAPHNE_APP,
     "editor",
+    "assistant",
     "relay",
     *BILLING_APPS,
     *ACCOUNT_APPS,

@@ -56,6 +56,6 @@ LOGGING: dict[str, Any] = {
         "django.utils.autoreload": {"level": "INFO"},
         # It logs a traceback every second while Redis is down, which the relay says once.
         "channels_redis": {"level": "CRITICAL"},
-        **{app: {"level": _variables.log_level} for app in ("relay", "billing", "accounts")},
+        **{app: {"level": _variables.log_level} for app in ("assistant", "relay", "billing", "accounts")},
     },
 }

@@ -11,6 +11,7 @@ from asgiref.sync import sync_to_async
 from django.test import Client
 
 from accounts.models import User
+from assistant.asgi import with_assistant
 from billing.plans import grant_pro
 from relay.asgi import Relay
 from relay.common import background
@@ -99,7 +100,7 @@ async def new_site(request, transactional_db, settings, monkeypatch):
                 await uplink.restore()
                 layer = RedisLayer({"address": f"redis://127.0.0.1:{uplink.port}"})
                 uplinks.append(uplink)
-            relay = Relay(pages, Worker(layer))
+            relay = with_assistant(Relay(pages, Worker(layer)))
             await relay.worker.start()
             listener = socket.create_server(("127.0.0.1", 0), backlog=1024)
             options = {"lifespan": "off", "log_config": None, "access_log": False, "ws": "websockets-sansio"}

@@ -8,7 +8,7 @@ from websockets.exceptions import InvalidStatus
 
 from relay.calls import routing
 from relay.protocol import frames
-from relay.sockets import consumer, outbox
+from relay.sockets import consumer, outbox, signed_in
 from tests.support.wire import until
 
 
@@ -35,7 +35,7 @@ async def test_a_socket_without_the_right_sign_in_is_told_so(site, writer, outsi
 
 
 async def test_a_socket_that_never_says_hello_is_closed(site, writer, monkeypatch):
-    monkeypatch.setattr(consumer, "HELLO_SECONDS", 0.05)
+    monkeypatch.setattr(signed_in, "HELLO_SECONDS", 0.05)
     tab = await site.tab(writer, welcome=False, session_id="")
     assert await tab.close_code() == frames.CLOSE_UNRESPONSIVE
 
@@ -158,7 +158,7 @@ async def test_a_socket_whose_greeting_fails_is_told_to_try_again(site, writer, 
     await site.account(writer)
     monkeypatch.setattr(site.worker.layer, "group_add", None)
     tab = await site.tab(writer, welcome=False)
-    assert await tab.close_code() == consumer.CLOSE_TRY_AGAIN
+    assert await tab.close_code() == signed_in.CLOSE_TRY_AGAIN
 
 
 async def test_a_bad_message_to_a_tabs_group_does_not_close_it(site, writer):
