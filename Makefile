@@ -5,7 +5,7 @@ NPM := npm --prefix $(CLIENT) --silent
 BUILT := editor/static/dist/manifest.json
 CLIENT_SOURCES := $(shell find $(CLIENT)/src $(CLIENT)/build)
 
-.PHONY: run setup programs test test-install test-clients bench wheel check format generate lock
+.PHONY: run setup programs test test-install test-clients bench wheel bundle check format generate lock
 
 run: setup
 	$(BIN)/python manage.py runserver
@@ -47,6 +47,10 @@ bench: setup programs
 
 wheel: setup
 	$(BIN)/python -m build --wheel --no-isolation
+
+# For Claude Desktop.
+bundle: wheel
+	$(BIN)/python -m tablacognita.bundle
 
 check: setup
 	$(BIN)/ruff check

@@ -21,6 +21,7 @@ class Recipe:
     steps: str
     """Backticks mark file names and commands."""
     code: str
+    download: str | None = None
 
 
 @require_GET
@@ -38,7 +39,8 @@ def recipes(origin: str, standalone: bool) -> dict[str, list[Recipe]]:
     server_url = {"serverUrl": url, **headers}
     return {
         "Claude Code": [Recipe("Run this in a terminal, then start Claude Code.", f"claude {add}")],
-        "Claude Desktop": _claude_desktop(origin, standalone),
+        "Claude Desktop": [*_bundle(origin, standalone), *_claude_desktop(origin, standalone)],
+        "ChatGPT": [_chatgpt(origin, standalone)],
         "Codex": [_codex(url)],
         "Cursor": [_in_file("~/.cursor/mcp.json", {"url": url, **headers})],
         "Devin Desktop": [
@@ -63,6 +65,29 @@ def recipes(origin: str, standalone: bool) -> dict[str, list[Recipe]]:
 
 def _in_file(path: str, server: dict[str, Any]) -> Recipe:
     return Recipe(f"Add this to `{path}`.", _config(server))
+
+
+def _bundle(origin: str, standalone: bool) -> list[Recipe]:
+    steps, address = "Download the extension and open it. Claude Desktop installs it", f"/{NAME}.mcpb"
+    if standalone:
+        return [Recipe(f"{steps}.", "", address)]
+    # It sends a key in plain HTTP to no other computer.
+    is_safe = origin.startswith("https:") or urlsplit(origin).hostname in LOOPBACK_HOSTS
+    return [Recipe(f"{steps}, and asks for this key.", KEY, address)] if is_safe else []
+
+
+def _chatgpt(origin: str, standalone: bool) -> Recipe:
+    if standalone or not origin.startswith("https:"):
+        return Recipe(
+            "ChatGPT calls from OpenAI’s servers, so it needs a server with a public https address. "
+            "On this one, use Codex, which signs in with a ChatGPT account.",
+            "",
+        )
+    steps = (
+        "In ChatGPT’s Settings › Apps › Advanced settings, switch on Developer mode and press Create app. "
+        "Paste this as the server’s URL and choose OAuth. Sign in, and press Allow."
+    )
+    return Recipe(steps, f"{origin}/mcp")
 
 
 def _claude_desktop(origin: str, standalone: bool) -> list[Recipe]:

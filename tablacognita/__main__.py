@@ -1,4 +1,4 @@
-from .cli import main
+from tablacognita.cli import main
 
 if __name__ == "__main__":
     main(prog_name="tablacognita")

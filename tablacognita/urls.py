@@ -3,6 +3,7 @@ from django.contrib import admin
 from django.urls import URLPattern, URLResolver, include, path
 from django.views.generic import RedirectView
 
+from accounts.http import lazy_view
 from accounts.leaving import SignOut
 
 from .views import admin_login
@@ -10,6 +11,7 @@ from .views import admin_login
 urlpatterns: list[URLPattern | URLResolver] = [
     path("", include("editor.urls")),
     path("", include("accounts.urls")),
+    path("tablacognita.mcpb", lazy_view("tablacognita.bundle.views.download")),
 ]
 
 if not settings.STANDALONE:

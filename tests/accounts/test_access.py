@@ -32,6 +32,7 @@ TABLE = {
     r"/cloud/callback/": ANYONE,
     r"/cloud/box/token/": SIGNED_IN,
     r"/clients/": SIGNED_IN,
+    r"/tablacognita\.mcpb": ANYONE,
     r"/accounts/(login|logout|signup|inactive|is-deleted)/": ANYONE,
     r"/accounts/switched/": SIGNED_IN,
     r"/accounts/confirm-email/(<key>/)?": ANYONE,

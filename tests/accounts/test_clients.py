@@ -14,7 +14,8 @@ def test_the_manual_gives_what_the_panel_gives():
         return json.loads(code) if code.startswith("{") else code.strip()
 
     manual = re.findall(r"```\w+\n(.*?)```", (ROOT / "docs/clients.md").read_text(), re.DOTALL)
-    panel = [recipe.code for ways in recipes("https://write.example", False).values() for recipe in ways]
+    every = [recipe for ways in recipes("https://write.example", False).values() for recipe in ways]
+    panel = [recipe.code for recipe in every if not recipe.download]
     assert [*map(normal, manual)] == [normal(code) for code in panel if not code.startswith("https:")]
 
 
@@ -23,7 +24,7 @@ def test_standalone_offers_no_oauth_and_keeps_its_port(owner, signed_in, setting
     response = signed_in(owner).get("/clients/", HTTP_HOST="127.0.0.1:3100")
     clients = {each["name"]: each["recipes"] for each in response.json()["clients"]}
     assert not re.search("OAuth", json.dumps(clients))
-    assert json.loads(clients["Claude Desktop"][0]["code"])["mcpServers"]["tablacognita"] == {
+    assert json.loads(clients["Claude Desktop"][1]["code"])["mcpServers"]["tablacognita"] == {
         "command": sys.executable,
         "args": ["-m", "tablacognita", "stdio", "--port", "3100"],
         "env": {"TABLACOGNITA_DATA_DIR": str(settings.DATA_DIR)},
@@ -39,10 +40,17 @@ def test_standalone_offers_no_oauth_and_keeps_its_port(owner, signed_in, setting
 
 
 @pytest.mark.parametrize(
-    ("origin", "first"), [("https://write.example", "By address"), ("http://localhost", "By stdio")]
+    ("origin", "first", "chatgpt"),
+    [
+        ("https://write.example", ["Download", "By addre"], "https://write.example/mcp"),
+        ("http://localhost", ["Download", "By stdio"], ""),
+        ("http://write.example", ["By stdio", "By addre"], ""),
+    ],
 )
-def test_claude_desktop_is_first_offered_the_way_that_works(origin, first):
-    assert recipes(origin, False)["Claude Desktop"][0].steps.startswith(first)
+def test_apps_are_first_offered_the_ways_that_work(origin, first, chatgpt):
+    offered = recipes(origin, False)
+    assert [way.steps[:8] for way in offered["Claude Desktop"][:2]] == first
+    assert offered["ChatGPT"][0].code == chatgpt
 
 
 @pytest.mark.parametrize(
@@ -50,5 +58,6 @@ def test_claude_desktop_is_first_offered_the_way_that_works(origin, first):
     [("http://localhost", [sys.executable, "tablacognita"]), ("http://write.example", ["tablacognita"])],
 )
 def test_the_servers_own_python_is_offered_only_on_its_own_computer(origin, commands):
-    by_stdio = [json.loads(way.code) for way in recipes(origin, False)["Claude Desktop"][:-1]]
+    ways = recipes(origin, False)["Claude Desktop"]
+    by_stdio = [json.loads(way.code) for way in ways if way.steps.startswith("By stdio")]
     assert [config["mcpServers"]["tablacognita"]["command"] for config in by_stdio] == commands

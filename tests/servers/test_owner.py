@@ -18,6 +18,7 @@ from tests.support.server import Server
 from tests.support.wire import WireAgent, WireTab, until
 
 PAGES = ["/", "/clients/", "/service-worker.js", "/library/companion.zip", "/library/model/", "/unknown"]
+PAGES.append("/tablacognita.mcpb")
 
 
 @pytest.fixture(scope="module")

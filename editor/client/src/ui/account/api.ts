@@ -33,7 +33,7 @@ export interface Plan {
 export interface Setup {
   /** Stands for the key in each `code`. */
   placeholder: string;
-  clients: Array<{ name: string; recipes: Array<{ steps: string; code: string }> }>;
+  clients: Array<{ name: string; recipes: Array<{ steps: string; code: string; download: string | null }> }>;
 }
 
 export const PANEL = "/accounts/panel/";

@@ -1,3 +1,4 @@
+import { Download } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import type { App } from "../app";
 import { get, type Key, type Setup } from "./api";
@@ -45,13 +46,20 @@ export function ClientSetup({ app, keys }: { app: App; keys: Key[] }) {
           </select>
         </label>
       )}
-      {client?.recipes.map(({ steps, code }) => (
+      {client?.recipes.map(({ steps, code, download }) => (
         <div key={steps} class="recipe">
           <p>{steps.split("`").map((part, index) => (index % 2 ? <code key={part}>{part}</code> : part))}</p>
-          <div class="snippet">
-            <CopyButton label="Copy set-up" text={withKey(code)} />
-            <pre onCopy={(event) => copyUnmasked(event, key)}>{withKey(code, masked)}</pre>
-          </div>
+          {download && (
+            <a class="button small" href={download} download>
+              <Download size={13} /> Download for {client.name}
+            </a>
+          )}
+          {code && (
+            <div class="snippet">
+              <CopyButton label={download ? "Copy for the extension" : "Copy set-up"} text={withKey(code)} />
+              <pre onCopy={(event) => copyUnmasked(event, key)}>{withKey(code, masked)}</pre>
+            </div>
+          )}
         </div>
       ))}
       <p class="muted">Keep this tab open, and ask the agent to read your document.</p>
