@@ -35,6 +35,10 @@ def conversation_instructions(start: Start, task: Conversation) -> str:
     return with_style_notes("\n\n".join([REPLYING, *parts, guidance.MATERIAL, where]), start)
 
 
+def rewrite_instructions(start: Start, task: Rewrite) -> str:
+    return with_style_notes(CONTINUING if task.continues else REWRITING, start)
+
+
 def with_style_notes(instructions: str, start: Start) -> str:
     if not (notes := (start.style_notes or "").strip()):
         return instructions

@@ -6,6 +6,8 @@ from typing import Any
 
 import orjson
 
+from relay.calls.schemas import Schema, input_schema
+from relay.protocol.base import Tool
 from relay.protocol.errors import ErrorCode, ToolError
 from relay.protocol.tools import TOOLS
 
@@ -30,7 +32,9 @@ TITLES = {
     "list_comments": "Reading the comments",
 }
 ASSISTANT_TOOLS = {name: TOOLS[name] for name in TITLES}
+MAX_CALLS = 100
 MAX_QUOTED_CHARACTERS = 40
+EDITS_STAY = "The edits that it had finished are in the document, for you to keep or revert."
 TAB_GONE = "The editor lost its connection to the server. Try again once it is back."
 # No retry of the model's can get past these.
 ENDS_THE_RUN = {
@@ -83,6 +87,13 @@ class Steps:
         for section in [body, *body.get("sections", ())]:
             if isinstance(section, dict) and section.get("id") and section.get("heading"):
                 self._headings[section["id"]] = _short(section["heading"])
+
+
+def schema_of(tool: type[Tool]) -> Schema:
+    """A run has its tab, so the argument that chooses one is left out."""
+    schema = input_schema(tool)
+    properties = {field: it for field, it in schema["properties"].items() if field != "editor_session"}
+    return schema | {"properties": properties}
 
 
 def unknown_tool(names: Iterable[str]) -> ToolResult:

@@ -17,63 +17,32 @@ from pydantic_ai.messages import (
 )
 from pydantic_ai.tools import ToolDefinition
 
-from relay.calls.schemas import description_of, input_schema
+from relay.calls.schemas import description_of
 
 from .. import prompts
 from ..protocol import Conversation
+from ..reply import Reply
 from ..run import Run, RunFailed, ToolResult
-from ..tools import ASSISTANT_TOOLS, Steps, refusal
+from ..tools import ASSISTANT_TOOLS, EDITS_STAY, MAX_CALLS, Steps, refusal, schema_of
 from . import failures
 from .session import NoTools, Session
 
 MAX_REQUESTS = 25
-MAX_CALLS = 100
 # Of one call with one result.
 MAX_REPEATS = 3
 # A model without tools is usually a small one, with room for a few thousand tokens.
 MAX_SHOWN_CHARACTERS = 8000
 CANNOT_EDIT = "This model can't use the editor's tools, so it can't edit. Quick actions still work with it."
-EDITS_STAY = "The edits that it had finished are in the document, for you to keep or revert."
 
 
 @cache
 def tool_definitions() -> list[ToolDefinition]:
-    definitions = []
-    for name, tool in ASSISTANT_TOOLS.items():
-        schema = input_schema(tool)
-        properties = {field: it for field, it in schema["properties"].items() if field != "editor_session"}
-        definitions.append(
-            ToolDefinition(
-                name=name,
-                description=description_of(tool),
-                parameters_json_schema=schema | {"properties": properties},
-                strict=False,
-            )
+    return [
+        ToolDefinition(
+            name=name, description=description_of(tool), parameters_json_schema=schema_of(tool), strict=False
         )
-    return definitions
-
-
-class Reply:
-    """What the model says over all its turns, a paragraph for each."""
-
-    def __init__(self, run: Run) -> None:
-        self._run, self._pieces = run, list[str]()
-        self._is_in_paragraph = False
-
-    @property
-    def text(self) -> str:
-        return "".join(self._pieces).strip()
-
-    def add(self, text: str) -> None:
-        if not self._is_in_paragraph:
-            if not (text := text.lstrip()):
-                return
-            text, self._is_in_paragraph = f"\n\n{text}" if self._pieces else text, True
-        self._pieces.append(text)
-        self._run.stream(text)
-
-    def end_paragraph(self) -> None:
-        self._is_in_paragraph = False
+        for name, tool in ASSISTANT_TOOLS.items()
+    ]
 
 
 async def converse(session: Session, run: Run, task: Conversation) -> str:

@@ -15,9 +15,7 @@ MAX_ADDED_CHARACTERS = 20_000
 
 
 async def rewrite(session: Session, run: Run, task: Rewrite) -> str:
-    instructions = prompts.with_style_notes(
-        prompts.CONTINUING if task.continues else prompts.REWRITING, run.start
-    )
+    instructions = prompts.rewrite_instructions(run.start, task)
     request = ModelRequest([SystemPromptPart(instructions), UserPromptPart(prompts.rewrite_request(task))])
     most = MAX_GROWTH * len(task.passage.text) + MAX_ADDED_CHARACTERS
     response = await session.reply([request], run.stream, max_characters=most)
