@@ -4,8 +4,10 @@ CLIENT := editor/client
 NPM := npm --prefix $(CLIENT) --silent
 BUILT := editor/static/dist/manifest.json
 CLIENT_SOURCES := $(shell find $(CLIENT)/src $(CLIENT)/build)
+WITHOUT_BROWSER := -n 2 --dist loadfile --ignore tests/e2e --ignore tests/install --ignore tests/clients
+WITH_BROWSER := -n 3 --dist loadfile tests/e2e
 
-.PHONY: run setup programs test test-install test-clients bench wheel bundle check format generate lock
+.PHONY: run setup programs test test-slow test-install test-clients bench wheel bundle check format generate lock
 
 run: setup
 	$(BIN)/python manage.py runserver
@@ -32,10 +34,15 @@ programs: .venv/installed
 # Playwright keeps an event loop running, so browser tests get a process apart from asyncio tests.
 test: setup programs
 	$(NPM) test
-	$(BIN)/pytest -q --ignore tests/e2e --ignore tests/install --ignore tests/clients
-	$(BIN)/pytest -q -n 3 --dist loadfile tests/e2e
+	$(BIN)/pytest -q -m "not slow" $(WITHOUT_BROWSER)
+	$(BIN)/pytest -q -m "not slow" $(WITH_BROWSER)
 
-# These two download packages and take minutes, so they stand apart from `make test`. CI runs all three.
+# Faults, load and payments, which wait for real time to pass.
+test-slow: setup programs
+	$(BIN)/pytest -q -m slow $(WITHOUT_BROWSER)
+	$(BIN)/pytest -q -m slow $(WITH_BROWSER)
+
+# These two download packages. CI runs all four.
 test-install: setup programs
 	$(BIN)/pytest -q tests/install
 

@@ -21,6 +21,8 @@ from tests.support.tab import Tab, sign_in
 from tests.support.waiting import eventually
 from tests.support.wire import WireAgent
 
+pytestmark = pytest.mark.slow
+
 MARKER = "quillwort"
 CALL_SECONDS = 8
 IMPATIENT_SERVE = f"""

@@ -20,6 +20,8 @@ from tests.support.command import command_server
 from tests.support.standalone import write_files
 from tests.support.tab import Tab, chromium_options
 
+pytestmark = pytest.mark.slow
+
 ROUNDS = int(os.environ.get("FAULT_ROUNDS", "3"))
 SEED = int(os.environ.get("FAULT_SEED", "1"))
 TEXT = "# Faults\n\nwas typed.\n\n## Agent\n\n- last\n\n## Outside\n\n- first\n"

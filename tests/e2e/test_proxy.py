@@ -18,6 +18,8 @@ from tests.support.services import Postgres, Redis
 from tests.support.tab import Tab, sign_in
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 SURROUNDINGS = """
 daemon off; master_process off; pid nginx.pid; events {}
 http {

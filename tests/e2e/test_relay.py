@@ -59,6 +59,7 @@ def test_a_call_of_two_mebibytes_goes_both_ways(tab, agent):
     assert agent.text(max_lines=1).strip() == "# Big"
 
 
+@pytest.mark.slow
 def test_three_hundred_calls_at_once_are_each_applied_once(server, account, tab, agent):
     tab.open("# Lines\n")
     agent.call("get_structure")
@@ -93,6 +94,7 @@ def test_the_sdk_client_hears_of_the_writers_changes(tab, new_agent, mode):
     assert heard.get() in agent.call("get_capabilities")["notification_events"]
 
 
+@pytest.mark.slow
 def test_a_restart_loses_nothing_and_the_server_keeps_no_text(tmp_path, new_profile):
     with Server(tmp_path, {"TABLACOGNITA_LOG_LEVEL": "DEBUG"}) as server:
         account, page = server.add_account(pro=False), new_profile().new_page()

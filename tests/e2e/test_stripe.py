@@ -20,6 +20,8 @@ from tests.support.services import Postgres
 from tests.support.stripe import KEY, MONTH, Stripe
 from tests.support.tab import sign_in
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def stripe():

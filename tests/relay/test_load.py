@@ -14,6 +14,8 @@ from relay.sockets import answers
 from relay.web import transfers
 from tests.support.wire import LEGACY, until
 
+pytestmark = pytest.mark.slow
+
 LARGE = 2_000_000
 FITTING = transfers.MAX_BYTES_IN_FLIGHT // LARGE
 PAGE = "/.well-known/oauth-authorization-server"

@@ -15,6 +15,8 @@ from tests.support.wire import until
 
 from .test_last_read import NOVEL, TAXES, told
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 async def keys(redis):
