@@ -108,7 +108,7 @@ test("a file that was edited after its export keeps those edits, to review, and 
 
 test.each([
   ["is damaged", (json) => json.slice(0, 200)],
-  ["content.marks[0].length is not a count", (json) => json.replace('"length": 0', '"length": "0"')],
+  ["content.marks.0.length is not a count", (json) => json.replace('"length": 0', '"length": "0"')],
   ["outside the text", (json) => json.replace('"to": 6', '"to": 600')],
   ["a later version", (json) => json.replace('"version": 1', '"version": 2')],
 ])("a document whose history is unreadable still comes: %s", async (cause, spoil) => {

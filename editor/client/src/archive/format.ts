@@ -1,28 +1,16 @@
 // What an export holds besides the documents' own files and their pictures.
 import type { EditorState } from "@codemirror/state";
-import {
-  byKind,
-  count,
-  fields,
-  flag,
-  listOf,
-  nullable,
-  oneOf,
-  optional,
-  shape,
-  text,
-  time,
-} from "../base/shape";
+import * as v from "valibot";
+import { byKind, checked, count, fields, plainText, time } from "../base/shape";
 import type { Caller } from "../protocol/generated";
 import type { AgentEdit } from "../state/authorship";
 import type { Conversation, Thread } from "../state/comments";
 import type { Anchor } from "../state/comments/anchor";
 import { createState, restoreState } from "../state/document";
-import type { Exception } from "../state/line-endings";
-import type { Change, Deleted, Inserted, Mark, OfMove, Whole } from "../state/review/marks";
+import type { Change, Deleted, Inserted, Mark, OfMove } from "../state/review/marks";
 import { type Checkpoint, toCheckpoint } from "../state/stored/checkpoint";
 import type { DocumentRecord, FolderRecord, SnapshotRecord } from "../storage/database";
-import { DISCUSSED_CHANGE, MESSAGE } from "../storage/json-file";
+import { DISCUSSED_CHANGE, MESSAGE, WHOLE } from "../storage/json-file";
 import { NOTES_FOLDER } from "../storage/paths";
 import { CHARSETS, type Encoding } from "../text/charsets";
 
@@ -51,92 +39,96 @@ export interface History
 }
 
 const ENDINGS = ["\n", "\r\n", "\r"];
-const ending = shape<Exception>(
-  "a line ending",
-  (value) => Array.isArray(value) && Number.isSafeInteger(value[0]) && ENDINGS.includes(value[1]),
-);
+const ending = v.tuple([count, v.picklist(ENDINGS)]);
 
 const edit = fields<AgentEdit>({
-  id: text,
-  caller: fields<Caller>({ id: text, session: text, name: text }),
-  note: nullable(text),
-  batchNote: optional(text),
-  suggests: optional(flag),
+  id: v.string(),
+  caller: fields<Caller>({ id: v.string(), session: v.string(), name: v.string() }),
+  note: v.nullable(v.string()),
+  batchNote: v.optional(v.string()),
+  suggests: v.optional(v.boolean()),
 });
-const whole = optional(fields<Whole>({ level: count, gap: oneOf("before", "after", "none") }));
+const whole = v.optional(WHOLE);
 const ofEveryMark = {
-  change: fields<Change>({ id: text, edits: listOf(edit, 1), isSuggestion: flag, isTouched: flag }),
+  change: fields<Change>({
+    id: v.string(),
+    edits: v.pipe(v.array(edit), v.nonEmpty("a list of one or more")),
+    isSuggestion: v.boolean(),
+    isTouched: v.boolean(),
+  }),
   length: count,
   whole,
-  suggested: optional(flag),
+  suggested: v.optional(v.boolean()),
 };
-const ofMove = fields<OfMove>({ kind: oneOf("opens", "closes", "departed"), ...ofEveryMark, move: text });
-const mark = byKind<Mark>({
-  inserted: fields<Inserted>({ kind: oneOf("inserted"), ...ofEveryMark }),
-  deleted: fields<Deleted>({
-    kind: oneOf("deleted"),
-    ...ofEveryMark,
-    text,
-    endings: optional(listOf(ending)),
-    wasAdded: optional(fields<Pick<Inserted, "whole">>({ whole })),
-  }),
-  opens: ofMove,
-  closes: ofMove,
-  departed: ofMove,
+const ofMove = fields<OfMove>({
+  kind: v.picklist(["opens", "closes", "departed"]),
+  ...ofEveryMark,
+  move: v.string(),
 });
+const mark = byKind<Mark>([
+  fields<Inserted>({ kind: v.literal("inserted"), ...ofEveryMark }),
+  fields<Deleted>({
+    kind: v.literal("deleted"),
+    ...ofEveryMark,
+    text: v.string(),
+    endings: v.optional(v.array(ending)),
+    wasAdded: v.optional(fields<Pick<Inserted, "whole">>({ whole })),
+  }),
+  ofMove,
+]);
 
 const thread = fields<Thread>({
   anchor: fields<Omit<Anchor, "trail">>({ from: count, to: count }),
   conversation: fields<Conversation>({
-    id: text,
-    quote: text,
-    messages: listOf(MESSAGE, 1),
+    id: v.string(),
+    quote: v.string(),
+    messages: v.pipe(v.array(MESSAGE), v.nonEmpty("a list of one or more")),
     seen: count,
     answered: count,
-    resolved: flag,
-    takenBy: optional(text),
-    hasLateReply: optional(flag),
-    isNote: optional(flag),
-    change: optional(DISCUSSED_CHANGE),
+    resolved: v.boolean(),
+    takenBy: v.optional(v.string()),
+    hasLateReply: v.optional(v.boolean()),
+    isNote: v.optional(v.boolean()),
+    change: v.optional(DISCUSSED_CHANGE),
   }),
 });
 
 const CONTENT = fields<Content>({
-  doc: shape("text with plain line breaks", (value) => typeof value === "string" && !value.includes("\r")),
-  usualEnding: oneOf(...ENDINGS),
-  endings: listOf(ending),
-  marks: listOf(mark),
-  markPositions: listOf(count),
-  threads: listOf(thread),
+  doc: plainText,
+  usualEnding: v.picklist(ENDINGS),
+  endings: v.array(ending),
+  marks: v.array(mark),
+  markPositions: v.array(count),
+  threads: v.array(thread),
 });
 
 export const HISTORY = fields<History>({
-  name: text,
-  encoding: oneOf(
+  name: v.string(),
+  encoding: v.picklist([
     ...(Object.keys(CHARSETS) as Encoding[]),
     "utf-8-bom",
     "utf-16le-no-bom",
     "utf-16be-no-bom",
-  ),
-  tags: listOf(text),
+  ]),
+  tags: v.array(v.string()),
   createdAt: count,
   updatedAt: count,
   content: CONTENT,
-  snapshots: listOf(
+  snapshots: v.array(
     fields<Snapshot>({
-      id: text,
-      label: text,
-      source: oneOf("writer", "agent", "automatic"),
-      author: nullable(text),
+      id: v.string(),
+      label: v.string(),
+      source: v.picklist(["writer", "agent", "automatic"]),
+      author: v.nullable(v.string()),
       timestamp: time,
-      text,
+      text: v.string(),
     }),
   ),
 });
 
-export const ORIGIN = fields<Origin>({ folder: nullable(fields({ id: text, name: text })) });
+export const ORIGIN = fields<Origin>({ folder: v.nullable(fields({ id: v.string(), name: v.string() })) });
 
-export const contentOf = (checkpoint: Checkpoint): Content => CONTENT(checkpoint, "");
+export const contentOf = (checkpoint: Checkpoint): Content => checked(CONTENT, checkpoint);
 
 /** Throws if the content contradicts itself. */
 export function stateOf(content: Content): EditorState {

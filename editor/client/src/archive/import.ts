@@ -1,5 +1,6 @@
 // Takes the files of a folder, a zip or an export into a project that lives in the browser. It overwrites nothing.
 import type { EditorState } from "@codemirror/state";
+import * as v from "valibot";
 import { FileIndex } from "../links/file-index";
 import { Rearrangement } from "../links/relink";
 import { countsOf } from "../project/folder/counts";
@@ -88,6 +89,13 @@ function fingerprint({ doc, marks, markPositions, threads }: Content): string {
   ]);
 }
 
+function withState(history: History): History & { state: EditorState } {
+  const state = stateOf({ ...history.content, threads: history.content.threads.map(asNote) });
+  // Marks that can't be reverted would otherwise show only when the writer tries.
+  lastKept(state);
+  return { ...history, state };
+}
+
 class Importer {
   readonly result: Imported = { added: [], known: [], problems: [] };
   private readonly home: BrowserHome;
@@ -168,13 +176,7 @@ class Importer {
     const bytes = this.files.get(historyPath(path));
     if (!bytes) return null;
     try {
-      return fromJsonFile(bytes, (value, where) => {
-        const history = HISTORY(value, where);
-        const state = stateOf({ ...history.content, threads: history.content.threads.map(asNote) });
-        // Marks that can't be reverted would otherwise show only when the writer tries.
-        lastKept(state);
-        return { ...history, state };
-      });
+      return fromJsonFile(bytes, v.pipe(HISTORY, v.transform(withState)));
     } catch (error) {
       const cause = `“${historyPath(path)}” ${(error as Error).message}`;
       this.result.problems.push(`“${path}” comes without its comments and history, since ${cause}.`);

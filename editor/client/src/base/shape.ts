@@ -1,53 +1,31 @@
-// Checks that JSON from a file has the shape that its type claims. Fields that a shape does not name are left out.
+// The schemas that the JSON files of a folder and of an export share.
+import * as v from "valibot";
 
-/** Gives the value, or throws an error that names `where` it is wrong. */
-export type Shape<Value> = (value: unknown, where: string) => Value;
+export type Shape<Value> = v.GenericSchema<unknown, Value>;
 
-export function shape<Value>(expected: string, isRight: (value: unknown) => boolean): Shape<Value> {
-  return (value, where) => {
-    if (!isRight(value)) throw new TypeError(`${where || "it"} is not ${expected}`);
-    return value as Value;
-  };
+export const count = v.pipe(v.number("a count"), v.safeInteger("a count"), v.minValue(0, "a count"));
+export const time = v.pipe(
+  v.string(),
+  v.check((text) => Date.parse(text) >= 0, "a time"),
+);
+export const plainText = v.pipe(v.string(), v.excludes("\r", "text with plain line breaks"));
+
+/** An object's schema that must name every field of its type, since those that it does not name are left out. */
+export function fields<Value>(shapes: { [Name in keyof Value]-?: Shape<Value[Name]> }) {
+  return v.object(shapes) as Shape<unknown> as Shape<Value>;
 }
 
-export const text = shape<string>("text", (value) => typeof value === "string");
-export const flag = shape<boolean>("true or false", (value) => typeof value === "boolean");
-export const count = shape<number>("a count", (value) => Number.isSafeInteger(value) && Number(value) >= 0);
-export const time = shape<string>("a time", (value) => typeof value === "string" && Date.parse(value) >= 0);
-
-export function oneOf<const Value>(...values: Value[]): Shape<Value> {
-  return shape(`one of ${JSON.stringify(values)}`, (value) => values.includes(value as Value));
+/** For a value whose `kind` says which of these objects it is. */
+export function byKind<Value>(shapes: Array<Shape<Value>>): Shape<Value> {
+  return v.variant("kind", shapes as never) as Shape<Value>;
 }
 
-export function optional<Value>(present: Shape<Value>): Shape<Value | undefined> {
-  return (value, where) => (value === undefined ? undefined : present(value, where));
-}
-
-export function nullable<Value>(present: Shape<Value>): Shape<Value | null> {
-  return (value, where) => (value === null ? null : present(value, where));
-}
-
-export function listOf<Item>(item: Shape<Item>, least = 0): Shape<Item[]> {
-  const list = shape<unknown[]>("a list", (value) => Array.isArray(value) && value.length >= least);
-  return (value, where) => list(value, where).map((each, index) => item(each, `${where}[${index}]`));
-}
-
-export function fields<Value>(shapes: { [Name in keyof Value]-?: Shape<Value[Name]> }): Shape<Value> {
-  const object = shape<Record<string, unknown>>("an object", (value) => value instanceof Object);
-  return (value, where) => {
-    const given = object(value, where);
-    const entries = Object.entries<Shape<unknown>>(shapes).map(([name, each]) => [
-      name,
-      each(given[name], where ? `${where}.${name}` : name),
-    ]);
-    return Object.fromEntries(entries.filter(([, each]) => each !== undefined));
-  };
-}
-
-/** For a value whose `kind` says which shape it has. */
-export function byKind<Value extends { kind: string }>(
-  shapes: Record<Value["kind"], Shape<Value>>,
-): Shape<Value> {
-  const kinded = fields<{ kind: string }>({ kind: oneOf(...Object.keys(shapes)) });
-  return (value, where) => shapes[kinded(value, where).kind as Value["kind"]](value, where);
+/** Gives the value, or throws an error that says where it is wrong, and quotes none of it. */
+export function checked<Value>(shape: Shape<Value>, value: unknown): Value {
+  const message = ({ expected }: v.BaseIssue<unknown>) => `of the type ${expected}`;
+  const { success, output, issues } = v.safeParse(shape, value, { abortEarly: true, message });
+  if (success) return output;
+  const [issue] = issues;
+  const problem = issue.input === undefined ? "missing" : `not ${issue.message}`;
+  throw new TypeError(`${v.getDotPath(issue) ?? "it"} is ${problem}`);
 }

@@ -71,7 +71,10 @@ export class Project {
   private readonly remembered: Signal<string | null>;
   private readonly rememberedFolder: Signal<string | null>;
 
-  constructor(database: Database, preferences: Preferences) {
+  constructor(
+    database: Database,
+    readonly preferences: Preferences,
+  ) {
     this.remembered = preferences.ofTab("document-id", null);
     this.rememberedFolder = preferences.ofTab("folder-id", null);
     this.documents = new DocumentStore(database);

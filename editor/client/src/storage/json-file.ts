@@ -1,6 +1,8 @@
 // The files in `NOTES_FOLDER`, of a folder or of an export.
-import { count, fields, flag, nullable, type Shape, text, time } from "../base/shape";
+import * as v from "valibot";
+import { checked, count, fields, type Shape, time } from "../base/shape";
 import type { CommentMessage, DiscussedChange } from "../protocol/generated";
+import type { Whole } from "../state/review/marks";
 
 const VERSION = 1;
 
@@ -14,19 +16,26 @@ export function fromJsonFile<Value>(bytes: Uint8Array, shape: Shape<Value>): Val
   if (/^<{7} /m.test(json)) throw new Error("has git's conflict markers in it");
   try {
     const value: unknown = JSON.parse(json);
-    if (fields({ version: count })(value, "").version <= VERSION) return shape(value, "");
+    if (checked(v.object({ version: count }), value).version <= VERSION) return checked(shape, value);
   } catch (cause) {
     throw new Error(`is damaged (${(cause as Error).message})`, { cause });
   }
   throw new Error("was written by a later version of TablaCognita");
 }
 
-export const MESSAGE = fields<CommentMessage>({ author: text, from_writer: flag, text, timestamp: time });
+export const MESSAGE = fields<CommentMessage>({
+  author: v.string(),
+  from_writer: v.boolean(),
+  text: v.string(),
+  timestamp: time,
+});
 
 export const DISCUSSED_CHANGE = fields<DiscussedChange>({
-  id: text,
-  agent: text,
-  before: text,
-  after: text,
-  note: nullable(text),
+  id: v.string(),
+  agent: v.string(),
+  before: v.string(),
+  after: v.string(),
+  note: v.nullable(v.string()),
 });
+
+export const WHOLE = fields<Whole>({ level: count, gap: v.picklist(["before", "after", "none"]) });

@@ -3,6 +3,19 @@ import { resolveThread, startThread } from "../../src/tools/comments/writer-acti
 import { suggest } from "../review/support";
 import { tabWithFolder } from "../support/folder";
 
+export const TEXT = `# Harbour
+
+The ferry left at dawn, and nobody saw it go.
+
+## Market
+
+Fish were cheap that week. Bread was not to be had at any price.
+
+## Night
+
+The lamps went out one by one along the quay.
+`;
+
 export const isNote = (path) => path.startsWith(".tablacognita/");
 export const noteFiles = (tab) => [...tab.disk.files.keys()].filter(isNote).sort();
 export const snapshot = (tab) =>
@@ -63,3 +76,11 @@ export const threads = (tab) =>
 
 export const statuses = (tab) =>
   tab.state.field(commentsField).map(({ conversation }) => statusOf(conversation));
+
+export const edited = (tab, from, to) => tab.disk.put("one.md", tab.disk.text("one.md").replace(from, to));
+
+/** Another computer, which gets these files and has never seen the folder. */
+export const clone = (tab, change = (text) => text) => {
+  const files = Object.fromEntries(snapshot(tab));
+  return computer({ ...files, "one.md": change(files["one.md"]) });
+};

@@ -45,7 +45,8 @@ export class Folder {
         this.host.withDocument(record.id, () => {}).catch(() => {});
     });
     this.notes = import("./notes").then(
-      ({ TravellingNotes }) => new TravellingNotes(home, this.listing, host.documents.database),
+      ({ TravellingNotes }) =>
+        new TravellingNotes(home, this.listing, host.documents.database, host.preferences),
     );
   }
 
@@ -95,6 +96,11 @@ export class Folder {
     if (!this.sessionAt(path)) await this.host.settled();
     const session = this.sessionAt(path);
     if (session) return session.state.doc.toString();
+    // Only a session places suggestions. It can't be had while another tab has the document.
+    const suggested =
+      this.listing.hasNewSuggestions(path) &&
+      (await this.withDocument(path, ({ state }) => state.doc.toString()).catch(() => null));
+    if (suggested) return suggested;
     const record = this.listing.records.get(path);
     const stored = record && this.differsFromFile(record) && (await this.host.documents.load(record.id));
     if (stored) return storedText(stored);
@@ -105,13 +111,18 @@ export class Folder {
 
   /** The documents that may hold all of these words, sorted. It names too many rather than too few. */
   async documentsWith(words: string[]): Promise<string[]> {
-    await Promise.all([this.listing.ready, this.host.settled()]);
-    const { files, records, documentPaths } = this.listing;
+    await Promise.all([this.listing.ready, this.host.settled(), (await this.notes).countAll()]);
+    const { files, records, documentPaths, markedPaths } = this.listing;
     if (!this.home.filesWith || !words.length) return documentPaths.sort();
     const newer = [...records.values()].filter(
       (each) => this.differsFromFile(each) || this.sessionAt(each.path),
     );
-    const paths = new Set([...(await this.home.filesWith(words)), ...newer.map(({ path }) => path)]);
+    const suggested = markedPaths.filter((path) => this.listing.hasNewSuggestions(path));
+    const paths = new Set([
+      ...(await this.home.filesWith(words)),
+      ...newer.map(({ path }) => path),
+      ...suggested,
+    ]);
     return [...paths].filter((path) => files.has(path)).sort();
   }
 

@@ -1,10 +1,12 @@
 import type { ReadonlySignal } from "@preact/signals-core";
+import type { Preferences } from "../../storage/preferences";
 import type { DecodedText } from "../../text/charsets";
 import type { DocumentSession, Stores } from "../session";
 
 /** What a folder needs of the tab. */
 export interface Host extends Stores {
   readonly shown: ReadonlySignal<DocumentSession>;
+  readonly preferences: Preferences;
   readonly sessions: DocumentSession[];
   create(): Promise<DocumentSession>;
   open(id: string, options?: OpenOptions): Promise<DocumentSession>;

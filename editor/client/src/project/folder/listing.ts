@@ -70,6 +70,12 @@ export class Listing {
     return { changes: own.changes - own.suggestions + suggestions, suggestions, comments };
   }
 
+  /** Whether its notes have suggestions that its working copy can take in, and has not yet. */
+  hasNewSuggestions(path: string): boolean {
+    const [record, notes] = [this.records.get(path), this.noteCounts.get(path)];
+    return Boolean(notes?.suggestions) && notes?.version !== record?.notesVersion && !record?.fileTrouble;
+  }
+
   setNoteCounts(path: string, counts: NoteCounts): void {
     if (this.noteCounts.get(path)?.version === counts.version) return;
     this.noteCounts.set(path, counts);

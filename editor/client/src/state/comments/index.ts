@@ -77,10 +77,12 @@ function updated(thread: Thread, fields: Partial<Conversation>): Thread {
   return conversation.id === fields.id ? { ...thread, conversation: { ...conversation, ...fields } } : thread;
 }
 
+export const WRITER = "writer";
+
 /** Without `agent`, the writer's. */
 export function message(text: string, agent?: string): CommentMessage {
   return {
-    author: agent ?? "writer",
+    author: agent ?? WRITER,
     from_writer: agent === undefined,
     text,
     timestamp: new Date().toISOString(),

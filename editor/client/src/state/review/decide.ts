@@ -38,6 +38,19 @@ function selectionAfter({ selection }: EditorState, { moved, changes, doc }: Rev
   return EditorSelection.create(ranges, selection.mainIndex);
 }
 
+/** Gives the document a new text with its marks. The cursor and section IDs go with the text that moves. */
+export function rewriting(state: EditorState, result: Reversal) {
+  return {
+    changes: result.changes,
+    selection: result.moved.length ? selectionAfter(state, result) : undefined,
+    effects: [
+      setMarks.of(result.marks),
+      restoreEndings.of(result.endings),
+      pinSections.of({ ids: pinsOf(state, result) }),
+    ],
+  };
+}
+
 function withoutItsSuggestion({ id, edits, isTouched }: Change): [string, Change] {
   const direct = edits.filter(({ suggests }) => !suggests);
   return [id, { id, edits: direct.length ? direct : edits, isSuggestion: false, isTouched }];
@@ -57,15 +70,10 @@ export function revertChanges(
     changeIds.has(id) ? (isSuggestion && !wholly ? "files" : "kept") : null;
   const reverted = reversal(state, state.field(reviewField), depthOf);
   const left = new Map(changes.filter(({ isSuggestion }) => isSuggestion).map(withoutItsSuggestion));
+  const spec = rewriting(state, { ...reverted, marks: withChanges(reverted.marks, left) });
   return {
-    changes: reverted.changes,
-    selection: reverted.moved.length ? selectionAfter(state, reverted) : undefined,
-    effects: [
-      ...(isSilent ? [] : [rejects.of({ changeIds })]),
-      setMarks.of(withChanges(reverted.marks, left)),
-      restoreEndings.of(reverted.endings),
-      pinSections.of({ ids: pinsOf(state, reverted) }),
-    ],
+    ...spec,
+    effects: [...(isSilent ? [] : [rejects.of({ changeIds })]), ...spec.effects],
     annotations: OWN_UNDO_STEP,
     userEvent: "revert",
     filter: false,

@@ -24,7 +24,7 @@ export interface Reversal {
 }
 
 /** Writes runs out as changes to the text that they were read from. */
-class Rewriter {
+export class Rewriter {
   readonly edits: Replacement[] = [];
   readonly left: Run[] = [];
   readonly endings: Exception[][] = [];

@@ -4,6 +4,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { sanitise } from "../../preview/sanitise";
 import type { CommentMessage } from "../../protocol/generated";
+import { WRITER } from "../../state/comments";
 import { agentColour } from "../../view/agent-colour";
 import type { App } from "../app";
 import { reachableFrom } from "../preview/hosts";
@@ -37,7 +38,7 @@ export function Message({ app, message }: { app: App; message: CommentMessage })
   return (
     <div class="thread-message" title={new Date(timestamp).toLocaleString()}>
       <strong style={{ color: from_writer ? undefined : colourOf(app, author) }}>
-        <bdi>{from_writer ? "You" : author}</bdi>
+        <bdi>{from_writer && author === WRITER ? "You" : author}</bdi>
       </strong>{" "}
       <div ref={body} dir="auto" />
     </div>

@@ -91,6 +91,8 @@ export class Dialogs {
     value?: string;
     action: string;
     problem?: string;
+    remark?: string;
+    isOptional?: boolean;
   }): Promise<string | null> {
     const body = (answer: (value: string) => void) => (
       <form
@@ -99,13 +101,14 @@ export class Dialogs {
           answer(String(new FormData(event.currentTarget).get("answer")).trim());
         }}
       >
+        {question.remark && <p>{question.remark}</p>}
         <label>
           {question.label}
           <input
             class="field"
             name="answer"
             defaultValue={question.value}
-            required
+            required={!question.isOptional}
             pattern=".*\S.*"
             maxLength={200}
             autocomplete="off"

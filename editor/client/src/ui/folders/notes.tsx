@@ -33,6 +33,13 @@ function NotesBanner({ app }: { app: App }): VNode | null {
 
 export function install(app: App): void {
   const { project, shell } = app;
+  shell.commands.push({
+    menu: "file",
+    group: "folder",
+    title: "Your name in comments…",
+    enabled: () => project.folders.current.value !== null,
+    run: async () => (await import("./signing-name")).askSigningName(app),
+  });
   shell.slots.banner.push(() => <NotesBanner app={app} />);
   project.folders.preparations.push(async (session, folder) => {
     const sync = (await folder.notes).syncOf(session) as NotesSync;

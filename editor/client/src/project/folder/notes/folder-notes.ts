@@ -83,6 +83,13 @@ export class FolderNotes {
     return files;
   }
 
+  /** Gives the listing every document's counts. Notes that can't be read are left out. */
+  async countAll(): Promise<void> {
+    await this.list().catch(() => {});
+    for (const document of [...this.stale.keys()])
+      await this.inTurn(() => this.read(document)).catch(() => {});
+  }
+
   async isIgnored(document: string): Promise<boolean> {
     await this.listing.ready;
     return Boolean(this.listing.files.get(document)?.ignored);

@@ -1,10 +1,18 @@
 // Each note is a file of its own, so that what two computers add and remove merges without a conflict.
-import { byKind, count, fields, listOf, nullable, oneOf, optional, shape, text } from "../../../base/shape";
+import * as v from "valibot";
+import { byKind, count, fields, plainText } from "../../../base/shape";
 import type { CommentMessage, DiscussedChange } from "../../../protocol/generated";
-import { DISCUSSED_CHANGE, MESSAGE } from "../../../storage/json-file";
+import type { Whole } from "../../../state/review/marks";
+import { DISCUSSED_CHANGE, MESSAGE, WHOLE } from "../../../storage/json-file";
 import { hashText } from "../../../text/hash";
 import { toText } from "../../../text/lines";
 import type { Passage } from "./passages";
+
+/** A random ID of the browser, and the name that its writer chose to sign with, if any. */
+export interface Signer {
+  browser: string;
+  name: string;
+}
 
 /** It holds all that a thread needs, so a reply is not lost when the rest was deleted elsewhere. */
 export interface MessageNote {
@@ -13,6 +21,8 @@ export interface MessageNote {
   /** Orders a thread's messages, whatever the computers' clocks say. */
   number: number;
   message: CommentMessage;
+  /** Of a person's message. */
+  by?: Signer;
   quote: string;
   /** The passage, or the start and the end of a long one. Empty if it was deleted. */
   passage: Passage[];
@@ -28,8 +38,23 @@ export interface Resolution {
 
 export interface SuggestedEdit extends Passage {
   becomes: string;
-  /** What comes before added text when the other suggestions are shown, if that is not `before`. */
-  follows?: string;
+}
+
+/** A suggestion's mark as the file sees it. Moved text lies between `leaves` and `left`, and goes to `arrives`. */
+export interface FileMark {
+  kind: "inserted" | "deleted" | "leaves" | "left" | "arrives";
+  /** Empty for those of a move. */
+  text: string;
+  whole?: Whole;
+  move?: string;
+}
+
+export interface NotedMark extends FileMark {
+  /** It is `offset` characters on from the start of the edit with this index. */
+  edit: number;
+  offset: number;
+  /** Among the marks of all suggestions at the same place. */
+  order: number;
 }
 
 export interface Suggestion {
@@ -38,46 +63,58 @@ export interface Suggestion {
   author: string;
   call: string;
   note: string | null;
-  /** Rises through the document. It matters among those that add text at the same place. */
-  order: number;
-  /** Of the text that the document's file has. */
+  /** What keeping it alone does to the document's file. They say where it is, and whether it has been made. */
   edits: SuggestedEdit[];
+  /** What it is made of, which also says how it lies among the others. */
+  marks: NotedMark[];
 }
 
 export type Note = MessageNote | Resolution | Suggestion;
 
-const id = shape<string>("an ID", (value) => typeof value === "string" && /^[\w-]{1,60}$/.test(value));
-const plainText = shape<string>(
-  "text with plain line breaks",
-  (value) => typeof value === "string" && !value.includes("\r"),
-);
+const id = v.pipe(v.string(), v.regex(/^[\w-]{1,60}$/, "an ID"));
 const PASSAGE = { before: plainText, text: plainText, after: plainText };
 
-export const NOTE = byKind<Note>({
-  message: fields<MessageNote>({
-    kind: oneOf("message"),
+const MARK = fields<NotedMark>({
+  kind: v.picklist(["inserted", "deleted", "leaves", "left", "arrives"]),
+  edit: count,
+  offset: v.pipe(v.number(), v.safeInteger("a whole number")),
+  order: v.number(),
+  text: plainText,
+  whole: v.optional(WHOLE),
+  move: v.optional(id),
+});
+
+export const NOTE = byKind<Note>([
+  fields<MessageNote>({
+    kind: v.literal("message"),
     thread: id,
     number: count,
     message: MESSAGE,
-    quote: text,
-    passage: listOf(fields<Passage>(PASSAGE)),
-    change: optional(DISCUSSED_CHANGE),
+    by: v.optional(fields<Signer>({ browser: v.string(), name: v.string() })),
+    quote: v.string(),
+    passage: v.array(fields<Passage>(PASSAGE)),
+    change: v.optional(DISCUSSED_CHANGE),
   }),
-  resolved: fields<Resolution>({ kind: oneOf("resolved"), thread: id, messages: count }),
-  suggestion: fields<Suggestion>({
-    kind: oneOf("suggestion"),
+  fields<Resolution>({ kind: v.literal("resolved"), thread: id, messages: count }),
+  fields<Suggestion>({
+    kind: v.literal("suggestion"),
     id,
-    author: text,
-    call: text,
-    note: nullable(text),
-    order: shape("a number", Number.isFinite),
-    edits: listOf(fields<SuggestedEdit>({ ...PASSAGE, becomes: plainText, follows: optional(text) }), 1),
+    author: v.string(),
+    call: v.string(),
+    note: v.nullable(v.string()),
+    edits: v.pipe(
+      v.array(fields<SuggestedEdit>({ ...PASSAGE, becomes: plainText })),
+      v.nonEmpty("a list of one or more"),
+    ),
+    marks: v.pipe(v.array(MARK), v.nonEmpty("a list of one or more")),
   }),
-});
+]);
 
 export const hashOf = (value: unknown) => hashText(toText(JSON.stringify(value)));
 
-export const keyOf = ({ author, timestamp, text }: CommentMessage) => hashOf([author, timestamp, text]);
+/** A person's message is the same one under whatever name a computer shows it. */
+export const keyOf = ({ author, from_writer, timestamp, text }: CommentMessage) =>
+  hashOf([from_writer || author, timestamp, text]);
 
 /** The name that its file is given. A sync program may add a copy under another. */
 export function fileNameOf(note: Note): string {

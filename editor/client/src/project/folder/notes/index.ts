@@ -1,5 +1,6 @@
 import type { Database } from "../../../storage/database";
 import type { Home } from "../../../storage/home";
+import type { Preferences } from "../../../storage/preferences";
 import type { DocumentSession } from "../../session";
 import type { DiskSync } from "../disk-sync";
 import type { Listing } from "../listing";
@@ -15,12 +16,13 @@ export class TravellingNotes {
     home: Home,
     listing: Listing,
     private readonly database: Database,
+    private readonly preferences: Preferences,
   ) {
     this.files = new FolderNotes(home, listing);
   }
 
   async prepare(session: DocumentSession, disk: DiskSync | null): Promise<void> {
-    const sync = new NotesSync(session, disk, this.files, this.database);
+    const sync = new NotesSync(session, disk, this.files, this.database, this.preferences);
     this.syncs.set(session, sync);
     await sync.catchUp();
     // It may have been renamed while the folder was closed. If this fails, the notes stay where they are.
@@ -29,6 +31,10 @@ export class TravellingNotes {
 
   syncOf(session: DocumentSession): NotesSync | null {
     return this.syncs.get(session) ?? null;
+  }
+
+  countAll(): Promise<void> {
+    return this.files.countAll();
   }
 
   move(from: string, to: string): Promise<void> {

@@ -1,15 +1,18 @@
 import { Transaction } from "@codemirror/state";
 import { signal } from "@preact/signals-core";
+import { checked } from "../../../base/shape";
 import { agentEdit, ON_DISK } from "../../../state/authorship";
 import { commentsField, type Thread } from "../../../state/comments";
 import { countSuggestions, reviewField } from "../../../state/review";
 import { type Database, DURABLE } from "../../../storage/database";
 import { HomeConflict } from "../../../storage/home";
+import type { Preferences } from "../../../storage/preferences";
 import type { DocumentSession } from "../../session";
 import type { DiskSync } from "../disk-sync";
 import { dispatchFromFiles, standInId } from "../outside-change";
 import { type FolderNotes, forEach, type NoteFiles, readableIn, versionOf } from "./folder-notes";
 import { fileNameOf, gathered, NOTE, type Note } from "./format";
+import { signerOf } from "./signing";
 import { dropStandIn, type Held, isUnanswered, suggestionNotes, takeSuggestions } from "./suggestions";
 import { threadEffects, threadNotes } from "./threads";
 
@@ -50,6 +53,7 @@ export class NotesSync {
     private readonly disk: DiskSync | null,
     private readonly folder: FolderNotes,
     private readonly database: Database,
+    private readonly preferences: Preferences,
   ) {
     const stops = [
       folder.changed.add((path) => path === this.path && void this.catchUp()),
@@ -161,7 +165,13 @@ export class NotesSync {
     takeSuggestions(session, base.suggestions, theirs.suggestions, agreed.held, isTextNew);
     for (const id of theirs.suggestions.keys())
       if (theirs.threads.has(standInId(id)) && !base.threads.has(standInId(id))) dropStandIn(session, id);
-    const effects = threadEffects(session.state, base.threads, theirs.threads, isTextNew);
+    const effects = threadEffects(
+      session.state,
+      base.threads,
+      theirs.threads,
+      isTextNew,
+      signerOf(this.preferences),
+    );
     if (effects.length) dispatchFromFiles(session, { effects });
     [agreed.notes, this.isTextNew] = [notes, false];
   }
@@ -176,10 +186,10 @@ export class NotesSync {
     const standIns = new Set(suggestions.map(({ id }) => standInId(id)));
     const isStandIn = (thread: Thread) => standIns.has(thread.conversation.id) && isUnanswered(thread);
     const wanted = new Map(
-      [...suggestions, ...threadNotes(state, noted.threads, isStandIn, mayRewrite)].map((note) => [
-        fileNameOf(note),
-        NOTE(note, ""),
-      ]),
+      [
+        ...suggestions,
+        ...threadNotes(state, noted.threads, isStandIn, mayRewrite, signerOf(this.preferences)),
+      ].map((note) => [fileNameOf(note), checked(NOTE, note)]),
     );
 
     const present = new Set([...agreed.notes.values()].map((note) => JSON.stringify(note)));

@@ -1,52 +1,64 @@
-// One suggestion as edits of the file's text, and back.
-import { isolateHistory } from "@codemirror/commands";
-import { ChangeSet, EditorState, type TransactionSpec } from "@codemirror/state";
-import { type AgentEdit, agentEdit } from "../../../state/authorship";
+// One suggestion as edits of the file's text, by which another computer finds its place.
+import { type ChangeSet, EditorState } from "@codemirror/state";
 import { lineEndingsField } from "../../../state/line-endings";
-import {
-  type Change,
-  latestEdit,
-  marksOf,
-  type PendingChange,
-  pendingChanges,
-  reviewField,
-  setMarks,
-  withoutSuggestions,
-} from "../../../state/review";
-import { withChanges } from "../../../state/review/marks";
-import { type MovedText, reversal } from "../../../state/review/revert";
-import { applied, difference, type Replacement } from "../../../text/difference";
+import { type Change, reviewField } from "../../../state/review";
+import { reversal } from "../../../state/review/revert";
+import { difference, type Replacement } from "../../../text/difference";
 import type { Span } from "../../../text/literal";
 import { changedRanges } from "../../../text/position-map";
-import { isTooLarge } from "../../../text/size";
-import type { SuggestedEdit, Suggestion } from "./format";
+import type { FileMark, SuggestedEdit, Suggestion } from "./format";
 import { CONTEXT, type Passage, Searchable } from "./passages";
 
 /** New words of this length, beside their old neighbours, are not there by chance. */
 const DISTINCTIVE = 20;
 
+/** A note's mark, at its position in the file. It is the one with this `index` in the note with this `id`. */
+export interface FoundMark extends FileMark {
+  at: number;
+  order: number;
+  id: string;
+  index: number;
+}
+
+/** Deleted text comes last at its position, since what follows it is at its end. */
+export function inFileOrder(a: FoundMark, b: FoundMark): number {
+  const last = ({ kind }: FoundMark) => Number(kind === "deleted");
+  const byNote = a.id === b.id ? a.index - b.index : a.id < b.id ? -1 : 1;
+  return a.at - b.at || last(a) - last(b) || a.order - b.order || byNote;
+}
+
 /** The text that the document's file has, and the changes that lead there. */
 export class FileText extends Searchable {
   readonly fromDocument: ChangeSet;
-  readonly moved: MovedText[];
 
   constructor(state: EditorState) {
-    const { doc, changes, moved } = reversal(state, state.field(reviewField), () => "files");
+    const { doc, changes } = reversal(state, state.field(reviewField), () => "files");
     super(doc.toString());
     this.fromDocument = changes;
-    this.moved = moved;
   }
 
   /** Null unless each edit has just one place, with all of its words around it as they were. */
-  placesOf({ edits }: Suggestion): Replacement[] | null {
-    const places: Replacement[] = [];
+  private placesOf({ edits }: Suggestion): Span[] | null {
+    const places: Span[] = [];
     for (const edit of edits) {
       const place = this.exactly(edit);
-      if (!place || place.from < (places.at(-1)?.to ?? 0) || this.has({ ...edit, text: edit.becomes }))
-        return null;
-      places.push({ ...place, insert: edit.becomes });
+      const isMade = edit.text !== edit.becomes && this.has({ ...edit, text: edit.becomes });
+      if (!place || place.from < (places.at(-1)?.to ?? 0) || isMade) return null;
+      places.push(place);
     }
     return places;
+  }
+
+  /** Null unless it fits this text. */
+  marksOf(suggestion: Suggestion): FoundMark[] | null {
+    const places = this.placesOf(suggestion);
+    const marks = suggestion.marks.map((mark, index) => {
+      const at = (places?.[mark.edit]?.from ?? Number.NaN) + mark.offset;
+      return { ...mark, at, id: suggestion.id, index };
+    });
+    const fits = ({ kind, at, text }: FoundMark) =>
+      at >= 0 && at <= this.text.length && (kind !== "deleted" || this.text.startsWith(text, at));
+    return marks.every(fits) ? marks : null;
   }
 
   /** Whether the suggestion has been made in this text, as when it was kept elsewhere. */
@@ -58,8 +70,6 @@ export class FileText extends Searchable {
     return !this.placesOf(suggestion) && suggestion.edits.every(isMade);
   }
 }
-
-const textBefore = (state: EditorState, at: number) => state.sliceDoc(Math.max(0, at - CONTEXT), at);
 
 /** The file's text with this suggestion alone kept, and the edits that lead there. */
 function keptAlone(state: EditorState, file: FileText, { id }: Change): [Searchable, Replacement[]] {
@@ -79,124 +89,43 @@ function keptAlone(state: EditorState, file: FileText, { id }: Change): [Searcha
   return [kept, edits];
 }
 
-/** What keeping this suggestion would do to the file. None of the edits fits the text that they make. */
-export function editsOf(state: EditorState, file: FileText, change: PendingChange): SuggestedEdit[] {
-  const [kept, edits] = keptAlone(state, file, change);
-  const joined: Replacement[] = [];
+function joined(file: FileText, edits: Replacement[]): Replacement[] {
+  const all: Replacement[] = [];
   for (const { from, to, insert } of edits) {
-    const last = joined.at(-1);
+    const last = all.at(-1);
     if (!last || from - last.to > 2 * CONTEXT || (file.text.slice(last.from, to) + insert).includes("\n"))
-      joined.push({ from, to, insert });
+      all.push({ from, to, insert });
     else Object.assign(last, { to, insert: last.insert + file.text.slice(last.to, from) + insert });
   }
-  return joined.map(({ insert: becomes, ...place }) => {
-    const tellsApart = (passage: Passage) => !kept.has(passage) && !file.has({ ...passage, text: becomes });
-    const { before, text, after } = file.passageAt(place, tellsApart);
+  return all;
+}
+
+const distance = ({ from, to }: Span, at: number) => Math.max(0, from - at, at - to);
+
+/** What a note says of a suggestion with these marks. None of the edits fits the text that they make. */
+export function described(
+  state: EditorState,
+  file: FileText,
+  change: Change,
+  marks: Array<FileMark & { at: number; order: number }>,
+): Pick<Suggestion, "edits" | "marks"> {
+  const [kept, changes] = keptAlone(state, file, change);
+  const start = marks[0]?.at ?? 0;
+  // A move past nothing but other suggestions does nothing by itself.
+  const places = changes.length ? joined(file, changes) : [{ from: start, to: start, insert: "" }];
+  const noted = marks.map(({ kind, at, order, text, whole, move }) => {
+    const nearest = places.reduce((best, each) => (distance(each, at) < distance(best, at) ? each : best));
+    return { kind, edit: places.indexOf(nearest), offset: at - nearest.from, order, text, whole, move };
+  });
+  const edits = places.map(({ insert: becomes, ...place }, index) => {
+    const offsets = noted.flatMap(({ edit, offset }) => (edit === index ? offset : []));
+    const isEnough = (passage: Passage) =>
+      offsets.every(
+        (at) => -passage.before.length <= at && at <= passage.text.length + passage.after.length,
+      ) &&
+      (passage.text === becomes || (!kept.has(passage) && !file.has({ ...passage, text: becomes })));
+    const { before, text, after } = file.passageAt(place, isEnough);
     return { before, text, becomes, after };
   });
-}
-
-/** Notes what added text comes after, among the other suggestions. */
-export function withNeighbour(state: EditorState, change: PendingChange, note: Suggestion): Suggestion {
-  const [edit, another] = note.edits;
-  if (!edit || edit.text || another) return note;
-  const follows = textBefore(state, marksOf(state, change).find(({ suggested }) => suggested)?.from ?? 0);
-  return { ...note, edits: [{ ...edit, follows: edit.before.endsWith(follows) ? undefined : follows }] };
-}
-
-/** Whether it meets another suggestion so as to make a line that neither of them has. */
-function runsTogether(
-  state: EditorState,
-  file: FileText,
-  places: Replacement[],
-  changes: ChangeSet,
-): boolean {
-  const toDocument = file.fromDocument.invertedDesc;
-  if (!places.some(({ from, to }) => toDocument.touchesRange(from, to) === true)) return false;
-  const written = `\n${state.doc}\n${applied(file.text, places)}\n`;
-  const doc = changes.apply(state.doc);
-  const ends = changedRanges(changes).flatMap(({ fromB, toB }) => [fromB, toB]);
-  return ends.some((at) => !written.includes(`\n${doc.lineAt(at).text}\n`));
-}
-
-export interface Placing {
-  spec: TransactionSpec;
-  /** The ID of the change that holds it, and of the suggestions that it folds with. */
-  change: string;
-  folded: string[];
-}
-
-/** Edits of the file as changes to the document. Null if one is about words that a suggestion there changes. */
-function inDocument(state: EditorState, file: FileText, places: Replacement[]): ChangeSet | null {
-  const toDocument = file.fromDocument.invert(state.doc);
-  const taken: Span[] = [];
-  toDocument.iterChanges((from, to, _fromB, _toB, added) => {
-    // Added lines can stay where the lines around them go.
-    if (from < to || added.lines === 1) taken.push({ from, to });
-  }, true);
-  const [inPlace, inMovedText]: [Replacement[], Replacement[]] = [[], []];
-  for (const place of places) {
-    const moved = file.moved.find(({ from, to, at }) => at <= place.from && place.to <= at + to - from);
-    const shift = moved ? moved.from - moved.at : 0;
-    if (!taken.some(({ from, to }) => from < place.to && place.from < to)) inPlace.push(place);
-    else if (moved) inMovedText.push({ ...place, from: place.from + shift, to: place.to + shift });
-    else return null;
-  }
-  return state.changes([ChangeSet.of(inPlace, file.text.length).map(toDocument), inMovedText]);
-}
-
-/** One place in the file is several in the document, where other suggestions add text there or move it away. */
-function amongSuggestions(
-  state: EditorState,
-  file: FileText,
-  { from, insert }: Replacement,
-  follows: string,
-): ChangeSet | null {
-  const toDocument = file.fromDocument.invertedDesc;
-  const [first, last] = [toDocument.mapPos(from, -1), toDocument.mapPos(from, 1)];
-  const between = state.field(reviewField).at.filter((at) => first <= at && at <= last);
-  const moved = file.moved.flatMap((text) =>
-    text.at <= from && from <= text.at + text.to - text.from ? text.from + from - text.at : [],
-  );
-  const at = [last, ...between, ...moved].find((each) => textBefore(state, each) === follows);
-  return at === undefined ? null : state.changes({ from: at, insert });
-}
-
-/** Null if it does not fit the file, or the suggestions that are there. */
-export function placing(state: EditorState, file: FileText, suggestion: Suggestion): Placing | null {
-  const places = file.placesOf(suggestion);
-  if (!places) return null;
-  const follows = places.length === 1 && suggestion.edits[0]?.follows;
-  const changes =
-    (follows && amongSuggestions(state, file, places[0] as Replacement, follows)) ||
-    inDocument(state, file, places);
-  if (!changes || runsTogether(state, file, places, changes)) return null;
-  const { id, author: name, call, note } = suggestion;
-  const caller = { id: `notes:${name}`, session: `notes:${name}`, name };
-  const edit: AgentEdit = { id: call, caller, note, suggests: true };
-  const spec = {
-    changes,
-    // Outside the history, undoing an earlier step would drop its marks and leave its words.
-    annotations: [agentEdit.of(edit), isolateHistory.of("full")],
-    filter: false,
-  };
-  const trial = state.update(spec).state;
-  const made = pendingChanges(trial).filter((change) => latestEdit(change) === edit);
-  if (!made.length || isTooLarge(trial.doc) || withoutSuggestions(trial).toString() !== file.text)
-    return null;
-
-  const untouched = new Set(
-    pendingChanges(trial).flatMap((change) => (made.includes(change) ? [] : change.id)),
-  );
-  const folded = pendingChanges(state).flatMap((each) =>
-    each.isSuggestion && !untouched.has(each.id) ? each.id : [],
-  );
-  const change: Change = {
-    id: folded[0] ?? id,
-    edits: [...new Set(made.flatMap(({ edits }) => edits.slice(0, -1))), edit],
-    isSuggestion: true,
-    isTouched: made.some(({ isTouched }) => isTouched),
-  };
-  const marks = withChanges(trial.field(reviewField), new Map(made.map((each) => [each.id, change])));
-  return { spec: { ...spec, effects: setMarks.of(marks) }, change: change.id, folded };
+  return { edits, marks: noted };
 }

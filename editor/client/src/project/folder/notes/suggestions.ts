@@ -11,8 +11,10 @@ import {
 import type { LiveState } from "../../live-state";
 import { dispatchFromFiles, setAside, standIn, standInId } from "../outside-change";
 import { hashOf, type Notes, type SuggestedEdit, type Suggestion } from "./format";
-import { CONTEXT } from "./passages";
-import { editsOf, FileText, placing, withNeighbour } from "./suggested-edits";
+import { ordersOf } from "./ordering";
+import { marksInFile, type OwnMark } from "./pieces";
+import { placing } from "./placing";
+import { described, FileText, type FoundMark, inFileOrder } from "./suggested-edits";
 
 type Suggestions = Notes["suggestions"];
 
@@ -46,7 +48,7 @@ export const isUnanswered = ({ conversation }: Thread) =>
   conversation.messages.length === 1 && !conversation.resolved;
 
 const substanceOf = (note?: Suggestion) =>
-  JSON.stringify(note?.edits.map(({ text, becomes }) => [text, becomes]));
+  JSON.stringify(note?.marks.map(({ kind, text, order }) => [kind, text, order]));
 
 export function dropStandIn(live: LiveState, id: string): void {
   const thread = findThread(live.state, standInId(id));
@@ -96,13 +98,48 @@ function withdraw(live: LiveState, base: Suggestions, theirs: Suggestions, held:
   });
 }
 
-/** A move comes before the suggestions in the text that it moves, and an addition before a removal around it. */
-function inOrderOfPlacing(a: Suggestion, b: Suggestion): number {
-  const rankOf = ({ edits }: Suggestion) => {
-    const [adds, removes] = [edits.some(({ text }) => !text), edits.some(({ becomes }) => !becomes)];
-    return adds ? Number(!removes) : 2;
-  };
-  return rankOf(a) - rankOf(b) || a.order - b.order || (a.id < b.id ? -1 : 1);
+/** The notes' marks if they are just these, and otherwise false. Null if one of them does not fit the file. */
+function matching(file: FileText, notes: Suggestion[], marks: OwnMark[] = []): FoundMark[] | false | null {
+  const found = notes.map((note) => file.marksOf(note));
+  if (found.includes(null)) return null;
+  const noted = (found as FoundMark[][]).flat().sort(inFileOrder);
+  const spelled = (all: Array<FoundMark | OwnMark>) =>
+    JSON.stringify(all.map(({ kind, at, text }) => [kind, at, text]));
+  return spelled(noted) === spelled(marks) && noted;
+}
+
+const byChange = (marks: OwnMark[]) => Map.groupBy(marks, ({ change }) => change.id);
+const byHolder = (notes: Suggestions, held: Held) =>
+  Map.groupBy([...notes.values()], ({ id }) => held.get(id)?.change);
+
+/** Takes out those that new text has left on its wrong side, and gives their IDs. */
+function withdrawDisplaced(live: LiveState, theirs: Suggestions, held: Held): string[] {
+  const { state } = live;
+  const file = new FileText(state);
+  const [marks, notes] = [byChange(marksInFile(state, file.text)), byHolder(theirs, held)];
+  const displaced = [...suggestionsIn(state).values()].filter((change) => {
+    const own = notes.get(change.id) ?? [];
+    const isAsNoted =
+      own.length && own.every(({ id }) => held.get(id)?.signature === signatureOf(state, change));
+    return isAsNoted && matching(file, own, marks.get(change.id)) === false;
+  });
+  if (displaced.length) dispatchFromFiles(live, revertChanges(state, displaced, { isSilent: true }));
+  return displaced.flatMap(({ id }) => release(held, id));
+}
+
+/** Places all of them, or none. */
+function place(live: LiveState, notes: Suggestion[], theirs: Suggestions, held: Held): boolean {
+  const present = [...theirs.values()].filter(({ id }) => held.has(id));
+  const placed = placing(live.state, notes, present);
+  if (!placed) return false;
+  dispatchFromFiles(live, placed.spec);
+  for (const { change, arrived, folded } of placed.changes) {
+    const sharing = folded.map((each) => release(held, each));
+    for (const id of [...arrived, ...sharing.flat()]) hold(held, live.state, id, change);
+    // The change now holds more than the notes say of it.
+    if (sharing.some(({ length }) => !length)) held.set(arrived[0] as string, { change, signature: "" });
+  }
+  return true;
 }
 
 /** Takes in what `theirs` has changed since `base`, and whatever did not fit the text until now. */
@@ -125,47 +162,22 @@ export function takeSuggestions(
     file = new FileText(live.state);
   }
 
-  for (const note of [...theirs.values()].sort(inOrderOfPlacing)) {
-    const { id } = note;
-    if (held.has(id)) continue;
+  const isNoteNew = [...held.keys()].some((id) => hashOf(theirs.get(id) ?? 0) !== hashOf(base.get(id) ?? 0));
+  if (isTextNew || isNoteNew) for (const id of withdrawDisplaced(live, theirs, held)) due.add(id);
+
+  const wanted = [...theirs.values()].filter(({ id }) => {
     // This tab's own, of whose writing it did not live to hear, or one that Undo has brought back.
-    if (!due.has(id)) hold(held, live.state, id, id);
+    if (!held.has(id) && !due.has(id)) hold(held, live.state, id, id);
     const thread = findThread(live.state, standInId(id));
-    const isDecided = thread ? !isUnanswered(thread) : base.has(id) && !due.has(id);
-    const placed = held.has(id) || isDecided ? null : placing(live.state, file, note);
-    if (placed) {
-      dispatchFromFiles(live, placed.spec);
-      const sharing = placed.folded.flatMap((change) => release(held, change));
-      const isUnsent = placed.folded.length > 0 && !sharing.length;
-      for (const each of [id, ...sharing]) hold(held, live.state, each, placed.change);
-      // The change now holds more than the notes say of it.
-      if (isUnsent) held.set(id, { change: placed.change, signature: "" });
-      file = new FileText(live.state);
-    }
-    if (held.has(id)) dropStandIn(live, id);
-    else if (!thread && !isDecided) addStandIn(live, file, note);
-  }
-}
-
-function fitsAt(state: EditorState, file: FileText, change: PendingChange, note: Suggestion): boolean {
-  const ends = marksOf(state, change).flatMap(({ from, to }) => [
-    file.fromDocument.mapPos(from, -1),
-    file.fromDocument.mapPos(to, 1),
-  ]);
-  const [start, end] = [Math.min(...ends) - CONTEXT, Math.max(...ends) + CONTEXT];
-  return file.placesOf(note)?.every(({ from, to }) => from <= end && start <= to) ?? false;
-}
-
-/** Gives each new one an order between those of its neighbours, whose files then need no change. */
-function ordered(notes: Suggestion[]): Suggestion[] {
-  const isNew = ({ order }: Suggestion) => Number.isNaN(order);
-  let previous: number | undefined;
-  return notes.map((note, index) => {
-    const next = isNew(note) ? notes.slice(index).find((each) => !isNew(each))?.order : undefined;
-    if (!isNew(note)) previous = note.order;
-    else previous = next === undefined ? (previous ?? 0) + 1 : ((previous ?? next - 2) + next) / 2;
-    return { ...note, order: previous };
+    return !held.has(id) && (thread ? isUnanswered(thread) : !base.has(id) || due.has(id));
   });
+  const fitting = wanted.filter((note) => file.marksOf(note));
+  if (fitting.length && !place(live, fitting, theirs, held) && fitting.length > 1)
+    for (const note of fitting) place(live, [note], theirs, held);
+  for (const id of held.keys()) dropStandIn(live, id);
+  file = new FileText(live.state);
+  for (const note of wanted)
+    if (!held.has(note.id) && !findThread(live.state, standInId(note.id))) addStandIn(live, file, note);
 }
 
 /** What the notes should say, and what will then be held. One that no longer fits is written anew only if `mayRewrite`. */
@@ -175,30 +187,36 @@ export function suggestionNotes(
   held: Held,
   mayRewrite: boolean,
 ): [Suggestion[], Held] {
-  const file = new FileText(state);
-  const byChange = Map.groupBy([...noted.values()], ({ id }) => held.get(id)?.change);
-  const holding: Held = new Map();
+  const [file, notesOf] = [new FileText(state), byHolder(noted, held)];
   const changes = [...suggestionsIn(state).values()];
-  const hasNew = changes.some(({ id }) => !byChange.has(id));
+  const all = marksInFile(state, file.text);
+  const marksBy = byChange(all);
+  const [outdated, known] = [new Set<string>(), new Map<OwnMark, FoundMark>()];
+  for (const change of changes) {
+    const [notes = [], marks = []] = [notesOf.get(change.id), marksBy.get(change.id)];
+    const found = matching(file, notes, marks);
+    const isSame = notes.every(({ id }) => held.get(id)?.signature === signatureOf(state, change));
+    if (!notes.length || !isSame || (mayRewrite && !found)) outdated.add(change.id);
+    else if (found) for (const [index, mark] of marks.entries()) known.set(mark, found[index] as FoundMark);
+  }
+  const orders = outdated.size || mayRewrite ? ordersOf(all, known, outdated) : null;
+
+  const holding: Held = new Map();
   const pending = changes.flatMap((change): Suggestion[] => {
-    const [{ id }, signature] = [change, signatureOf(state, change)];
-    let notes = byChange.get(id) ?? [];
-    const isCurrent = (note: Suggestion) =>
-      held.get(note.id)?.signature === signature && (!mayRewrite || fitsAt(state, file, change, note));
-    const isOutdated = !notes.length || !notes.every(isCurrent);
-    if (isOutdated) {
+    const { id } = change;
+    let notes = notesOf.get(id) ?? [];
+    if (outdated.has(id)) {
       const { id: call, caller, note } = latestEdit(change);
-      const [edits, order] = [editsOf(state, file, change), notes[0]?.order ?? Number.NaN];
-      notes = edits.length ? [{ kind: "suggestion", id, author: caller.name, call, note, order, edits }] : [];
+      const marks = (marksBy.get(id) ?? []).map((mark) => ({ ...mark, order: orders?.get(mark) ?? 0 }));
+      const about = { kind: "suggestion", id, author: caller.name, call, note } as const;
+      notes = marks.length ? [{ ...about, ...described(state, file, change, marks) }] : [];
     }
-    for (const note of notes) holding.set(note.id, { change: id, signature });
-    return notes.length === 1 && (isOutdated || hasNew)
-      ? notes.map((note) => withNeighbour(state, change, note))
-      : notes;
+    for (const note of notes) holding.set(note.id, { change: id, signature: signatureOf(state, change) });
+    return notes;
   });
-  const waiting = (byChange.get(undefined) ?? []).filter(({ id }) => {
+  const waiting = (notesOf.get(undefined) ?? []).filter(({ id }) => {
     const thread = findThread(state, standInId(id));
     return thread && isUnanswered(thread) && !holding.has(id);
   });
-  return [[...ordered(pending), ...waiting], holding];
+  return [[...pending, ...waiting], holding];
 }

@@ -9,8 +9,17 @@ import {
   type Thread,
 } from "../../../state/comments";
 import type { Span } from "../../../text/literal";
-import { inOrder, keyOf, type MessageNote, type Note, type NotedThread, type Notes } from "./format";
+import {
+  inOrder,
+  keyOf,
+  type MessageNote,
+  type Note,
+  type NotedThread,
+  type Notes,
+  type Signer,
+} from "./format";
 import { type Passage, Searchable } from "./passages";
+import { attributed, signed } from "./signing";
 
 type Threads = Notes["threads"];
 
@@ -41,6 +50,7 @@ const keysOf = (thread?: NotedThread) => new Set(thread?.messages.map(({ message
 
 /** Null if it was deleted, here or elsewhere, with nothing said in it that the other side had not seen. */
 function merged(
+  own: Signer,
   ours: Conversation | undefined,
   base?: NotedThread,
   theirs?: NotedThread,
@@ -58,7 +68,7 @@ function merged(
   );
   const notes = [...noted.values()].sort(inOrder);
   const messages = [
-    ...notes.map(({ message }) => message),
+    ...notes.map((note) => attributed(note, own)),
     ...unsent.filter((each) => !noted.has(keyOf(each))),
   ];
   const reach = (count = 0) => {
@@ -82,11 +92,12 @@ export function threadEffects(
   base: Threads,
   theirs: Threads,
   isTextNew: boolean,
+  own: Signer,
 ): StateEffect<unknown>[] {
   const text = new Searchable(state.doc.toString());
   return [...new Set([...base.keys(), ...theirs.keys()])].flatMap((id): StateEffect<unknown>[] => {
     const [ours, noted] = [findThread(state, id), theirs.get(id)];
-    const conversation = merged(ours?.conversation, base.get(id), noted);
+    const conversation = merged(own, ours?.conversation, base.get(id), noted);
     if (!conversation) return ours ? [removeThread.of(id)] : [];
     let anchor = ours?.anchor ?? NOWHERE;
     if (noted && (isTextNew || JSON.stringify(noted.messages) !== JSON.stringify(base.get(id)?.messages))) {
@@ -103,6 +114,7 @@ function notesOfThread(
   { anchor, conversation }: Thread,
   noted: NotedThread | undefined,
   mayRewrite: boolean,
+  own: Signer,
 ): Note[] {
   const { id: thread, quote, change, resolved } = conversation;
   const written = new Map(noted?.messages.map((note) => [keyOf(note.message), note]));
@@ -111,7 +123,15 @@ function notesOfThread(
     const note = written.get(keyOf(message));
     number = note?.number ?? number + 1;
     return (
-      note ?? { kind: "message", thread, number, message, quote, passage: passageOf(text, anchor), change }
+      note ?? {
+        kind: "message",
+        thread,
+        number,
+        ...signed(message, own),
+        quote,
+        passage: passageOf(text, anchor),
+        change,
+      }
     );
   });
   if (mayRewrite && anchor.from < anchor.to && !isSamePlace(placeOf(text, messages), anchor))
@@ -130,10 +150,11 @@ export function threadNotes(
   noted: Threads,
   isLeftOut: (thread: Thread) => boolean,
   mayRewrite: boolean,
+  own: Signer,
 ): Note[] {
   const text = new Searchable(state.doc.toString());
   return state
     .field(commentsField)
     .filter((thread) => !isLeftOut(thread))
-    .flatMap((thread) => notesOfThread(text, thread, noted.get(thread.conversation.id), mayRewrite));
+    .flatMap((thread) => notesOfThread(text, thread, noted.get(thread.conversation.id), mayRewrite, own));
 }
