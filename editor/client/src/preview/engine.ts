@@ -41,6 +41,12 @@ export class Engine {
     };
   }
 
+  /** For the Page view, which has the text itself. */
+  async drawOne(embed: Embed, theme: Theme): Promise<string | null> {
+    await prepare([embed], theme);
+    return draw(embed, theme);
+  }
+
   locate(id: string): number | null {
     return this.document.locate(id);
   }

@@ -5,3 +5,8 @@ import type { Preferences } from "../storage/preferences";
 export function allowedHosts(preferences: Preferences): Signal<string[]> {
   return preferences.shared<string[]>("allowed-hosts", []);
 }
+
+export function allowHost(preferences: Preferences, host: string): void {
+  const hosts = allowedHosts(preferences);
+  hosts.value = [...new Set([...hosts.value, host])];
+}

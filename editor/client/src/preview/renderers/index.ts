@@ -30,6 +30,8 @@ export async function prepare(embeds: Embed[], theme: Theme): Promise<void> {
   await Promise.allSettled(preparing);
 }
 
+export const isLoaded = ({ kind }: Embed) => loaded.has(kind);
+
 export function draw(embed: Embed, theme: Theme): string | null {
   const renderer = loaded.get(embed.kind);
   if (!renderer) return null;

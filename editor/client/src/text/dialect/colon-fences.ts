@@ -25,7 +25,7 @@ function fenceAt(state: StateBlock, line: number): string {
 }
 
 /** `:::tip[Title]`, `::: tip Title` and `::: {.callout-tip title="Title"}` are the same callout. */
-function meaningOf(opening: string): { callout?: string; title: string } {
+export function meaningOf(opening: string): { callout?: string; title: string } {
   const [, name = "", label, attributes = "", rest] = PARTS.exec(opening) ?? [];
   const classes = attributes.split(/\s+/).map((each) => each.replace(/^\.(?:callout-)?/, ""));
   const callout = [name, ...classes].find(isCalloutName);

@@ -34,7 +34,7 @@ const note: BlockRule = (state, line, endLine, silent) => {
   return true;
 };
 
-function admonitionOf(text: string): { name: string; title: string } | null {
+export function admonitionOf(text: string): { name: string; title: string } | null {
   const tab = TAB.exec(text);
   if (tab) return { name: "", title: tab[1] as string };
   const [, name, quoted, bare] = ADMONITION.exec(text) ?? [];

@@ -9,7 +9,7 @@ import { linkCompletion } from "../../view/links/complete";
 import type { App } from "../app";
 import { follow } from "./follow";
 
-const PANES = ".preview-pane";
+const PANES = ":is(.preview-pane, .page-rendered)";
 
 /** Gives the function that connects a newly rendered part. */
 export function install(app: App): (root: ParentNode) => void {

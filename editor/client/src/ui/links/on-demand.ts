@@ -1,4 +1,4 @@
 // One bundle for all of it: each further one would cut the first load into more pieces, which compress worse.
-export { followInSource } from "./follow";
+export { follow, followInSource } from "./follow";
 export { install } from "./in-view";
 export { includePictures, mentionPictures, storePictures } from "./pictures";

@@ -1,8 +1,13 @@
 import type { Extension } from "@codemirror/state";
 import { pageView } from "../../view/page";
 import type { App } from "../app";
+import type { PreviewText } from "../preview/text";
+import { pageClicks } from "./clicks";
+
+export { formatted } from "../../view/page";
 
 /** All that a document's state gains while the Page view shows. */
-export function load(_app: App): Extension {
-  return pageView();
+export function load(app: App): Extension {
+  const { surroundings } = (app.shell.previewText.peek() as PreviewText).preview;
+  return [pageView(surroundings), pageClicks(app)];
 }

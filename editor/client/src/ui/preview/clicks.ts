@@ -1,6 +1,6 @@
 import type { LivePreview } from "../../preview/live/preview";
 import { ID_PREFIX } from "../../preview/sanitise";
-import { allowedHosts } from "../../project/allowed-hosts";
+import { allowHost } from "../../project/allowed-hosts";
 import { percentDecoded } from "../../text/encoding";
 import type { App } from "../app";
 import type { ScrollSync } from "./scroll-sync";
@@ -10,8 +10,7 @@ export function installClicks(app: App, preview: LivePreview, sync: ScrollSync):
   const { shell, project, view } = app;
 
   function allow(host: string): void {
-    const hosts = allowedHosts(app.preferences);
-    hosts.value = [...new Set([...hosts.value, host])];
+    allowHost(app.preferences, host);
     shell.previewPane.focus({ preventScroll: true });
   }
 

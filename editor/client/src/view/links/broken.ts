@@ -7,6 +7,7 @@ import {
   type ViewUpdate,
 } from "@codemirror/view";
 import type { LinkScope } from "../../links/scope";
+import { isFormatted } from "../markdown/highlight";
 import { linksBetween } from "./around";
 
 /** Links are checked in a pause, so that a key costs no more for them and a half-typed one is not marked. */
@@ -19,6 +20,8 @@ function brokenInSight({ state, visibleRanges }: EditorView, scope: LinkScope): 
   const marks = links.flatMap((link) => {
     if (scope.targetOf(link) !== null) return [];
     const mark = Decoration.mark({ class: "md-broken", attributes: { title: scope.whyNot(link) } });
+    // The Page view hides the address.
+    if (state.facet(isFormatted)) return mark.range(link.from, link.to);
     return link.written ? mark.range(link.writtenAt, link.writtenAt + link.written.length) : [];
   });
   return Decoration.set(marks, true);

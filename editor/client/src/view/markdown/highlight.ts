@@ -45,8 +45,8 @@ const LINES: Styles = {
   Blockquote: line("quote"),
 };
 const FRONT_MATTER = line("front-matter", NOT_PROSE);
-const OWN_DIRECTION = Decoration.line({ attributes: { dir: "auto" } });
-const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
+export const OWN_DIRECTION = Decoration.line({ attributes: { dir: "auto" } });
+export const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
 /** What a wrapped line hangs from. */
 const BLOCK_PREFIX = /^[ >]{0,24}(?:(?:[-+*]|\d{1,9}[.)]) (?:\[[ xX]\] )?)?/;
 /** Enough to see the end of a span, or the underline of a heading, that starts in sight. */

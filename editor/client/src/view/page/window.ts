@@ -1,56 +1,146 @@
 // Replaced line breaks and block widgets must come from the state, which knows no viewport. So the state keeps the
-// decorations of a window of the text, and the view moves that window along as it scrolls.
-import { type EditorState, type Extension, type Range, StateEffect, StateField } from "@codemirror/state";
+// decorations of the pieces around a window of the text, and the view moves that window along as it scrolls.
+import {
+  type EditorState,
+  type Extension,
+  Facet,
+  StateEffect,
+  StateField,
+  type Transaction,
+} from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
-import { NodeType, Tree } from "@lezer/common";
-import { excerpt } from "../markdown/excerpt";
-import type { Drawers, Page } from "./drawer";
+import type { Span } from "../../text/literal";
+import { attentionField } from "./attention";
+import { breaksApart } from "./breaks";
+import type { Drawer, Drawers } from "./drawer";
+import { changesFacts } from "./facts";
+import { isLast, type Piece, pieceAt, piecesBetween } from "./pieces";
+import { drawPiece } from "./sketch";
+import { haveSpotsChanged } from "./spots";
 
-const MARGIN = 3000;
-const HIDDEN = Decoration.replace({});
-const moveWindow = StateEffect.define<{ from: number; to: number }>();
+/** In characters: how far the window reaches beyond the viewport, and a cursor that has left it. */
+const MARGIN = 2000;
+/** Pieces that the window has passed stay, since undrawing them changes their height. Beyond this many they all go. */
+const MOST_PIECES = 80;
 
-export function drawnWith(all: Drawers[]): Extension {
-  const drawers = Map.groupBy(
-    all
-      .flatMap(Object.entries)
-      .flatMap(([names, draw]) => names.split(" ").map((name: string) => ({ name, draw }))),
-    ({ name }) => name,
-  );
-  function draw(state: EditorState, from: number, to: number) {
-    const ranges: Range<Decoration>[] = [];
-    const page: Page = {
-      state,
-      add: (decoration, start, end) => void ranges.push(decoration.range(start, end)),
-      hide: (start, end) => void (start < end && ranges.push(HIDDEN.range(start, end))),
-      isOpen: (start, end) => state.selection.ranges.some(({ head }) => start <= head && head <= end),
-    };
-    const { tree, offset } = excerpt(state, from, to);
-    new Tree(NodeType.none, [tree], [offset], offset + tree.length).iterate({
-      enter: ({ name, node }) =>
-        !drawers
-          .get(name)
-          ?.map(({ draw }) => draw(node, page))
-          .includes(false),
-    });
-    return { from, to, decorations: Decoration.set(ranges, true) };
-  }
-  const field = StateField.define<{ from: number; to: number; decorations: DecorationSet }>({
-    create: (state) => draw(state, 0, Math.min(MARGIN, state.doc.length)),
-    update(drawn, { state, changes, selection, effects }) {
-      const moved = effects.find((effect) => effect.is(moveWindow))?.value;
-      if (moved) return draw(state, moved.from, moved.to);
-      if (changes.empty && !selection) return drawn;
-      return draw(state, changes.mapPos(drawn.from), changes.mapPos(drawn.to, 1));
-    },
-    provide: (field) => EditorView.decorations.from(field, ({ decorations }) => decorations),
-  });
-  const follow = EditorView.updateListener.of(({ view, state }) => {
-    const { from, to } = view.viewport;
-    const drawn = state.field(field);
-    if (from >= drawn.from && to <= drawn.to) return;
-    const window = { from: Math.max(0, from - MARGIN), to: Math.min(state.doc.length, to + MARGIN) };
-    view.dispatch({ effects: moveWindow.of(window) });
-  });
-  return [field, follow];
+interface Drawn {
+  window: Span;
+
+  pieces: Piece[];
+  decorations: DecorationSet;
+  apart: number[];
 }
+
+const moveWindow = StateEffect.define<Span>({
+  map: ({ from, to }, changes) => ({ from: changes.mapPos(from), to: changes.mapPos(to, 1) }),
+});
+/** For when something outside the state has changed how the text is drawn. */
+export const redraw = StateEffect.define<null>();
+
+export const drawers = Facet.define<Drawers, Map<string, Drawer[]>>({
+  combine(all) {
+    const byName = new Map<string, Drawer[]>();
+    for (const [names, draw] of all.flatMap((each) => Object.entries(each)))
+      for (const name of names.split(" ")) byName.set(name, [...(byName.get(name) ?? []), draw]);
+    return byName;
+  },
+});
+
+function around({ doc }: EditorState, from: number, to: number): Span {
+  return { from: Math.max(0, from - MARGIN), to: Math.min(doc.length, to + MARGIN) };
+}
+
+/** Keeps the decorations of the `kept` pieces, and draws what the window and the cursor still lack. */
+function complete(
+  state: EditorState,
+  { window, pieces: kept, decorations, apart }: Drawn,
+  dropped: Span[],
+): Drawn {
+  const { head } = state.selection.main;
+  const wanted = head < window.from || head > window.to ? [window, around(state, head, head)] : [window];
+  const pieces = new Map(kept.map((piece) => [piece.from, piece]));
+  const add = [];
+  for (const piece of wanted.flatMap((span) => [...piecesBetween(state, span)])) {
+    if (pieces.has(piece.from)) continue;
+    pieces.set(piece.from, piece);
+    for (const range of drawPiece(state, piece, state.facet(drawers), apart)) add.push(range);
+  }
+  const isKept = (at: number) =>
+    kept.some((piece) => piece.from <= at && (at < piece.to || (at === piece.to && isLast(state, piece))));
+  const filtering = dropped.length && {
+    filter: isKept,
+    filterFrom: Math.min(...dropped.map(({ from }) => from)),
+    filterTo: Math.max(...dropped.map(({ to }) => to)),
+  };
+  return {
+    window,
+    pieces: [...pieces.values()],
+    decorations: decorations.update({ add, sort: true, ...filtering }),
+    apart,
+  };
+}
+
+function update(before: Drawn, transaction: Transaction): Drawn {
+  const { state, startState, changes, docChanged, effects } = transaction;
+  // The transaction that adds the field also updates it.
+  if (!startState.field(drawnField, false)) return before;
+  const moved = effects.find((effect) => effect.is(moveWindow))?.value;
+  const [left, reached] = [startState.field(attentionField).cursors, state.field(attentionField).cursors];
+  const hasCursorMoved = String(left) !== String(reached);
+  const isAllStale =
+    effects.some((effect) => effect.is(redraw)) ||
+    haveSpotsChanged(startState, state) ||
+    changesFacts(transaction);
+  if (!(moved || docChanged || hasCursorMoved || isAllStale)) return before;
+
+  const mapped = ({ from, to }: Span) => ({ from: changes.mapPos(from), to: changes.mapPos(to, 1) });
+  let window = moved ?? mapped(before.window);
+  // Text that was pasted into the window may be a whole book. The view soon says which part of it is in sight.
+  if (window.to - window.from > before.window.to - before.window.from + 10 * MARGIN && !moved)
+    window = around(state, window.from, window.from + before.window.to - before.window.from);
+  const apart = breaksApart(before.apart, transaction, before.decorations);
+  const touched = hasCursorMoved ? [...left.map((cursor) => changes.mapPos(cursor)), ...reached] : [];
+  if (before.apart.length !== apart.length) touched.push(...before.apart.map((at) => changes.mapPos(at, 1)));
+  const isCrowded = moved && before.pieces.length > MOST_PIECES;
+
+  const pieces: Piece[] = [];
+  const dropped: Span[] = [];
+  for (const old of before.pieces) {
+    const span = mapped(old);
+    const piece = docChanged ? pieceAt(state, span.from) : old;
+    const isStale =
+      isAllStale ||
+      changes.touchesRange(old.from, old.to) ||
+      touched.some((at) => span.from <= at && at <= span.to) ||
+      (isCrowded && (span.to < window.from || span.from > window.to)) ||
+      piece.from !== span.from ||
+      piece.to !== span.to ||
+      piece.lead !== old.lead ||
+      piece.isFrontMatter !== old.isFrontMatter;
+    if (isStale) dropped.push(span);
+    else pieces.push(piece);
+  }
+  return complete(state, { window, pieces, decorations: before.decorations.map(changes), apart }, dropped);
+}
+
+export const drawnField = StateField.define<Drawn>({
+  create(state) {
+    const { head } = state.selection.main;
+    return complete(
+      state,
+      { window: around(state, head, head), pieces: [], decorations: Decoration.none, apart: [] },
+      [],
+    );
+  },
+  update,
+  provide: (field) => EditorView.decorations.from(field, ({ decorations }) => decorations),
+});
+
+const followViewport = EditorView.updateListener.of(({ view }) => {
+  const { state, viewport } = view;
+  const window = state.field(drawnField, false)?.window;
+  if (window && (viewport.from < window.from || viewport.to > window.to))
+    view.dispatch({ effects: moveWindow.of(around(state, viewport.from, viewport.to)) });
+});
+
+export const drawnWindow: Extension = [drawnField, followViewport];

@@ -1,0 +1,85 @@
+// What a piece needs to know of the rest of the document: its link definitions and footnotes. They are read off the
+// lines without a parse, only once a piece asks, and are remembered for each part of the text that has not changed.
+import type { Text, Transaction } from "@codemirror/state";
+import type { Env } from "markdown-it";
+import { reader } from "../../text/dialect";
+
+const DEFINITION = /^[ >]*\[([^[\]\n]{1,999})\]:[ \t]*\n?[ \t]*(.*)/gm;
+const CITATION = /(?<!`)\[\^([^\]\s]{1,999})\](?!`)/g;
+/** Also whatever changes the numbers of later equations. */
+const TELLS_OTHERS = /\]:|\[\^|\\(?:begin|\\|nonumber|notag|tag)/;
+/** Of a changed line, only this much on either side of the change is looked at. */
+const NEAR = 1000;
+
+interface Found {
+  definitions: Array<[label: string, text: string]>;
+  citations: string[];
+}
+
+interface Facts {
+  /** By label. A footnote's starts with "^". */
+  definitions: Map<string, string>;
+  noteNumbers: Map<string, number>;
+}
+
+const found = new WeakMap<Text, Found>();
+const facts = new WeakMap<Text, Facts>();
+const keyOf = (label: string) => reader.utils.normalizeReference(label);
+
+function findIn(part: Text): Found {
+  const known = found.get(part);
+  if (known) return known;
+  const inner = part.children?.map(findIn);
+  const text = inner ? "" : part.toString();
+  const all: Found = {
+    definitions:
+      inner?.flatMap(({ definitions }) => definitions) ??
+      Array.from(text.matchAll(DEFINITION), ([, label = "", rest = ""]) => [keyOf(label), rest]),
+    citations:
+      inner?.flatMap(({ citations }) => citations) ??
+      Array.from(text.replace(DEFINITION, "$2").matchAll(CITATION), ([, label]) => keyOf(`^${label}`)),
+  };
+  found.set(part, all);
+  return all;
+}
+
+function factsOf(doc: Text): Facts {
+  if (!facts.has(doc)) {
+    const all = findIn(doc);
+    const definitions = new Map(all.definitions.toReversed());
+    const cited = [...new Set(all.citations)].filter((key) => definitions.has(key));
+    facts.set(doc, { definitions, noteNumbers: new Map(cited.map((key, index) => [key, index + 1])) });
+  }
+  return facts.get(doc) as Facts;
+}
+
+/** The line that defines a link's label, and the address that it gives. */
+export function linkDefinition(doc: Text, label: string): { line: string; address: string } | undefined {
+  const text = factsOf(doc).definitions.get(keyOf(label));
+  if (!text) return;
+  const [line, env]: [string, Env] = [`[${label}]: ${text}`, {}];
+  reader.block.parse(line, reader, env, []);
+  const address = env.references?.[keyOf(label)]?.href;
+  return address === undefined ? undefined : { line, address };
+}
+
+/** Undefined unless the note is both defined and cited. `text` is its first line. */
+export function footnote(doc: Text, label: string): { number: number; text: string } | undefined {
+  const { noteNumbers, definitions } = factsOf(doc);
+  const number = noteNumbers.get(keyOf(`^${label}`));
+  return number ? { number, text: definitions.get(keyOf(`^${label}`)) ?? "" } : undefined;
+}
+
+/** Whether an edit may change how other pieces are drawn. */
+export function changesFacts({ changes, startState, newDoc }: Transaction): boolean {
+  const around = (doc: Text, from: number, to: number) =>
+    doc.sliceString(Math.max(doc.lineAt(from).from, from - NEAR), Math.min(doc.lineAt(to).to, to + NEAR));
+  // Typing beside a citation changes nothing.
+  const gist = (text: string) =>
+    TELLS_OTHERS.test(text) ? String(text.match(/\]:|\\/) ? text : text.match(CITATION)) : "";
+  let isChanged = false;
+  changes.iterChangedRanges((fromA, toA, fromB, toB) => {
+    isChanged ||= gist(around(startState.doc, fromA, toA)) !== gist(around(newDoc, fromB, toB));
+  });
+  return isChanged;
+}
