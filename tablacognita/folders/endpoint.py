@@ -175,6 +175,8 @@ def _act(served: ServedFolder, action: str, query: dict[str, str], body: bytes) 
         case "POST move":
             folder.move(path, query.get("to", ""))
             served.notice(path, query["to"])
+        case "POST move-folder":
+            served.move_folder(path, query.get("to", ""))
         case "POST remove":
             folder.remove(path)
             served.notice(path)

@@ -1,10 +1,11 @@
 """Reads and changes the files of one opened folder, and no others."""
 
+import errno
 import hashlib
 import os
 import stat
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -63,8 +64,7 @@ class Folder:
         place = self.root / path
         if Path(os.path.realpath(place)) != place:
             raise OutOfReach(f"“{path}” goes through a symbolic link, which is no part of the folder.")
-        # In any letter case, since the disk may not care.
-        if Path(str(place).casefold()).is_relative_to(str(self.secrets).casefold()):
+        if _is_within(place, self.secrets):
             raise OutOfReach(f"“{path}” is part of TablaCognita's own data.")
         return place
 
@@ -105,6 +105,21 @@ class Folder:
         for folder in {source.parent, target.parent}:
             disk.sync_folder(folder)
 
+    def move_folder(self, path: str, to: str) -> None:
+        """In one step, with all that is hidden or ignored in it. It replaces only an empty folder."""
+        source, target = self.locate(path), self.locate(to)
+        if _is_within(self.secrets, source):
+            raise OutOfReach(f"“{path}” holds TablaCognita's own data.")
+        if target.is_relative_to(source):
+            raise FolderError(f"“{path}” can't go inside itself.")
+        with explaining(path, "moved"), _changing:
+            if not source.is_dir():
+                raise Conflict(f"“{path}” is no longer there.")
+            self._place(source, target, to, Path.rename)
+            self._remove_empty_folders(source)
+        for folder in {source.parent, target.parent}:
+            disk.sync_folder(folder)
+
     def remove(self, path: str) -> None:
         place = self.locate(path)
         with explaining(path, "deleted"), _changing:
@@ -134,13 +149,21 @@ class Folder:
                     draft.set_mode(mode)
                 self._place(draft.named(), place, path)
 
-    def _place(self, source: Path, target: Path, path: str) -> None:
+    def _place(
+        self,
+        source: Path,
+        target: Path,
+        path: str,
+        rename: Callable[[Path, Path], object] = disk.rename_without_replacing,
+    ) -> None:
         try:
             target.parent.mkdir(parents=True, exist_ok=True)
-            disk.rename_without_replacing(source, target)
-        except (FileExistsError, NotADirectoryError):
-            raise Conflict(f"There is already a “{path}”, or a file named as one of its folders.") from None
-        except OSError:
+            rename(source, target)
+        except OSError as error:
+            if error.errno in (errno.EEXIST, errno.ENOTDIR, errno.ENOTEMPTY):
+                raise Conflict(
+                    f"There is already a “{path}”, or a file named as one of its folders."
+                ) from None
             self._remove_empty_folders(target)
             raise
 
@@ -181,6 +204,11 @@ class Folder:
         with suppress(OSError):
             for folder in place.relative_to(self.root).parents[:-1]:
                 (self.root / folder).rmdir()
+
+
+def _is_within(place: Path, folder: Path) -> bool:
+    """In any letter case, since the disk may not care."""
+    return Path(str(place).casefold()).is_relative_to(str(folder).casefold())
 
 
 def _whole(file: BinaryIO) -> bytes:

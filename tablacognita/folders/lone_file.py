@@ -54,6 +54,9 @@ class LoneFile(Folder):
     def move(self, path: str, to: str) -> None:
         raise self._refusal(to)
 
+    def move_folder(self, path: str, to: str) -> None:
+        raise self._refusal(to)
+
     def remove(self, path: str) -> None:
         if not self._is_own(path):
             raise self._refusal(path)

@@ -53,6 +53,12 @@ class ServedFolder:
         if watcher := self._watcher:
             watcher.notice(paths)
 
+    def move_folder(self, path: str, to: str) -> None:
+        known = self._watcher.files.copy() if self._watcher else {}
+        carried = [each for each in known if each.startswith(f"{path}/")]
+        self.folder.move_folder(path, to)
+        self.notice(*carried, *(to + each.removeprefix(path) for each in carried))
+
     def files_with(self, words: list[str]) -> list[str]:
         watcher = self._watcher
         files = watcher.files.copy() if watcher and watcher.is_current else self.folder.listing().files

@@ -20,8 +20,9 @@ def answer(page, name):
 
 def test_files_are_made_renamed_moved_and_deleted_in_the_tree(serve_folder, tmp_path):
     files = {
-        "README.md": "See [one](part/one.md).\n",
+        "README.md": "See [one](Part/One.md).\n",
         "part/one.md": "![Map](../map.png)\n",
+        "part/.order": "one",
         "map.png": DOT,
         "old.txt": "Déjà vu, très élégant".encode("cp1252"),
     }
@@ -42,11 +43,20 @@ def test_files_are_made_renamed_moved_and_deleted_in_the_tree(serve_folder, tmp_
     expect(dialog).to_contain_text("1 \N{MULTIPLICATION SIGN} 1")
     tab.press("Escape")
 
+    row("part").click(button="right")
+    choose_item(page, "Rename…")
+    answer(page, "piece")
+    page.get_by_role("button", name="Undo", exact=True).click()
+    expect(row("part")).to_be_visible()
+    tab.until(lambda: (book / "README.md").read_text() == files["README.md"])
+    row("README.md").click()
     panel.get_by_role("button", name="New subfolder").click()
     answer(page, "drafts")
     row("part").drag_to(row("drafts"))
     tab.until(lambda: (book / "README.md").read_text() == "See [one](drafts/part/one.md).\n")
     expect(row("part")).to_have_attribute("aria-level", "2")
+    assert (book / "drafts/part/.order").exists()
+    assert not (book / "part").exists()
 
     tab.press("Control+Shift+O")
     dialog.get_by_role("combobox").fill("dpone")

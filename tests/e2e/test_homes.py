@@ -150,6 +150,23 @@ def test_it_moves_and_removes_and_replaces_nothing(home):
     assert home.paths() == ["B.md", "part"]
 
 
+@pytest.mark.parametrize("home", ["browser", "served"], indirect=True)
+def test_it_moves_a_subfolder_in_one_step_and_merges_none(home):
+    for path in ("a/one.md", "a/deep/two.md", "a0.md", "ab/three.md"):
+        home.call("write", path, path.encode(), None)
+    for source, target in [("a", "ab"), ("absent", "c")]:
+        with pytest.raises(ConflictError):
+            home.call("moveFolder", source, target)
+    for source, target in [("a", ".a"), ("..", "c"), ("", "c")]:
+        with pytest.raises(RefusedError):
+            home.call("moveFolder", source, target)
+    home.call("moveFolder", "a", "b/c")
+    home.hears("b/c/deep/two.md")
+    home.hears("a/one.md", is_there=False)
+    assert home.paths() == ["a0.md", "ab/three.md", "b/c/deep/two.md", "b/c/one.md"]
+    assert home.read("b/c/one.md") == b"a/one.md"
+
+
 @everywhere
 def test_only_the_notes_are_within_reach_of_all_that_is_hidden(home):
     home.call("write", "a.md", b"a", None)

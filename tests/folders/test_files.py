@@ -67,6 +67,15 @@ def test_the_list_leaves_out_what_is_hidden_or_linked_and_flags_what_git_ignores
     assert [folder.read(path) for path in ["pipe.md", "b", "a.md/x", "absent.md"]] == [None] * 4
 
 
+def test_no_subfolder_moves_that_is_a_link_or_holds_the_servers_own_data(root):
+    write_files(root, {"home/data/standalone.key": "secret"})
+    (root / "out").symlink_to(root.parent / "outside")
+    for path in ("home", "home/data", "out"):
+        with pytest.raises(OutOfReach):
+            Folder(root, root / "home/data").move_folder(path, "moved")
+    assert not os.path.lexists(root / "moved")
+
+
 def test_nothing_outside_or_hidden_can_be_reached(root, folder):
     outside = root.parent / "outside"
     write_files(root, {".git/config": "secret", "data/standalone.key": "secret"})

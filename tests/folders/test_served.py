@@ -154,6 +154,20 @@ def test_several_files_that_do_not_add_up_are_not_written(server, tmp_path, body
     assert not list(tmp_path.iterdir())
 
 
+def test_a_subfolder_moves_with_what_is_hidden_or_ignored_and_is_watched_there(server, tmp_path):
+    inside = {".gitignore": "build/\n*.txt\n", "a.md": "", "build/out.md": "", "log.txt": ""}
+    write_files(tmp_path / "old/part", inside)
+    with Page(server, tmp_path) as page:
+        assert page.post("move-folder", path="old/part", to="old/part/in").status_code == 400
+        assert page.post("move-folder", path="old/part", to="new").status_code == 204
+        files = [path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*") if path.is_file()]
+        assert sorted(files) == [f"new/{path}" for path in inside]
+        assert not (tmp_path / "old").exists()
+        write_files(tmp_path, {"new/b.md": ""})
+        page.hear_of("old/part/a.md", "new/a.md", "new/b.md")
+        assert page.flags() == {"new/a.md": False, "new/b.md": False, "new/log.txt": True}
+
+
 def test_a_search_sees_through_what_may_stand_inside_a_word(server, tmp_path):
     spellings = ["**I**nfix", "[in](a_(b).md)fix", "in\u00adfix", "in\ufb01x", "\u0130nfix"]
     files = {f"{number}.md": text for number, text in enumerate(spellings)}

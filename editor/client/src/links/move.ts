@@ -1,16 +1,34 @@
 import { isolateHistory } from "@codemirror/commands";
+import { holdingAll, type Lender } from "../base/holding";
 import { aFewAtOnce, takingTurns } from "../base/turns";
-import type { Folder } from "../project/folder/folder";
+import type { Folder, Move } from "../project/folder/folder";
+import { InAnotherTab } from "../project/loading";
 import { type AgentEdit, agentEdit } from "../state/authorship";
 import { isDocumentPath } from "../storage/paths";
 import { FileIndex } from "./file-index";
-import { type Move, Rearrangement } from "./relink";
+import { Rearrangement, type Relinking, type Spellings } from "./relink";
 
 export interface Moved {
   /** The documents whose links changed, by their new paths, with how many did. */
   relinked: Array<{ path: string; links: number }>;
   /** A sentence for each thing that was left undone. The caller must pass them on. */
   left: string[];
+  /** By the documents' new paths. */
+  spellings: Map<string, Spellings>;
+}
+
+export interface MoveOptions {
+  /** Makes the new links an agent's changes to review. */
+  edit?: AgentEdit;
+  /** The subfolder that the files are all of. What is hidden or ignored in it goes with them. */
+  subfolder?: Move;
+  /** The move that this one takes back, whose links then read exactly as they did. */
+  undoing?: Moved;
+}
+
+/** A document's text, and what the move means for it. */
+interface Planned extends Relinking {
+  text: string;
 }
 
 /** Beyond this many searches, reading every document is quicker. */
@@ -22,41 +40,92 @@ const inTurn = takingTurns();
 const reasonOf = (error: unknown) => (error as Error).message;
 
 /**
- * Moves files, and updates the links to them and from them. With `edit` those are an agent's changes to review.
- * If a file can't move, the others go back and this throws. A document that can't be updated is named in `left`.
+ * Moves files, and updates the links to them and from them. If a file can't move, or another tab has a document that
+ * would change, this throws and nothing has changed. Any other document that can't be updated is named in `left`.
  */
-export function moveAndRelink(folder: Folder, moves: Move[], edit?: AgentEdit): Promise<Moved> {
+export function moveAndRelink(folder: Folder, moves: Move[], options: MoveOptions = {}): Promise<Moved> {
+  const { edit, subfolder, undoing } = options;
   return inTurn(async () => {
     await folder.listing.ready;
     const before = new FileIndex(folder.listing.files.keys());
-    const result: Moved = { relinked: [], left: [] };
+    const result: Moved = { relinked: [], left: [], spellings: new Map() };
     let plan = new Rearrangement(before, moves);
-    const suspects = await documentsToCheck(folder, plan, moves);
-    const done = await moveAllOrNone(folder, moves, result.left);
-    if (done.length < moves.length) plan = new Rearrangement(before, done);
+    const planFor = (path: string, text: string) => ({
+      text,
+      ...plan.relink(text, path, undoing?.spellings.get(path)),
+    });
+    const failed = (path: string) => (error: unknown) =>
+      void result.left.push(`The links in “${path}” were not updated. ${reasonOf(error)}`);
 
-    await aFewAtOnce(suspects, (path) =>
-      relinkDocument(folder, plan, path, result, edit).catch((error) =>
-        result.left.push(`The links in “${plan.placeOf(path)}” were not updated. ${reasonOf(error)}`),
-      ),
-    );
+    const affected = new Map<string, Planned>();
+    await aFewAtOnce(await documentsToCheck(folder, plan, moves, options), async (path) => {
+      const text = await textAt(folder, path).catch(failed(path));
+      const planned = text === undefined ? null : planFor(path, text);
+      if (planned?.spellings.size || planned?.changes.length) affected.set(path, planned);
+    });
+    const changing = [...affected].filter(([, { changes }]) => changes.length).map(([path]) => path);
+
+    await keptFromOtherTabs(folder, changing, async () => {
+      const done = await moveAllOrNone(folder, moves, subfolder, result.left);
+      if (done.length < moves.length) {
+        plan = new Rearrangement(before, done);
+        for (const [path, { text }] of affected) affected.set(path, planFor(path, text));
+      }
+      await aFewAtOnce(affected, ([path, planned]) => {
+        const latest = (text: string) => (text === planned.text ? planned : planFor(path, text));
+        const place = plan.placeOf(path);
+        return relinkDocument(folder, place, planned, latest, result, edit).catch(failed(place));
+      });
+    });
     result.relinked.sort((a, b) => a.path.localeCompare(b.path));
     return result;
   });
+}
+
+/** A file in an unknown encoding can't be opened, which matters only if it has such a link. */
+async function textAt(folder: Folder, path: string): Promise<string> {
+  return (await folder.textAt(path)) ?? new TextDecoder().decode((await folder.home.read(path))?.bytes);
+}
+
+/** Holds the documents open for `action`. One without a record is in no tab, and is opened when its turn comes. */
+function keptFromOtherTabs(folder: Folder, paths: string[], action: () => Promise<void>): Promise<void> {
+  const holding =
+    (path: string): Lender<unknown> =>
+    (use) =>
+      folder.withDocument(path, use).catch((error: unknown) => {
+        if (!(error instanceof InAnotherTab)) return use(null);
+        throw new InAnotherTab(
+          `${error.message} Its links would have to change, so close it there first, or do this in that tab.`,
+        );
+      });
+  return holdingAll(paths.filter((path) => folder.listing.records.has(path)).map(holding), action);
 }
 
 async function documentsToCheck(
   folder: Folder,
   { clues }: Rearrangement,
   moves: Move[],
+  { subfolder, undoing }: MoveOptions,
 ): Promise<Set<string>> {
   const searches = clues.has("") || clues.size > MOST_SEARCHES ? [[]] : [...clues].map((clue) => [clue]);
   const found = await Promise.all(searches.map((words) => folder.documentsWith(words)));
-  return new Set([...moves.map(([from]) => from).filter(isDocumentPath), ...found.flat()]);
+  const moving = moves.map(([from]) => from).filter(isDocumentPath);
+  // A document that git ignores is no part of the project, until the writer opens it or picks it to move.
+  const ofProject = [...moving, ...found.flat(), ...(undoing?.spellings.keys() ?? [])].filter((path) =>
+    folder.isOpenToAgents(path),
+  );
+  return new Set([...(subfolder ? [] : moving), ...ofProject]);
 }
 
 /** Gives the moves that stand. They are only some of them if a file could neither move nor go back. */
-async function moveAllOrNone(folder: Folder, moves: Move[], left: string[]): Promise<Move[]> {
+async function moveAllOrNone(
+  folder: Folder,
+  moves: Move[],
+  subfolder: Move | undefined,
+  left: string[],
+): Promise<Move[]> {
+  if (subfolder && moves.length && folder.home.moveFolder)
+    return folder.moveSubfolder(subfolder, moves).then(() => moves);
   const done: Move[] = [];
   try {
     for (const move of moves) {
@@ -74,25 +143,23 @@ async function moveAllOrNone(folder: Folder, moves: Move[], left: string[]): Pro
   }
 }
 
-/** `before` is the document's path before the move. */
+/** `latest` plans again for a text that has changed since. */
 async function relinkDocument(
   folder: Folder,
-  plan: Rearrangement,
-  before: string,
-  { relinked, left }: Moved,
+  path: string,
+  planned: Planned,
+  latest: (text: string) => Planned,
+  { relinked, left, spellings }: Moved,
   edit?: AgentEdit,
 ): Promise<void> {
-  const path = plan.placeOf(before);
-  // A file in an unknown encoding can't be opened, which matters only if it has such a link.
-  const text = (await folder.textAt(path)) ?? new TextDecoder().decode((await folder.home.read(path))?.bytes);
-  const { changes, unlinkable } = plan.relink(text, before);
-  for (const target of new Set(unlinkable))
+  for (const target of new Set(planned.unlinkable))
     left.push(`A link in “${path}” was not updated, since that kind of link can't name “${target}”.`);
-  if (!changes.length) return;
+  spellings.set(path, planned.spellings);
+  if (!planned.changes.length) return;
 
   await folder.withDocument(path, async (session) => {
-    const present = session.state.doc.toString();
-    const due = present === text ? changes : plan.relink(present, before).changes;
+    const { changes: due, spellings: present } = latest(session.state.doc.toString());
+    spellings.set(path, present);
     if (!due.length) return;
     const annotations = [isolateHistory.of("full"), ...(edit ? [agentEdit.of(edit)] : [])];
     session.dispatch({ changes: due, annotations, filter: false });

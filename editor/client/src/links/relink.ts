@@ -1,15 +1,22 @@
+import type { Move } from "../project/folder/folder";
 import { folderOf, isDocumentPath, nameIn } from "../storage/paths";
 import { FileIndex } from "./file-index";
-import { linksIn } from "./find";
-import { FRONT_PAGES, resolve } from "./resolve";
+import { type Link, linksIn } from "./find";
+import { FRONT_PAGES, resolve, type Target } from "./resolve";
 import { escapePath, pathTo } from "./write";
 
-export type Move = [from: string, to: string];
+/**
+ * How a document's links were written before a move, in their order, under what each is now. Working that out again
+ * would not give the same bytes: `[[aliases]]` leads to "Aliases.md" too.
+ */
+export type Spellings = Map<string, Array<Pick<Link, "written" | "path"> & { wasBroken: boolean }>>;
 
 export interface Relinking {
   changes: Array<{ from: number; to: number; insert: string }>;
   /** The files that a link can no longer name. */
   unlinkable: string[];
+  /** For undoing the move. */
+  spellings: Spellings;
 }
 
 const longest = (words: string[] | null) => words?.sort((a, b) => b.length - a.length)[0];
@@ -54,26 +61,48 @@ export class Rearrangement {
       if (!isCarried && FRONT_PAGES.includes(`/${nameIn(from)}`)) return [""];
       return isCarried && this.before.namesakes(from).size === 1 ? [] : [nameIn(from), nameIn(to)];
     });
-    return new Set([...names, ...[...this.folders.keys()].map(nameIn)].flatMap(spellingsOf));
+    return new Set([...names, ...[...this.folders].flat().filter(Boolean).map(nameIn)].flatMap(spellingsOf));
   }
 
-  /** What keeps a document's links leading where they did. `document` is its path before. Broken links stay. */
-  relink(text: string, document: string): Relinking {
-    const relinking: Relinking = { changes: [], unlinkable: [] };
+  /**
+   * What keeps a document's links leading where they did. `document` is its path before. Broken links stay.
+   * `earlier` is from the move that this one undoes.
+   */
+  relink(text: string, document: string, earlier?: Spellings): Relinking {
+    const relinking: Relinking = { changes: [], unlinkable: [], spellings: new Map() };
     const place = this.placeOf(document);
+    const restorable = new Map([...(earlier ?? [])].map(([key, each]) => [key, each.values()]));
+    const touched = new Set<string>();
     for (const link of linksIn(text)) {
-      const target = link.path ? resolve(link, document, this.before) : null;
-      if (!target) continue;
-      const wanted = this.placeOf(target.path);
-      const now = resolve(link, place, this.after);
-      // Other programs would not find by its name alone what a Markdown link used to give the way to.
-      if (now?.path === wanted && (link.isWiki || now.base === target.base)) continue;
-      const path = pathTo(wanted, place, { ...target, path: link.path, isWiki: link.isWiki }, this.after);
-      const insert = path && escapePath(path, link.syntax, link.written);
-      if (!insert) relinking.unlinkable.push(wanted);
-      else if (insert !== link.written)
-        relinking.changes.push({ from: link.writtenAt, to: link.writtenAt + link.written.length, insert });
+      if (!link.path) continue;
+      const { written, writtenAt, path, syntax } = link;
+      const target = resolve(link, document, this.before);
+      const wanted = target && this.placeOf(target.path);
+      const leadsTo = (path: string) => resolve({ ...link, path }, place, this.after)?.path;
+      const old = restorable.get(`${syntax} ${written}`)?.next().value;
+      const isRestored = old && (old.wasBroken || leadsTo(old.path) === wanted);
+      const insert = isRestored ? old.written : target ? this.rewritten(link, target, place) : written;
+      if (!insert) relinking.unlinkable.push(wanted as string);
+      else if (insert !== written)
+        relinking.changes.push({ from: writtenAt, to: writtenAt + written.length, insert });
+
+      const key = `${syntax} ${insert || written}`;
+      if (!relinking.spellings.has(key)) relinking.spellings.set(key, []);
+      relinking.spellings.get(key)?.push({ written, path, wasBroken: !target });
+      // A broken link that the move mends must not follow the file back.
+      if (insert !== written || (!target && leadsTo(path))) touched.add(key);
     }
+    for (const key of relinking.spellings.keys()) if (!touched.has(key)) relinking.spellings.delete(key);
     return relinking;
+  }
+
+  /** The link's address once its document is at `place`. Null if that kind of link can't name the file. */
+  private rewritten(link: Link, target: Target, place: string): string | null {
+    const wanted = this.placeOf(target.path);
+    const now = resolve(link, place, this.after);
+    // Other programs would not find by its name alone what a Markdown link used to give the way to.
+    if (now?.path === wanted && (link.isWiki || now.base === target.base)) return link.written;
+    const path = pathTo(wanted, place, { ...target, path: link.path, isWiki: link.isWiki }, this.after);
+    return path && escapePath(path, link.syntax, link.written);
   }
 }

@@ -25,6 +25,8 @@ const BLANK = { name: "Untitled.md", encoding: "utf-8" as const, savedTo: null, 
 /** A refusal whose message is written for the writer. */
 export class ProjectError extends Error {}
 
+export class InAnotherTab extends ProjectError {}
+
 export class UnreadableDocument extends ProjectError {
   constructor(
     readonly record: DocumentRecord,
@@ -36,8 +38,10 @@ export class UnreadableDocument extends ProjectError {
 
 export async function lockDocument({ documents }: Stores, id: string, lockWaitMs = 0): Promise<Unlock> {
   const unlock = await takeLock(`${documents.database.name}-${id}`, lockWaitMs);
-  if (!unlock) throw new ProjectError("That document is open in another tab.");
-  return unlock;
+  if (unlock) return unlock;
+  const record = await documents.get(id);
+  const named = record ? `“${record.project === LOOSE ? record.name : record.path}”` : "That document";
+  throw new InAnotherTab(`${named} is open in another tab.`);
 }
 
 async function newRecord({ documents }: Stores, { text = "", ...given }: Placed, extensions: Extension) {

@@ -87,6 +87,31 @@ export class BrowserHome implements Home {
     this.announce(from, to);
   }
 
+  async moveFolder(from: string, to: string): Promise<void> {
+    [from, to].forEach(checkReach);
+    const { documents, files, done } = this.change();
+    const { project } = this;
+    const within = (folder: string) => {
+      // "0" is the character after "/".
+      const range = IDBKeyRange.bound([project, `${folder}/`], [project, `${folder}0`], false, true);
+      return Promise.all([documents.index("path").getAll(range), files.getAll(range)]);
+    };
+    if ((await within(to)).flat().length) throw new HomeConflict(`There is already a “${to}”.`);
+    const [records, others] = await within(from);
+    const paths = [...records, ...others].map(({ path }) => path);
+    if (!paths.length) throw new HomeConflict(`“${from}” is no longer there.`);
+    const moved = (path: string) => to + path.slice(from.length);
+    await Promise.all([
+      ...records.map((record) => documents.put({ ...record, path: moved(record.path) })),
+      ...others.flatMap((file) => [
+        files.put({ ...file, path: moved(file.path) }),
+        files.delete([project, file.path]),
+      ]),
+      done,
+    ]);
+    this.announce(...paths, ...paths.map(moved));
+  }
+
   async remove(path: string): Promise<void> {
     checkReach(path);
     const id = await this.documentAt(path);

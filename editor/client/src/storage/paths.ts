@@ -24,6 +24,7 @@ export const DELETED_FOLDER = ".deleted";
 
 export const isHidden = (path: string) => /(^|\/)\./.test(path);
 export const isDocumentPath = (path: string) => /\.(md|markdown|mdx|qmd|rmd|txt)$/i.test(path);
+export const isFrontPage = (path: string) => /^(readme|index|home)\.\w+$/i.test(path) && isDocumentPath(path);
 export const nameIn = (path: string) => path.slice(path.lastIndexOf("/") + 1);
 /** Empty at the top. */
 export const folderOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf("/")));

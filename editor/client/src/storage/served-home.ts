@@ -107,6 +107,10 @@ export class ServedHome implements Home {
     await this.ask("move", { path: from, to }, "");
   }
 
+  async moveFolder(from: string, to: string): Promise<void> {
+    await this.ask("move-folder", { path: from, to }, "");
+  }
+
   async remove(path: string): Promise<void> {
     await this.ask("remove", { path }, "");
   }

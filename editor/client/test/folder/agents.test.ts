@@ -1,3 +1,4 @@
+import { unwrap } from "idb";
 import { expect, test, vi } from "vitest";
 import { Library } from "../../src/library/library";
 import { latestEdit, pendingChanges, revertChanges } from "../../src/state/review";
@@ -353,13 +354,14 @@ test("without a folder the project is the loose documents, once they are shared"
 test("the documents of a rename share their transactions", async () => {
   const paths = Array.from({ length: 40 }, (_, index) => `${index}.md`);
   const tab = await tabWithFolder(Object.fromEntries(paths.map((path) => [path, "Ann sails.\n"])));
-  const transactions = vi.spyOn(IDBDatabase.prototype, "transaction");
+  const transactions = vi.spyOn(unwrap(tab.project.documents.database), "transaction");
   await rename(tab);
   await tab.project.settled();
   const writing = transactions.mock.calls.filter(([, mode]) => mode === "readwrite");
   transactions.mockRestore();
   expect(paths.map(tab.disk.text)).toEqual(paths.map(() => "Bea sails.\n"));
   expect(new Set([...tab.folder.listing.records.values()].map(({ number }) => number)).size).toBe(40);
+  expect(writing.length).toBeGreaterThan(0);
   expect(writing.length).toBeLessThan(40);
 });
 

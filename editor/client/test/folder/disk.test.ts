@@ -204,3 +204,14 @@ test("through typing, outside edits, saves and crashes in any order, no word is 
     { numRuns: 150 },
   );
 }, 120_000);
+
+test("deleting the document in view shows another of the folder, and a blank one only after the last", async () => {
+  const tab = await tabWithFolder({ "a.md": "A", "b.md": "B", "part/c.md": "C", "part/d.md": "D" });
+  await tab.folder.open("part/d.md");
+  const shown = [];
+  for (const path of ["part/d.md", "a.md", "b.md", "part/c.md"]) {
+    await tab.folder.remove(path);
+    shown.push(tab.folder.pathOf(tab.session));
+  }
+  expect(shown).toEqual(["a.md", "b.md", "part/c.md", null]);
+});

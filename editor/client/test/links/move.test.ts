@@ -102,6 +102,8 @@ const BOOK = {
   "three.md": "No one.",
 };
 
+const filesOn = (disk) => Object.fromEntries([...disk.files.keys()].map((path) => [path, disk.text(path)]));
+
 test("a move changes the links in the files, and no other byte", async () => {
   const { folder, disk, session } = await tabWithFolder(BOOK);
   const { relinked, left } = await moveAndRelink(folder, [["one.md", "part/first.md"]]);
@@ -116,7 +118,7 @@ test("a move changes the links in the files, and no other byte", async () => {
 test("an agent's move leaves changes to review", async () => {
   const { folder, session } = await tabWithFolder(BOOK);
   const edit = { id: "call_1", caller: { id: "a", session: "a", name: "Agent" }, note: null };
-  await moveAndRelink(folder, [["one.md", "first.md"]], edit);
+  await moveAndRelink(folder, [["one.md", "first.md"]], { edit });
   expect(pendingChanges(session.state)).toHaveLength(1);
 });
 
@@ -127,21 +129,76 @@ test("if one file can't move, none has", async () => {
     ["two.md", "three.md"],
   ]);
   await expect(moving).rejects.toThrow("already a “three.md”");
-  expect(Object.fromEntries([...disk.files.keys()].map((path) => [path, disk.text(path)]))).toEqual(BOOK);
+  expect(filesOn(disk)).toEqual(BOOK);
+});
+
+test("nothing moves while another tab has a document whose links would change", async () => {
+  const { folder, disk, project } = await tabWithFolder(BOOK);
+  const lock = async (path) => {
+    const id = await folder.withDocument(path, ({ id }) => id);
+    await project.settled();
+    return lockDocument(project, id);
+  };
+  const [unlock] = [await lock("two.md"), await lock("three.md")];
+  const move = () => moveAndRelink(folder, [["one.md", "first.md"]]);
+  await expect(move()).rejects.toThrow("“two.md” is open in another tab. Its links would have to change");
+  expect(filesOn(disk)).toEqual(BOOK);
+  await unlock();
+  expect((await move()).left).toEqual([]);
+  expect(disk.text("two.md")).toBe("[[first]]");
+});
+
+test("a document that git ignores keeps its links until the writer has opened it", async () => {
+  const tab = await tabWithFolder({ ...BOOK, "draft.md": "[[one]]" });
+  for (const path of ["two.md", "draft.md"])
+    tab.folder.listing.note(path, { path, updatedAt: 0, ignored: true });
+  tab.disk.isWatched = false;
+  await tab.folder.open("draft.md");
+  await tab.folder.open("index.md");
+  const { links_updated_in } = await tab.call("move_document", { document: "one.md", to: "first.md" });
+  expect(links_updated_in).toEqual(["draft.md", "index.md"]);
+  expect([tab.disk.text("two.md"), tab.disk.text("draft.md")]).toEqual(["[[one]]", "[[first]]"]);
+  await moveAndRelink(tab.folder, [["two.md", "second.md"]]);
+  expect(tab.folder.isOpenToAgents("second.md")).toBe(false);
+});
+
+test("undoing a move gives back every byte, and takes along the links written since", async () => {
+  const files = {
+    "index.md":
+      "[[aliases]] [[Aliases]] [[ALIASES|x]] [](a/aliases) [](./a/Ali%61ses.md) [[Twin]] [[z/Twin]]\r\n",
+    "a/Aliases.md": "[](../INDEX.md) [](./../index)",
+    "z/Twin.md": "",
+    "broken.md": "[[b/c/Twin]]",
+  };
+  const { folder, disk, session } = await tabWithFolder(files);
+  const moved = await moveAndRelink(folder, [["a/Aliases.md", "b/c/Twin.md"]]);
+  expect(disk.text("index.md")).not.toMatch(/aliases/i);
+  session.dispatch({ changes: { from: 0, insert: "[](/b/c/Twin.md) " } });
+  await moveAndRelink(folder, [["b/c/Twin.md", "a/Aliases.md"]], { undoing: moved });
+  expect(filesOn(disk)).toEqual({ ...files, "index.md": `[](/a/Aliases.md) ${files["index.md"]}` });
+});
+
+test.each(["whole", "file by file"])("a subfolder moves %s, with the document in view", async (way) => {
+  const tab = await tabWithFolder({ "a/one.md": "[](../top.md)", "a/.hidden": "", "top.md": "[](a/one.md)" });
+  if (way !== "whole") tab.disk.moveFolder = undefined;
+  for (const [from, to] of [
+    ["a", "A"],
+    ["A", "b/c"],
+  ])
+    await moveAndRelink(tab.folder, [[`${from}/one.md`, `${to}/one.md`]], { subfolder: [from, to] });
+  expect(filesOn(tab.disk)).toEqual({
+    "b/c/one.md": "[](../../top.md)",
+    [way === "whole" ? "b/c/.hidden" : "a/.hidden"]: "",
+    "top.md": "[](b/c/one.md)",
+  });
+  expect([tab.folder.pathOf(tab.session), tab.sync.trouble.value]).toEqual(["b/c/one.md", null]);
 });
 
 test("what could not be updated is named", async () => {
-  const { folder, disk, project, session } = await tabWithFolder(BOOK);
-  const id = await folder.withDocument("two.md", ({ id }) => id);
-  await project.settled();
-  const unlock = await lockDocument(project, id);
+  const { folder, disk, session } = await tabWithFolder({ ...BOOK, "two.md": "" });
   disk.failure = "It is read-only.";
   const { left } = await moveAndRelink(folder, [["one.md", "first.md"]]);
-  await unlock();
-  expect(left.sort()).toEqual([
-    expect.stringMatching(/^The links in “two.md” were not updated.*another tab/),
-    "The new links in “index.md” are not in its file yet. It is read-only.",
-  ]);
+  expect(left).toEqual(["The new links in “index.md” are not in its file yet. It is read-only."]);
   disk.failure = null;
   await folder.syncOf(session).save();
   expect(disk.text("index.md")).toContain("[one](first.md)");

@@ -51,6 +51,11 @@ export class MemoryDisk {
     this.put(from, null);
   }
 
+  async moveFolder(from, to) {
+    for (const path of [...this.files.keys()])
+      if (path.startsWith(`${from}/`)) await this.move(path, to + path.slice(from.length));
+  }
+
   async remove(path) {
     this.put(path, null);
   }

@@ -99,12 +99,19 @@ export class DiskSync {
     });
   }
 
-  /** Moves the file and the working copy together, so that the file is never missed in between. */
-  move(to: string): Promise<void> {
-    return this.inTurn(async () => {
-      await this.home.move(this.path, to);
-      await this.follow(to);
-    });
+  /** Leaves the file alone while `action` moves it, so that it is never missed. `follow` is called in there. */
+  paused(action: () => Promise<void>): Promise<void> {
+    return this.inTurn(action);
+  }
+
+  /** Gives the working copy the path that its file has now. */
+  async follow(path: string): Promise<void> {
+    const { session } = this;
+    await this.documents.place(session.id, path);
+    session.record.value = { ...session.record.peek(), path };
+    const { savedTo } = session.record.peek();
+    const name = nameIn(path);
+    await session.update({ name, savedTo: savedTo && { ...savedTo, documentName: name } });
   }
 
   private get path(): string {
@@ -249,14 +256,5 @@ export class DiskSync {
       return file;
     }
     return null;
-  }
-
-  private async follow(path: string): Promise<void> {
-    const { session } = this;
-    await this.documents.place(session.id, path);
-    session.record.value = { ...session.record.peek(), path };
-    const { savedTo } = session.record.peek();
-    const name = nameIn(path);
-    await session.update({ name, savedTo: savedTo && { ...savedTo, documentName: name } });
   }
 }

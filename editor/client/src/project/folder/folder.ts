@@ -1,8 +1,8 @@
-import { holdingAll } from "../../base/holding";
+import { holdingAll, type Lender } from "../../base/holding";
 import type { DocumentRecord, FolderRecord } from "../../storage/database";
 import { storedText } from "../../storage/documents";
 import { type Home, HomeConflict, type HomeFile } from "../../storage/home";
-import { DELETED_FOLDER, isDocumentPath, nameIn, problemWithPath } from "../../storage/paths";
+import { DELETED_FOLDER, isDocumentPath, isFrontPage, nameIn, problemWithPath } from "../../storage/paths";
 import type { DecodedText } from "../../text/charsets";
 import { decode, decodeAgain, encode } from "../../text/encoding";
 import { MAX_FILE_BYTES } from "../../text/size";
@@ -13,6 +13,10 @@ import { DiskSync } from "./disk-sync";
 import type { Host, OpenOptions } from "./host";
 import { Listing } from "./listing";
 import type { TravellingNotes } from "./notes";
+
+export type Move = [from: string, to: string];
+
+const TRIED_DOCUMENTS = 5;
 
 type Action<Given, Result> = (given: Given) => Result | Promise<Result>;
 
@@ -142,25 +146,44 @@ export class Folder {
     await this.checkFree(to, from);
     if (isDocumentPath(from) !== isDocumentPath(to))
       throw new ProjectError(`“${nameIn(to)}” would be another kind of file. Keep its ending.`);
-    const [record, left] = [this.listing.records.get(from), this.listing.records.get(to)];
-    if (left) await this.setAside(left);
-    if (!record) await this.home.move(from, to);
-    else
-      await this.host.withDocument(record.id, async (session) => {
-        await (this.syncOf(session)?.move(to) ?? this.home.move(from, to));
-        await session.update({ name: nameIn(to) });
-        await session.refresh();
-        await this.listing.readRecord(session.id);
-      });
-    this.listing.note(from, null);
-    this.listing.note(to, { path: to, updatedAt: Date.now() });
-    // The file has moved, whatever becomes of this. Notes that stay behind follow when it is next opened.
-    await (await this.notes).move(from, to).catch(() => {});
+    await this.relocate([[from, to]], () => this.home.move(from, to));
+  }
+
+  /** The same for a subfolder, whose listed files make these `moves`. Only if the home has `moveFolder`. */
+  async moveSubfolder([from, to]: Move, moves: Move[]): Promise<void> {
+    await this.checkFree(to, from);
+    await this.relocate(moves, async () => this.home.moveFolder?.(from, to));
+  }
+
+  /** Shows the document that was last in view, or else the front page or one near it. False if none opens. */
+  async showAny(isFit = (_path: string) => true): Promise<boolean> {
+    const { listing } = this;
+    await listing.ready;
+    // While the folder is out of reach, the writer can go on in a working copy.
+    const visited = [...listing.records.values()].filter(
+      ({ openedAt, path }) => openedAt && isFit(path) && (listing.files.has(path) || listing.failure.peek()),
+    );
+    const depthOf = (path: string) => (isFrontPage(path) ? 0 : path.split("/").length);
+    const others = listing.documentPaths.filter((path) => isFit(path) && !listing.files.get(path)?.ignored);
+    const paths = new Set(visited.sort((a, b) => b.openedAt - a.openedAt).map(({ path }) => path));
+    for (const [, level] of [...Map.groupBy(others, depthOf)].sort(([a], [b]) => a - b))
+      if (paths.size < TRIED_DOCUMENTS) for (const path of level.sort()) paths.add(path);
+    // Any of them may be open in another tab, or not be text.
+    for (const path of [...paths].slice(0, TRIED_DOCUMENTS))
+      if (await this.open(path).catch(() => null)) return true;
+    return false;
+  }
+
+  /** If one of these is in view, shows another document: a blank one only if the folder has none. */
+  async leave(paths: string[]): Promise<void> {
+    const leaving = new Set<string | null>(paths);
+    if (!leaving.has(this.pathOf(this.host.shown.peek()))) return;
+    if (!(await this.showAny((path) => !leaving.has(path)))) await this.host.create();
   }
 
   /** Deletes one file. Gives the function that brings it back, with its history and comments. */
   async remove(path: string): Promise<() => Promise<void>> {
-    if (this.pathOf(this.host.shown.peek()) === path) await this.host.create();
+    await this.leave([path]);
     if (this.sessionAt(path))
       throw new ProjectError(`“${path}” is being worked on. Delete it when that is over.`);
     await this.host.settled();
@@ -214,9 +237,44 @@ export class Folder {
     for (const other of this.listing.files.keys()) {
       const name = other.toLowerCase();
       const isInTheWay = name === wanted || wanted.startsWith(`${name}/`) || name.startsWith(`${wanted}/`);
-      if (isInTheWay && (other !== leaving || other === path))
+      const isLeaving = leaving && `${other}/`.startsWith(`${leaving}/`);
+      if (isInTheWay && (!isLeaving || other === path))
         throw new HomeConflict(`There is already a “${other}”.`);
     }
+  }
+
+  /** Has the working copies, the listing and the notes follow the files that `moveFiles` moves. */
+  private async relocate(moves: Move[], moveFiles: () => Promise<void>): Promise<void> {
+    const { files, records } = this.listing;
+    const entries = moves.map(([from]) => files.get(from));
+    for (const left of moves.flatMap(([, to]) => records.get(to) ?? [])) await this.setAside(left);
+    const recorded = moves.filter(([from]) => records.has(from));
+    const lenders = recorded.map(
+      ([from]): Lender<DocumentSession> =>
+        (use) =>
+          this.withDocument(
+            from,
+            (session) => this.syncOf(session)?.paused(() => use(session)) ?? use(session),
+          ),
+    );
+    await holdingAll(lenders, async (sessions) => {
+      await moveFiles();
+      await Promise.all(sessions.map((session, index) => this.follow(session, (recorded[index] as Move)[1])));
+    });
+    for (const [index, [from, to]] of moves.entries()) {
+      const entry = entries[index];
+      this.listing.note(from, null);
+      // Only the home can tell whether git ignores it there, and it may have done so already.
+      if (entry) this.listing.note(to, files.get(to) ?? { ...entry, path: to });
+    }
+    // The files have moved, whatever becomes of this. Notes that stay behind follow when a file is next opened.
+    for (const move of moves) await (await this.notes).move(...move).catch(() => {});
+  }
+
+  private async follow(session: DocumentSession, path: string): Promise<void> {
+    await (this.syncOf(session)?.follow(path) ?? session.update({ name: nameIn(path) }));
+    await session.refresh();
+    await this.listing.readRecord(session.id);
   }
 
   private async setAside(record: DocumentRecord, first?: () => Promise<void>): Promise<void> {

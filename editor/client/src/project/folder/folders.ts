@@ -3,15 +3,13 @@ import { BrowserHome } from "../../storage/browser-home";
 import { type FolderRecord, keysOf } from "../../storage/database";
 import type { Home } from "../../storage/home";
 import type { Unlock } from "../../storage/locks";
-import { DELETED_FOLDER, isDocumentPath, isHidden, LOOSE } from "../../storage/paths";
+import { DELETED_FOLDER, isFrontPage, isHidden, LOOSE } from "../../storage/paths";
 import { lockDocument, ProjectError } from "../loading";
 import type { DocumentSession } from "../session";
 import type { Folder } from "./folder";
 import type { Host } from "./host";
 
 const DELETED_ARE_KEPT_MS = 30 * 24 * 3600_000;
-const FRONT_PAGE = /^(readme|index|home)\.\w+$/i;
-const TRIED_DOCUMENTS = 5;
 
 /** The folders that this browser knows, of which a tab has at most one open. Loose documents stay within reach beside it. */
 export class Folders {
@@ -116,28 +114,12 @@ export class Folders {
     const [latest] = (await this.host.documents.list(folder.id))
       .filter(({ openedAt, path }) => openedAt && !isHidden(path))
       .sort((a, b) => b.openedAt - a.openedAt);
-    const isFrontPage = (name: string) => FRONT_PAGE.test(name) && isDocumentPath(name);
     const path = latest?.path ?? (await folder.home.namesAtTop?.())?.sort().find(isFrontPage);
     return Boolean(path && (await folder.home.read(path)) && (await folder.open(path)));
   }
 
-  /** Any of them may be open in another tab, or not be text. */
   private async showFirst(folder: Folder): Promise<void> {
-    const { listing } = folder;
-    if (await this.showWithoutList(folder).catch(() => false)) return;
-    await listing.ready;
-    // While the folder is out of reach, the writer can go on in a working copy.
-    const visited = [...listing.records.values()].filter(
-      ({ openedAt, path }) => openedAt && (listing.files.has(path) || listing.failure.peek()),
-    );
-    const depthOf = (path: string) => (FRONT_PAGE.test(path) ? 0 : path.split("/").length);
-    const others = listing.documentPaths.filter((path) => !listing.files.get(path)?.ignored);
-    const byDepth = Map.groupBy(others, depthOf);
-    const paths = [
-      ...visited.sort((a, b) => b.openedAt - a.openedAt).map(({ path }) => path),
-      ...(byDepth.get(Math.min(...byDepth.keys()))?.sort() ?? []),
-    ];
-    for (const path of paths.slice(0, TRIED_DOCUMENTS)) if (await folder.open(path).catch(() => null)) return;
+    if (!(await this.showWithoutList(folder).catch(() => false))) await folder.showAny();
   }
 
   private async dropLongDeleted(project: string): Promise<void> {

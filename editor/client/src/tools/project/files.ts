@@ -150,19 +150,16 @@ export async function moveDocument(
       note: args.note ?? `“${from}” moved to “${to}”`,
     };
     if (!folder) await project.rename((record as DocumentRecord).id, to);
-    const { relinked = [], left = [] } = folder ? await moveAndRelink(folder, [[from, to]], edit) : {};
+    const { relinked = [], left = [] } = folder ? await moveAndRelink(folder, [[from, to]], { edit }) : {};
     writer.tell(
       [`${call.caller.name} moved “${from}” to “${to}”.`, ...left].join(" "),
       left.length ? "error" : "info",
     );
-    const hidden =
-      folder?.listing.documentPaths.filter((path) => !folder.isOpenToAgents(path) && path !== to) ?? [];
-    const warnings = left.filter((warning) => !hidden.some((path) => warning.includes(`“${path}”`)));
     return {
       document: to,
       moved_from: from,
-      links_updated_in: relinked.map(({ path }) => path).filter((path) => folder?.isOpenToAgents(path)),
-      ...(warnings.length && { warnings }),
+      links_updated_in: relinked.map(({ path }) => path),
+      ...(left.length && { warnings: left }),
     };
   });
 }

@@ -1,7 +1,7 @@
 import { holdingAll, type Lender } from "../../base/holding";
 import type { Folder } from "../../project/folder/folder";
 import type { OpenOptions } from "../../project/folder/host";
-import { ProjectError } from "../../project/loading";
+import { InAnotherTab, ProjectError } from "../../project/loading";
 import type { Project } from "../../project/project";
 import type { DocumentSession } from "../../project/session";
 import { ToolError } from "../../protocol/errors";
@@ -62,7 +62,7 @@ export function loosePlace(project: Project, record: DocumentRecord): Place {
 export function asRefusal(error: unknown, document: string): unknown {
   if (error instanceof DOMException) return storageFailed();
   if (!(error instanceof ProjectError || error instanceof HomeError)) return error;
-  const advice = error.message.includes("another tab") ? " Pass that tab as editor_session." : "";
+  const advice = error instanceof InAnotherTab ? " Pass that tab as editor_session." : "";
   const message = `"${document}" can't be worked on, and nothing changed. ${error.message}${advice}`;
   return new ToolError("DOCUMENT_UNAVAILABLE", message, { document });
 }

@@ -122,7 +122,8 @@ export class EditAcross {
         if (await this.folder.withDocument(path, (session) => edit(session, path)))
           outcome.changed.push(path);
       } catch (error) {
-        outcome.problems.push(`“${path}”. ${(error as Error).message}`);
+        const { message } = error as Error;
+        outcome.problems.push(message.startsWith(`“${path}”`) ? message : `“${path}”. ${message}`);
       }
     });
     return outcome;

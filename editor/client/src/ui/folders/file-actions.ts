@@ -1,5 +1,5 @@
 // What the writer can do to a folder's files and subfolders.
-import { moveAndRelink } from "../../links/move";
+import { type Moved, moveAndRelink } from "../../links/move";
 import type { Folder } from "../../project/folder/folder";
 import { folderOf, isDocumentPath, pathsFor, problemWithPath } from "../../storage/paths";
 import type { App } from "../app";
@@ -105,6 +105,7 @@ export class FileActions {
       explorer.reveal(node.path);
       if (shown && paths.includes(shown)) await folder.open(shown);
     };
+    await folder.leave(paths);
     try {
       await attemptAll(paths, async (path) => undos.add(await folder.remove(path)), "deleted");
       explorer.removeEmptyFolder(node);
@@ -121,16 +122,16 @@ export class FileActions {
 
   private async move(from: string, to: string): Promise<void> {
     if (from === to) return;
-    const links = await this.relocate(from, to);
+    const moved = await this.relocate(from, to);
+    const links = moved.relinked.reduce((sum, each) => sum + each.links, 0);
     const relinked = links ? `, and updated ${counted(links, "link")}` : "";
     const [verb, doing] = folderOf(from) === folderOf(to) ? ["Renamed", "renaming"] : ["Moved", "moving"];
     this.offerUndo(`${verb} “${from}” to “${to}”${relinked}.`, `${doing} “${from}”`, () =>
-      this.relocate(to, from),
+      this.relocate(to, from, moved),
     );
   }
 
-  /** Gives how many links followed. */
-  private async relocate(from: string, to: string): Promise<number> {
+  private async relocate(from: string, to: string, undoing?: Moved): Promise<Moved> {
     const { explorer } = this;
     const node = this.nodeAt(from);
     this.checkFree(to, node);
@@ -140,15 +141,16 @@ export class FileActions {
       [...explorer.expanded.peek()].filter((path) => isWithin(path, from)).map(moved),
       true,
     );
-    const { relinked, left } = await moveAndRelink(
+    const result = await moveAndRelink(
       this.folder,
       paths.map((path): [string, string] => [path, moved(path)]),
+      { undoing, subfolder: node.children ? [from, to] : undefined },
     );
     if (!paths.length) explorer.addEmptyFolder(to);
     explorer.removeEmptyFolder(node);
     explorer.reveal(to);
-    tellProblems(this.app.shell, left);
-    return relinked.reduce((sum, { links }) => sum + links, 0);
+    tellProblems(this.app.shell, result.left);
+    return result;
   }
 
   private nodeAt(path: string): TreeNode {
