@@ -1,9 +1,20 @@
-/** How many of the ascending `values` are less than `limit`. */
-export function countBelow(values: ArrayLike<number>, limit: number): number {
+/** How many of the ascending `values` are less than `limit`. With `rank`, it is their ranks that ascend and count. */
+export function countBelow(values: ArrayLike<number>, limit: number): number;
+export function countBelow<Item>(
+  values: ArrayLike<Item>,
+  limit: number,
+  rank: (item: Item) => number,
+): number;
+export function countBelow<Item>(
+  values: ArrayLike<Item>,
+  limit: number,
+  rank?: (item: Item) => number,
+): number {
   let [low, high] = [0, values.length];
   while (low < high) {
     const middle = (low + high) >> 1;
-    if ((values[middle] as number) < limit) low = middle + 1;
+    const value = values[middle] as Item;
+    if ((rank ? rank(value) : (value as number)) < limit) low = middle + 1;
     else high = middle;
   }
   return low;

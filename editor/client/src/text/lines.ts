@@ -4,6 +4,9 @@ export function toText(text: string): Text {
   return Text.of(text.split(/\r\n?|\n/));
 }
 
+/** With "\n" for every line break, as a document has them. */
+export const withPlainBreaks = (text: string) => text.replace(/\r\n?/g, "\n");
+
 /** The lines that hold a position from `from` to `to`, both included. */
 export function* linesBetween(doc: Text, from: number, to: number): Generator<Line> {
   for (let position = from; position <= to; ) {

@@ -1,8 +1,10 @@
 // Runs a handler on the document that a call turned out to be for.
+
 import type { DocumentSession } from "../project/session";
 import type { IncomingCall } from "../protocol/calls";
 import { ARGUMENT_DEFAULTS, MAX_RESULT_BYTES } from "../protocol/generated";
 import { withImages } from "../text/images";
+import { withPlainBreaks } from "../text/lines";
 import type { DocumentToolName, Lifetime, Services, ToolContext } from "./context";
 import { handlers } from "./handlers";
 import { addressOf } from "./naming";
@@ -33,7 +35,7 @@ export function fitted(call: IncomingCall, result: object): object {
 export function argumentsFor<Given>(tool: string, args: Given, { state }: DocumentSession): Given {
   const isForWriter = (field: string) => field === "note" || (tool === "add_comment" && field === "text");
   return withStrings(args, (given, field) => {
-    const text = given.replace(/\r\n?/g, "\n");
+    const text = withPlainBreaks(given);
     return isForWriter(field) ? text : withImages(text, state.doc);
   });
 }

@@ -5,6 +5,7 @@ import { type Home, HomeConflict, type HomeFile } from "../../storage/home";
 import { DELETED_FOLDER, isDocumentPath, isFrontPage, nameIn, problemWithPath } from "../../storage/paths";
 import type { DecodedText } from "../../text/charsets";
 import { decode, decodeAgain, encode } from "../../text/encoding";
+import { withPlainBreaks } from "../../text/lines";
 import { MAX_FILE_BYTES } from "../../text/size";
 import { lockDocument, ProjectError, storeDocument } from "../loading";
 import type { DocumentSession } from "../session";
@@ -110,7 +111,7 @@ export class Folder {
     if (stored) return storedText(stored);
     const file = await this.home.read(path);
     const decoded = file && (record ? await decodeAgain(file.bytes, record.encoding) : decode(file.bytes));
-    return decoded?.text.replace(/\r\n?/g, "\n") ?? null;
+    return decoded && withPlainBreaks(decoded.text);
   }
 
   /** The documents that may hold all of these words, sorted. It names too many rather than too few. */

@@ -25,6 +25,7 @@ import {
 import { touchedMarks } from "../../state/review/carry";
 import { reversal } from "../../state/review/revert";
 import { difference } from "../../text/difference";
+import { withPlainBreaks } from "../../text/lines";
 import type { Span } from "../../text/literal";
 import { mergeKeepingBoth } from "../../text/merge";
 import { changedRanges } from "../../text/position-map";
@@ -32,8 +33,6 @@ import type { LiveState } from "../live-state";
 
 const CLASH = "Changed both here and on disk, so both versions are kept";
 const QUOTED = 2000;
-
-const plain = (text: string) => text.replace(/\r\n?/g, "\n");
 
 /** The edit that makes `wanted` the text that files get. `spelled` is that text with the line endings to give it. */
 function editTo(
@@ -90,18 +89,23 @@ export function setAside(session: LiveState, suggestions: PendingChange[]): void
 export function takeOutsideChange(session: LiveState, base: string, theirs: string): void {
   const ours = fileText(session.state);
   if (ours === theirs) return;
-  const { text, hasClash } = mergeKeepingBoth(plain(base), plain(ours), plain(theirs));
+  const { text, hasClash } = mergeKeepingBoth(
+    withPlainBreaks(base),
+    withPlainBreaks(ours),
+    withPlainBreaks(theirs),
+  );
   const edit = { id: randomId("call"), caller: ON_DISK, note: hasClash ? CLASH : null };
   const usual = spellingOf(theirs).usual;
   const isRespelled = theirs.includes("\n") && usual !== spellingOf(base).usual;
-  const spelled = text === plain(theirs) ? theirs : isRespelled ? text.replaceAll("\n", usual) : null;
+  const spelled =
+    text === withPlainBreaks(theirs) ? theirs : isRespelled ? text.replaceAll("\n", usual) : null;
 
   for (;;) {
     const { state } = session;
     const spec = editTo(state, text, spelled, edit);
     const suggestions = pendingChanges(state).filter(({ isSuggestion }) => isSuggestion);
     const trial = suggestions.length ? state.update(spec) : null;
-    if (!trial || plain(fileText(trial.state)) === text) {
+    if (!trial || withPlainBreaks(fileText(trial.state)) === text) {
       session.dispatch(spec);
       return;
     }

@@ -22,7 +22,7 @@ export interface Difference {
 /** How far a span grows at most, over letters or over blank lines. */
 const REACH = 200;
 const LETTERS = String.raw`[${SPACED}\p{M}]`;
-export const STARTS_WITH_LETTERS = new RegExp(`^${LETTERS}*`, "v");
+const STARTS_WITH_LETTERS = new RegExp(`^${LETTERS}*`, "v");
 const LETTERS_BEFORE_END = new RegExp(`(?<=(${LETTERS}*))$`, "vy");
 const GAP = new RegExp(
   String.raw`\n(?:(?:[ \t]*\n)+|(?=${FRESH_LINE})|(?<=^ {0,3}#{1,6}[ \t][^\n]{0,500}\n))`,

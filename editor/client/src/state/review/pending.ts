@@ -1,5 +1,6 @@
 // The undecided changes, as the writer and the agents see them.
 import type { EditorState } from "@codemirror/state";
+import { countBelow } from "../../base/sorted";
 import { clipped } from "../../text/clipped";
 import { withStandIns } from "../../text/images";
 import { reviewField } from "./field";
@@ -108,12 +109,5 @@ export function kindOf(parts: Part[]): "added" | "removed" | "replaced" | "moved
 
 /** How many of the changes start before `position`. */
 export function countBefore(state: EditorState, position: number): number {
-  const changes = pendingChanges(state);
-  let [low, high] = [0, changes.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (positionOf(state, changes[middle] as PendingChange) < position) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return countBelow(pendingChanges(state), position, (change) => positionOf(state, change));
 }

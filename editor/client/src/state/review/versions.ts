@@ -4,7 +4,7 @@ import type { AgentEdit } from "../authorship";
 import { endingsAfter, lineEndingsField, listedEndings, withLineEndings } from "../line-endings";
 import { reviewField } from "./field";
 import { latestEdit, type Mark } from "./marks";
-import { reversal } from "./revert";
+import { type Reversal, reversal } from "./revert";
 
 const counts = new WeakMap<readonly Mark[], number>();
 
@@ -29,16 +29,29 @@ export function lastKept(state: EditorState): { doc: Text; changes: ChangeSet } 
   return reversal(state, state.field(reviewField), () => "kept");
 }
 
+const forFiles = new WeakMap<EditorState, Reversal>();
+
+/** Null if there are no suggestions. One save asks for it several times, and it costs as much as all the marks. */
+function reversalForFiles(state: EditorState): Reversal | null {
+  if (!countSuggestions(state)) return null;
+  if (!forFiles.has(state))
+    forFiles.set(
+      state,
+      reversal(state, state.field(reviewField), () => "files"),
+    );
+  return forFiles.get(state) as Reversal;
+}
+
 /** The text that files, exports and copies get. */
 export function withoutSuggestions(state: EditorState): Text {
-  return countSuggestions(state) ? reversal(state, state.field(reviewField), () => "files").doc : state.doc;
+  return reversalForFiles(state)?.doc ?? state.doc;
 }
 
 /** `withoutSuggestions`, with the line endings of the document's file. */
 export function fileText(state: EditorState): string {
   let [doc, endings] = [state.doc, state.field(lineEndingsField)];
-  if (countSuggestions(state)) {
-    const reverted = reversal(state, state.field(reviewField), () => "files");
+  const reverted = reversalForFiles(state);
+  if (reverted) {
     [doc, endings] = [reverted.doc, endingsAfter(endings, reverted.changes, reverted.endings, reverted.doc)];
   }
   return withLineEndings(doc, endings.usual, listedEndings(endings));

@@ -10,7 +10,7 @@ import { sectionCount, sections } from "../../state/sections";
 import type { DocumentRecord } from "../../storage/database";
 import { HomeConflict } from "../../storage/home";
 import { isDocumentPath, problemWithPath } from "../../storage/paths";
-import { toText } from "../../text/lines";
+import { toText, withPlainBreaks } from "../../text/lines";
 import { checkDraft } from "../checks";
 import { checkLineBreaks } from "../checks/sent-text";
 import type { Args, Lifetime, Result, ToolContext } from "../context";
@@ -92,7 +92,7 @@ export function createDocument(
   const { call, reach, services } = context;
   const { project, preferences, writer } = services;
   const { folder } = reach;
-  const [path, args] = [plainPath(given.path), { ...given, content: given.content.replace(/\r\n?/g, "\n") }];
+  const [path, args] = [plainPath(given.path), { ...given, content: withPlainBreaks(given.content) }];
   // Otherwise the agent could not reach it again, and would learn which names are taken.
   if (!folder) reach.checkShared();
   checkLineBreaks(args);

@@ -1,7 +1,7 @@
 // One `replace_text` with `all` and a glob.
 import { ToolError } from "../../protocol/errors";
 import { MAX_EDITED_DOCUMENTS, type MatchPlace } from "../../protocol/generated";
-import { toText } from "../../text/lines";
+import { toText, withPlainBreaks } from "../../text/lines";
 import { wordsIn } from "../../text/words";
 import type { Args, Result } from "../context";
 import type { Draft } from "../editing/draft";
@@ -52,7 +52,7 @@ export async function survey(
   given: Replacing,
   { reach, call }: ProjectContext,
 ): Promise<Survey> {
-  const quote = { ...given, search: given.search.replace(/\r\n?/g, "\n") };
+  const quote = { ...given, search: withPlainBreaks(given.search) };
   checkNoSection(quote.options.section);
   if (!quote.options.all || quote.options.occurrence || quote.expected_hash)
     throw new ToolError(
