@@ -106,7 +106,7 @@ def test_a_phone_shows_one_thing_at_a_time(new_tab, agent):
     choose(page, "Menu", "Edit")
     choose_item(page, "Replace…")
     page.get_by_role("button", name="Menu", exact=True).tap()
-    expect(page.get_by_role("menuitem")).to_have_text(["File", "Edit", "View", "Export", "Agents"])
+    expect(page.get_by_role("menuitem")).to_have_text(["File", "Edit", "Format", "View", "Export", "Agents"])
     assert page.locator(TOUCH_TARGETS).evaluate_all(TOO_SMALL_OR_CUT_OFF) == []
     for title in ["File", "Back", "View", "Preview only"]:
         choose_item(page, title)

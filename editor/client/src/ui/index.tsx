@@ -12,6 +12,7 @@ import * as folders from "./folders";
 import * as notes from "./folders/notes";
 import * as onDisk from "./folders/on-disk";
 import * as openingFolders from "./folders/opening";
+import * as format from "./format";
 import * as focus from "./frame/focus";
 import { Frame } from "./frame/frame";
 import * as help from "./frame/help";
@@ -36,6 +37,7 @@ const FEATURES = [
   onDisk,
   notes,
   editing,
+  format,
   layout,
   page,
   folders,

@@ -3,7 +3,7 @@ import type { ComponentType } from "preact";
 import { Listeners } from "../base/listeners";
 import type { PreviewText } from "./preview/text";
 
-export type MenuName = "file" | "export" | "edit" | "view" | "agents" | "selection";
+export type MenuName = "file" | "export" | "edit" | "format" | "view" | "agents" | "selection";
 
 /** Something the writer can do. It is listed in its menu, and on the help sheet if it has keys. */
 export interface Command {
@@ -19,6 +19,8 @@ export interface Command {
   /** Makes it a switch. */
   checked?(): boolean;
   enabled?(): boolean;
+  /** While this is false, its menu leaves it out. */
+  listed?(): boolean;
   /** If it throws or rejects, the writer sees the error's message. */
   run(): unknown;
 }

@@ -1,24 +1,11 @@
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { markdown } from "../../src/preview/markdown/syntax";
-import { createState } from "../../src/state/document";
 import { editLink, toggleBold, toggleCode, toggleItalic } from "../../src/view/markdown/formatting";
 import { shift } from "../../src/view/markdown/indent";
 import { lowerCase, titleCase, upperCase } from "../../src/view/markdown/letter-case";
 import { continueList, deleteListMark } from "../../src/view/markdown/lists";
-
-const FAR_ABOVE = "Words.\n\n```\n- code\n```\n\n".repeat(1000);
-
-/** "‸" marks the cursor, or both ends of the selection. Null if the command declines. */
-function outcome(command, marked, above = "") {
-  const [anchor, head] = [marked.indexOf("‸"), marked.replace("‸", "").indexOf("‸")];
-  const selection = { anchor: above.length + anchor, head: above.length + (head < 0 ? anchor : head) };
-  let state = createState(above + marked.replaceAll("‸", ""), 1).update({ selection }).state;
-  if (!command({ state, dispatch: (transaction) => (state = transaction.state) })) return null;
-  const { from, to, empty } = state.selection.main;
-  expect(state.sliceDoc(0, above.length)).toBe(above);
-  return `${state.sliceDoc(above.length, from)}‸${empty ? "" : `${state.sliceDoc(from, to)}‸`}${state.sliceDoc(to)}`;
-}
+import { outcome, testCases, unmarked } from "./support";
 
 const CASES = {
   bold: [
@@ -114,12 +101,7 @@ const CASES = {
   ],
 };
 
-describe.each(Object.entries(CASES))("%s", (_name, [command, ...cases]) => {
-  test.each(cases)("%j gives %j, also far down a document", (before, expected) => {
-    expect(outcome(command, before)).toBe(expected);
-    expect(outcome(command, before, FAR_ABOVE)).toBe(expected);
-  });
-});
+testCases(CASES);
 
 test("a list continues under front matter, but not inside it", () => {
   expect(outcome(continueList, "- a‸", "---\ntitle: x\n---\n")).toBe("- a\n- ‸");
@@ -136,8 +118,6 @@ test("nesting renumbers a long list to its end", () => {
   const nested = outcome(shift("in"), `${items(1, 3000)}3001. b‸\n${items(3002, 3000)}`);
   expect(nested).toBe(`${items(1, 3000)}      1. b‸\n${items(3001, 3000)}`);
 });
-
-const unmarked = (text) => text.replaceAll("‸", "");
 
 test("a toggle twice gives the original", () => {
   const words = fc.array(fc.constantFrom("one", "(two)", "thrée,", "[a b](c)", "~~d e~~", "$x$"), {

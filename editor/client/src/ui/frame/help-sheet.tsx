@@ -3,7 +3,7 @@ import type { Command } from "../shell";
 
 const TOPICS: Array<[title: string, covers: (command: Command) => boolean]> = [
   ["Files", ({ menu }) => menu === "file" || menu === "export"],
-  ["Writing", ({ menu, group }) => menu === "edit" || group === "find"],
+  ["Writing", ({ menu, group }) => menu === "edit" || menu === "format" || group === "find"],
   ["Agents", ({ menu }) => menu === "agents" || menu === "selection"],
   ["Getting around", () => true],
 ];
@@ -57,8 +57,8 @@ export function Sheet({ commands }: { commands: Command[] }) {
             ))}
           </dl>
           <p class="muted">
-            Tab and Shift+Tab nest a list item, or indent fenced code. Press Escape first to leave the text
-            instead.
+            Tab and Shift+Tab nest a list item, move between a table’s cells, or indent fenced code. Press
+            Escape first to leave the text instead.
           </p>
         </div>
       </div>

@@ -9,6 +9,7 @@ import { grouped, Menu, type MenuItem, type MenuProps } from "./menu";
 const MENU_TITLES: Array<[MenuName, string]> = [
   ["file", "File"],
   ["edit", "Edit"],
+  ["format", "Format"],
   ["view", "View"],
   ["export", "Export"],
   ["agents", "Agents"],
@@ -23,7 +24,7 @@ export function MenuBar({ app: { shell, view } }: { app: App }) {
   const chosen = useSignal<List | null>(null);
   const separate: List[] = MENU_TITLES.map(([name, label]) => ({
     label,
-    groups: grouped(shell.commands.filter(({ menu }) => menu === name)),
+    groups: grouped(shell.commands.filter(({ menu, listed }) => menu === name && listed?.() !== false)),
   })).filter(({ groups }) => groups.length);
   const back: MenuItem = { title: "Back", leads: "back", run: () => (chosen.value = null) };
   const entries = separate.map(

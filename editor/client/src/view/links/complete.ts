@@ -5,7 +5,7 @@ import {
   type CompletionResult,
   pickedCompletion,
 } from "@codemirror/autocomplete";
-import type { Extension } from "@codemirror/state";
+import { EditorState, type Extension } from "@codemirror/state";
 import { type Choice, choicesFor, type OpenLink, openLinkIn } from "../../links/choices";
 import type { LinkScope } from "../../links/scope";
 import { isInCode } from "./around";
@@ -46,5 +46,6 @@ export function linkCompletion(scope: LinkScope): Extension {
     const options = (await choicesFor(link, scope)).map((choice) => completionOf(choice, link));
     return { from: pos - (link.fragment ?? link.path).length, options, filter: false };
   }
-  return autocompletion({ override: [source], icons: false });
+  const data = [{ autocomplete: source }];
+  return [autocompletion({ icons: false }), EditorState.languageData.of(() => data)];
 }

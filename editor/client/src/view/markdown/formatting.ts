@@ -9,10 +9,13 @@ import { proseIn } from "./prose";
 
 const ADDRESS = /^(?:https?:\/\/|mailto:)\S+$/;
 
-export function editCommand(edit: (state: EditorState) => TransactionSpec): StateCommand {
+/** One undo step. It declines if `edit` gives null. */
+export function editCommand(edit: (state: EditorState) => TransactionSpec | null): StateCommand {
   return ({ state, dispatch }) => {
+    const spec = edit(state);
+    if (!spec) return false;
     dispatch(
-      state.update(edit(state), {
+      state.update(spec, {
         scrollIntoView: true,
         userEvent: "input",
         annotations: isolateHistory.of("full"),

@@ -8,7 +8,7 @@ import { type Direction, shiftItems } from "./nesting";
 const USUAL_STEP = "    ";
 
 /** A selection that ends at the start of a line does not take in that line. */
-function selected({ doc, selection }: EditorState): Span {
+export function selected({ doc, selection }: EditorState): Span {
   const { from, to } = selection.main;
   return { from, to: to > from && doc.lineAt(to).from === to ? to - 1 : to };
 }
