@@ -60,7 +60,7 @@ def test_the_page_works_by_keyboard_and_passes_axe(tab):
     tab.press("ArrowDown")
     expect(page.get_by_role("menuitem", name="New")).to_be_focused()
     assert not serious_violations(page)
-    tab.press("ArrowRight", "ArrowRight")
+    tab.press(*["ArrowRight"] * 3)
     expect(page.get_by_role("menu", name="View")).to_be_visible()
     tab.press("Escape")
     expect(tab.content).to_be_focused()
