@@ -21,10 +21,20 @@ function safeStem(name: string): string {
   return [...words.join("-")].slice(0, LONGEST_STEM).join("");
 }
 
-/** Stores a picture beside the document, over no other file. Gives the Markdown that shows it. */
+/** Stores a picture, and gives the Markdown that shows it. */
 export async function storePicture(scope: LinkScope, file: File): Promise<string> {
+  const { description, address } = await storeBesideDocument(scope, file);
+  return `![${description}](${address})`;
+}
+
+/** It overwrites no other file. */
+export async function storeBesideDocument(
+  scope: LinkScope,
+  file: File,
+): Promise<{ description: string; address: string }> {
   const ending = pictureEnding(file.type);
-  if (!ending) throw new Error(`Browsers can't show “${file.name}”. Convert it to PNG or JPEG first.`);
+  if (!ending)
+    throw new Error(`Browsers can't show “${file.name || file.type}”. Convert it to PNG or JPEG first.`);
   const bytes = new Uint8Array(await file.arrayBuffer());
   await scope.ready;
   const record = scope.session.record.peek();
@@ -47,6 +57,6 @@ export async function storePicture(scope: LinkScope, file: File): Promise<string
       throw error;
     }
     scope.folder?.listing.note(path, { path, updatedAt: Date.now() });
-    return `![${description}](${address})`;
+    return { description, address };
   }
 }

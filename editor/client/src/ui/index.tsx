@@ -23,6 +23,7 @@ import * as library from "./library";
 import * as links from "./links";
 import * as page from "./page";
 import * as panels from "./panels";
+import * as paste from "./paste";
 import * as preview from "./preview";
 import * as review from "./review";
 import * as servedFolder from "./served-folder";
@@ -51,6 +52,7 @@ const FEATURES = [
   styleNotes,
   preview,
   links,
+  paste,
   library,
   cloud,
   servedFolder,

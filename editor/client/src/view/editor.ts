@@ -4,7 +4,6 @@ import type { Extension } from "@codemirror/state";
 import { EditorView, keymap, placeholder } from "@codemirror/view";
 import type { Project } from "../project/project";
 import { lockMarks } from "./lock-marks";
-import { pasteAsLink } from "./markdown/formatting";
 import { highlighting } from "./markdown/highlight";
 import { tabKey } from "./markdown/indent";
 import { listKeymap } from "./markdown/lists";
@@ -29,7 +28,6 @@ const writing = [
   EditorView.cursorScrollMargin.of({ x: 5, y: 90 }),
   placeholder("Start writing, or drop a Markdown file here."),
   lockMarks,
-  pasteAsLink,
   keymap.of([...listKeymap, tabKey, ...defaultKeymap, ...historyKeymap]),
 ];
 

@@ -3,7 +3,6 @@ import "./links.css";
 import { EditorView } from "@codemirror/view";
 import type { App } from "../app";
 import { IS_APPLE } from "../common/keys";
-import { addPictures, isPicture } from "./add-pictures";
 import { loadLinks } from "./load";
 
 export function install(app: App): void {
@@ -25,13 +24,6 @@ export function install(app: App): void {
         const isOnLink = (event.target as Element).closest(".md-link, .md-address, .md-broken");
         if (event.button || !(IS_APPLE ? event.metaKey : event.ctrlKey) || !isOnLink) return false;
         void shell.attempt(() => followAt(view.posAtCoords(event, false)));
-        return true;
-      },
-      paste({ clipboardData: data }) {
-        const pictures = [...(data?.files ?? [])].filter(isPicture);
-        // Word processors and spreadsheets add a picture of the text that was copied.
-        if (!pictures.length || (data?.getData("text/html") && data.getData("text/plain"))) return false;
-        addPictures(app, pictures);
         return true;
       },
     }),

@@ -1,13 +1,14 @@
 import { isolateHistory } from "@codemirror/commands";
 import type { EditorState, StateCommand, TransactionSpec } from "@codemirror/state";
-import { EditorView } from "@codemirror/view";
+import type { EditorView } from "@codemirror/view";
 import type { SyntaxNode } from "@lezer/common";
+import { frontMatterEnd } from "../../text/front-matter";
 import type { Span } from "../../text/literal";
-import { excerpt, LONGEST_CONTEXT } from "./excerpt";
+import { ancestry, excerpt, LONGEST_CONTEXT } from "./excerpt";
 import { toggleMarks } from "./marks";
 import { proseIn } from "./prose";
 
-const ADDRESS = /^(?:https?:\/\/|mailto:)\S+$/;
+export const ADDRESS = /^(?:https?:\/\/|mailto:)\S+$/;
 
 /** One undo step. It declines if `edit` gives null. */
 export function editCommand(edit: (state: EditorState) => TransactionSpec | null): StateCommand {
@@ -103,17 +104,26 @@ export const editLink = editCommand((state) => {
   return { changes: { from, to, insert: `[](${text})` }, selection: { anchor: from + 1 } };
 });
 
-/** Pasting an address over plain words links them. */
-export const pasteAsLink = EditorView.domEventHandlers({
-  paste(event, view) {
-    const { state } = view;
-    const address = event.clipboardData?.getData("text/plain") ?? "";
-    const { from, to, empty } = state.selection.main;
-    if (empty || !ADDRESS.test(address) || /[\n[\]]|:\/\//.test(state.sliceDoc(from, to))) return false;
-    const [words] = proseIn(state, { from, to }).spans;
-    if (!words || enclosing(state, /Link|Image|URL|Code|HTML/)) return false;
-    const changes = state.changes(linkTo(address, words));
-    view.dispatch({ changes, selection: { anchor: changes.mapPos(words.to, 1) }, userEvent: "input.paste" });
-    return true;
-  },
-});
+/** Pasting an address over plain words links them. False if this is not that. */
+export function linkSelection(view: EditorView, address: string): boolean {
+  const { state } = view;
+  const { from, to, empty } = state.selection.main;
+  if (empty || !ADDRESS.test(address) || /[\n[\]]|:\/\//.test(state.sliceDoc(from, to))) return false;
+  const [words] = proseIn(state, { from, to }).spans;
+  if (!words || enclosing(state, /Link|Image|URL|Code|HTML/)) return false;
+  const changes = state.changes(linkTo(address, words));
+  view.dispatch({ changes, selection: { anchor: changes.mapPos(words.to, 1) }, userEvent: "input.paste" });
+  return true;
+}
+
+/** Whether the selection starts where Markdown's marks mean nothing. */
+export function isInCode(state: EditorState): boolean {
+  const { from } = state.selection.main;
+  const { tree, offset } = excerpt(state, from, from + LONGEST_CONTEXT);
+  const isOpenAt = ({ name, node, to }: SyntaxNode) =>
+    /^(?:(?:Fenced|Inline)Code|CodeBlock|Maths|URL|HTML)/.test(name) &&
+    (from - offset < to ||
+      name === "CodeBlock" ||
+      (name === "FencedCode" && !node.getChildren("CodeMark")[1]));
+  return from < frontMatterEnd(state.doc) || ancestry(tree.resolveInner(from - offset, -1)).some(isOpenAt);
+}
