@@ -29,6 +29,7 @@ import * as review from "./review";
 import * as servedFolder from "./served-folder";
 import * as status from "./status";
 import * as styleNotes from "./style-notes";
+import * as writing from "./writing";
 
 /** In the order of their commands, panels and slots on the page. */
 const FEATURES = [
@@ -44,6 +45,7 @@ const FEATURES = [
   folders,
   panels,
   theme,
+  writing,
   status,
   focus,
   help,

@@ -78,6 +78,8 @@ export class Shell {
   };
   /** The ID of the side panel that is showing. */
   readonly openPanel = signal<string | null>(null);
+  /** The ID of the comment thread that the writer is at. */
+  readonly activeThread = signal<string | null>(null);
   readonly notices = signal<Notice[]>([]);
   /** The scrolling element that the preview fills. */
   readonly previewPane = document.createElement("section");

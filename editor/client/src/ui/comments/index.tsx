@@ -42,7 +42,7 @@ function heardFromAgent({ effects, state, startState }: Transaction): Conversati
 export function install(app: App): void {
   const { shell, project } = app;
   const conversations = signal<Conversation[]>([]);
-  const activeId = signal<string | null>(null);
+  const activeId = shell.activeThread;
 
   function reveal(id: string): void {
     activeId.value = id;
@@ -88,7 +88,11 @@ export function install(app: App): void {
       },
     }),
   ]);
-  installComposer(app, reveal);
+  // The Page view shows a new thread in its margin.
+  installComposer(app, (id) => {
+    if (shell.pageShown.peek()) activeId.value = id;
+    else reveal(id);
+  });
   markPassagesInPreview(app, activeId);
   shell.panels.push({
     id: PANEL,

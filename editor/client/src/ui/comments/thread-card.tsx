@@ -49,9 +49,11 @@ interface Props {
   app: App;
   conversation: Conversation;
   activeId: Signal<string | null>;
+  /** It scrolls with the text, which must not move for it. */
+  isInMargin?: boolean;
 }
 
-export function ThreadCard({ app, conversation, activeId }: Props): VNode {
+export function ThreadCard({ app, conversation, activeId, isInMargin }: Props): VNode {
   const { id, quote, change, messages, resolved, hasLateReply, isNote } = conversation;
   const { view, events, shell } = app;
   const session = app.project.shown.value;
@@ -60,7 +62,7 @@ export function ThreadCard({ app, conversation, activeId }: Props): VNode {
   const card = useRef<HTMLElement>(null);
   const isActive = activeId.value === id;
   useEffect(
-    () => void (isActive && card.current?.scrollIntoView({ block: "nearest" })),
+    () => void (isActive && !isInMargin && card.current?.scrollIntoView({ block: "nearest" })),
     [isActive, messages],
   );
 

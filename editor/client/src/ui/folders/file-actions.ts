@@ -4,11 +4,11 @@ import type { Folder } from "../../project/folder/folder";
 import { folderOf, isDocumentPath, pathsFor, problemWithPath } from "../../storage/paths";
 import type { App } from "../app";
 import { returnToText } from "../common/go-to";
+import { pick } from "../common/picker";
 import { counted } from "../common/words";
 import { tellProblems } from "./edit-across";
 import { type Explorer, explorerOf } from "./explorer";
 import { openDocument } from "./open-document";
-import { pick } from "./picker";
 import { showPicture } from "./picture";
 import { compareNames, filesIn, isWithin, pathIn, type TreeNode } from "./tree";
 

@@ -1,8 +1,8 @@
 import type { Project } from "../../project/project";
 import type { App } from "../app";
 import { returnToText } from "../common/go-to";
+import { type Choice, pick } from "../common/picker";
 import { openDocument } from "./open-document";
-import { type Choice, pick } from "./picker";
 import { compareNames } from "./tree";
 
 const RECENT = 10;

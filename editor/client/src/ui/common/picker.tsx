@@ -1,10 +1,11 @@
-import "./folders.css";
+import "./picker.css";
 import { useSignal } from "@preact/signals";
 import fuzzysort from "fuzzysort";
+import { Check } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { isComposing } from "../common/keys";
 import type { Dialogs } from "../dialogs";
+import { isComposing, keyLabel } from "./keys";
 
 const LISTED = 50;
 /** A recent choice wins among matches that are about as good. */
@@ -13,7 +14,13 @@ const RECENT_BONUS = 0.1;
 export interface Choice {
   /** A path or a name, which is what is matched. */
   text: string;
+  /** Of the name that `text` starts with, before a space and where to find it. A path ends with its name instead. */
+  nameLength?: number;
   remark?: string;
+  keys?: string;
+  isChecked?: boolean;
+  /** It is listed, but can't be chosen. */
+  isDisabled?: boolean;
   isRecent?: boolean;
 }
 
@@ -24,23 +31,41 @@ interface Question<Given extends Choice> {
   nothing: string;
   /** In the order that they have before anything is typed. */
   choices: Given[];
+  /** How many at most. */
+  listed?: number;
 }
 
 /** Gives the function that finds the best choices for what is typed, with the places of its letters. */
-export function matcher<Given extends Choice>(choices: Given[]) {
+export function matcher<Given extends Choice>(choices: Given[], listed = LISTED) {
   const targets = fuzzysort.snapshot(choices, { key: "text" });
   return (typed: string): Array<{ choice: Given; indexes: readonly number[] }> => {
-    if (!typed.trim()) return choices.slice(0, LISTED).map((choice) => ({ choice, indexes: [] }));
+    if (!typed.trim()) return choices.slice(0, listed).map((choice) => ({ choice, indexes: [] }));
     const found = fuzzysort.go(typed, targets, {
-      limit: LISTED,
+      limit: listed,
       threshold: 0,
-      scoreFn: ({ score, obj }) => score * (obj.isRecent ? 1 : 1 - RECENT_BONUS),
+      scoreFn: ({ score, obj }) =>
+        score * (obj.isRecent ? 1 : 1 - RECENT_BONUS) * (obj.isDisabled ? 1 - RECENT_BONUS : 1),
     });
     return found.map(({ obj, indexes }) => ({ choice: obj, indexes }));
   };
 }
 
-function marked(text: string, from: number, to: number, indexes: readonly number[]): ComponentChildren {
+type Part = [from: number, to: number];
+
+function partsOf({ text, nameLength }: Choice): [name: Part, place: Part] {
+  if (nameLength)
+    return [
+      [0, nameLength],
+      [nameLength + 1, text.length],
+    ];
+  const slash = text.lastIndexOf("/");
+  return [
+    [slash + 1, text.length],
+    [0, Math.max(0, slash)],
+  ];
+}
+
+function marked(text: string, [from, to]: Part, indexes: readonly number[]): ComponentChildren {
   return [...text.slice(from, to).matchAll(/.\p{M}*/gu)].map(({ 0: letter, index }) =>
     indexes.includes(from + index) ? <b key={index}>{letter}</b> : letter,
   );
@@ -50,12 +75,13 @@ function Picker<Given extends Choice>({
   label,
   nothing,
   choices,
+  listed,
   answer,
 }: Question<Given> & { answer(choice: Given): void }) {
   const typed = useSignal("");
   const active = useSignal(0);
   const list = useRef<HTMLDivElement>(null);
-  const find = useMemo(() => matcher(choices), [choices]);
+  const find = useMemo(() => matcher(choices, listed), [choices]);
   const found = useMemo(() => find(typed.value), [typed.value]);
   useLayoutEffect(() => {
     list.current?.children[active.value]?.scrollIntoView({ block: "nearest" });
@@ -68,7 +94,7 @@ function Picker<Given extends Choice>({
     const chosen = found[active.value];
     if (!chosen) return;
     if (step) active.value = (active.value + step + found.length) % found.length;
-    else answer(chosen.choice);
+    else if (!chosen.choice.isDisabled) answer(chosen.choice);
   }
 
   return (
@@ -100,8 +126,8 @@ function Picker<Given extends Choice>({
         hidden={!found.length}
       >
         {found.map(({ choice, indexes }, index) => {
-          const { text, remark } = choice;
-          const nameStart = text.lastIndexOf("/") + 1;
+          const { text, remark, keys, isChecked, isDisabled } = choice;
+          const [name, place] = partsOf(choice);
           return (
             // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the field has the focus and the keys
             <div
@@ -109,11 +135,13 @@ function Picker<Given extends Choice>({
               id={`picker-${index}`}
               role="option"
               aria-selected={index === active.value}
-              onClick={() => answer(choice)}
+              aria-checked={isChecked}
+              aria-disabled={isDisabled}
+              onClick={() => isDisabled || answer(choice)}
             >
-              <bdi>{marked(text, nameStart, text.length, indexes)}</bdi>{" "}
-              <bdi class="muted">{marked(text, 0, Math.max(0, nameStart - 1), indexes)}</bdi>{" "}
-              <small class="muted">{remark}</small>
+              <bdi>{marked(text, name, indexes)}</bdi> {isChecked && <Check size={14} />}
+              <bdi class="muted">{marked(text, place, indexes)}</bdi> <small class="muted">{remark}</small>
+              {keys && <kbd>{keyLabel(keys)}</kbd>}
             </div>
           );
         })}
@@ -125,7 +153,7 @@ function Picker<Given extends Choice>({
   );
 }
 
-/** Asks for one of many paths, by any of its letters. Null when dismissed. */
+/** Asks for one of many paths or names, by any of its letters. Null when dismissed. */
 export function pick<Given extends Choice>(
   dialogs: Dialogs,
   question: Question<Given>,

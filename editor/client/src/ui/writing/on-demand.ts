@@ -1,0 +1,3 @@
+export { toggleFocusMode } from "./focus-mode";
+export { showPalette } from "./palette";
+export { chooseType } from "./type";
