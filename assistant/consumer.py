@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from relay.common.background import spawn
 from relay.layer.local import Message
-from relay.protocol.errors import ToolError
+from relay.protocol.errors import ErrorCode, ToolError
 from relay.sockets.signed_in import SignedInSocket, faults_of
 from relay.workers.worker import Worker
 
@@ -45,6 +45,7 @@ MAX_FRAME_CHARACTERS = 1_000_000
 # For an account, on one worker.
 MAX_RUNS = 4
 CLOSE_BAD_FRAME = 4400
+TOO_FAST = "This account is making too many requests. Try again in a moment."
 TOO_LONG = "This is too much text to send. Select less, or start a new chat."
 
 logger = logging.getLogger(__name__)
@@ -173,11 +174,13 @@ class AssistantConsumer(SignedInSocket):
         began = time.monotonic()
         end: Done | Models | Failed
         try:
+            self.account.rate_limit.spend()
             end = await work()
         except RunFailed as failure:
             end = Failed(type="failed", id=run_id, message=failure.message, needs_setup=failure.needs_setup)
         except ToolError as error:
-            end = Failed(type="failed", id=run_id, message=error.message)
+            message = TOO_FAST if error.code is ErrorCode.RATE_LIMITED else error.message
+            end = Failed(type="failed", id=run_id, message=message)
         except Exception:
             logger.exception("a run failed")
             end = Failed(type="failed", id=run_id, message="The server failed. Try again.")

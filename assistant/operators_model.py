@@ -46,13 +46,13 @@ async def _answer_within_allowance(worker: Worker, account_id: str, model: Endpo
             "There will be more at midnight UTC. Until then, you can set up a model of your own.",
             needs_setup=True,
         )
+    spawn(announce_offers(worker, account_id))
     try:
         return await llm.answer(model, run)
     except llm.NotAnswered:
         await query(allowance.give_back, account_id, day)
+        await announce_offers(worker, account_id)
         raise
-    finally:
-        spawn(announce_offers(worker, account_id))
 
 
 def _recipient(model: Endpoint) -> str:

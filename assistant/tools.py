@@ -33,6 +33,7 @@ TITLES = {
 }
 ASSISTANT_TOOLS = {name: TOOLS[name] for name in TITLES}
 MAX_CALLS = 100
+FOR_MCP_CLIENTS = ("style_notes", "pending_requests")
 MAX_QUOTED_CHARACTERS = 40
 EDITS_STAY = "The edits that it had finished are in the document, for you to keep or revert."
 TAB_GONE = "The editor lost its connection to the server. Try again once it is back."
@@ -67,7 +68,9 @@ class Steps:
         self._run.step(step, self._title(name, arguments), "done" if result.ok else "failed", edits)
         if not result.ok and (message := ENDS_THE_RUN.get(body["error"]["code"])):
             raise RunFailed(message)
-        return result
+        # The run was given the style notes at its start, and can't take other requests.
+        needed = {field: it for field, it in body.items() if field not in FOR_MCP_CLIENTS}
+        return ToolResult(result.ok, orjson.dumps(needed).decode())
 
     def _title(self, name: str, arguments: dict[str, Any]) -> str:
         given = {field: _short(value) for field, value in arguments.items() if isinstance(value, str)}
@@ -84,16 +87,22 @@ class Steps:
 
     def _learn_headings(self, body: dict[str, Any]) -> None:
         """Models name sections by ID, which means nothing to the writer."""
-        for section in [body, *body.get("sections", ())]:
-            if isinstance(section, dict) and section.get("id") and section.get("heading"):
-                self._headings[section["id"]] = _short(section["heading"])
+        for place in [body, *(it for value in body.values() if isinstance(value, list) for it in value)]:
+            if isinstance(place, dict) and place.get("heading"):
+                self._headings[place.get("section_id") or place.get("id", "")] = _short(place["heading"])
 
 
 def schema_of(tool: type[Tool]) -> Schema:
     """A run has its tab, so the argument that chooses one is left out."""
-    schema = input_schema(tool)
-    properties = {field: it for field, it in schema["properties"].items() if field != "editor_session"}
-    return schema | {"properties": properties}
+    return _without_tab(input_schema(tool))
+
+
+def _without_tab(schema: Schema) -> Schema:
+    return {
+        name: _without_tab(value) if isinstance(value, dict) else value
+        for name, value in schema.items()
+        if name != "editor_session"
+    }
 
 
 def unknown_tool(names: Iterable[str]) -> ToolResult:

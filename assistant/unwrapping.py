@@ -7,53 +7,56 @@ import re
 
 from .protocol import Passage, Rewrite
 
-THINKING = re.compile(r"\A(?:.*</(think|thinking)>|\s*<(think|thinking)>.*)", re.DOTALL)
+THINKING = re.compile(r"\A\s*<(think|thinking)>.*?(?:</\1>|\Z)", re.DOTALL)
+# Some servers write the opening tag into the prompt.
+UNOPENED_THINKING = re.compile(r"\A.*?</think>", re.DOTALL)
 TAGS = re.compile(r"</?(?:passage|text)>")
-FENCED = re.compile(r"(`{3,}|~{3,})[\w-]*[ \t]*\n(.*?)\n?\1", re.DOTALL)
+FENCE = re.compile(r"`{3,}|~{3,}")
+# What follows the closing fence is the model's comment.
+FENCED = re.compile(
+    r"(`{3,}|~{3,})(?:markdown|md|text|plaintext)?[ \t]*\n(.*?)^\1$", re.DOTALL | re.MULTILINE
+)
 PREAMBLE = re.compile(
-    r"(?:(?:sure|certainly|of course|okay|ok|absolutely)\b[^\n:]{0,40}?[,.!]\s*)?"
-    r"(?:here(?:['’]s| is| are)\b[^\n:]{0,120}"
+    r"\**(?:(?:sure|certainly|of course|okay|ok|absolutely)\b[^\n:]{0,40}?[,.!]\s*)?"
+    r"(?:here(?:['’]s| is| are| you go)\b[^\n:]{0,120}"
     r"|(?:the |a )?(?:\w+ ){0,2}(?:passage|text|version|translation|sentence|paragraph)(?: is| reads)?)"
-    r":\**[ \t]*\n+",
+    r":\**[ \t]*(?:\n|\Z|(?=[\"“]))",
     re.IGNORECASE,
 )
-QUOTES = ['""', "“”", "„“", "«»", "''", "‘’", "「」"]
+QUOTES = ['""', "“”", "„“", "«»", "»«", "''", "‘’", "「」"]
 OPENING_QUOTES = tuple(pair[0] for pair in QUOTES)
 # Scripts that put no spaces between words or sentences.
 UNSPACED = re.compile(r"[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
+HEADING = re.compile(r"#{1,6} ")
 
 
 def new_text(reply: str, task: Rewrite) -> str:
     """With the white space that it needs in the document. Empty if the reply has no text."""
-    passage = task.passage
-    original = passage.text.strip()
-    text = reply
-    if not THINKING.match(original) and "<think" not in original:
-        text = THINKING.sub("", text)
-    starts_paragraph = text.startswith("\n\n") and text == reply
-    text = text.strip()
-    for unwrap in (_without_preamble, _without_fence, _without_tags, _without_quotes):
-        text = unwrap(text, original).strip()
-    if task.continues:
-        return _following(text, passage, starts_paragraph)
-    if not text:
+    passage, original = task.passage, task.passage.text.strip()
+    text = reply if original.startswith("<think") else THINKING.sub("", reply)
+    if "</think>" not in original:
+        text = UNOPENED_THINKING.sub("", text)
+    for unwrap in (_without_preamble, _without_fence, _without_tags):
+        text = unwrap(text.strip(), original).strip()
+    if task.continues:  # Its quotation marks may be speech.
+        return _following(text, passage, starts_paragraph=reply.startswith("\n\n"))
+    if not (text := _without_quotes(text, original).strip()):
         return ""
     before, _, after = passage.text.partition(original) if original else ("", "", "")
     return before + text + after
 
 
 def _without_preamble(text: str, original: str) -> str:
-    found = PREAMBLE.match(text.lstrip("*"))
-    if not found or original.partition("\n")[0].rstrip("* \r").endswith((":", "：")):
+    first_line = original.partition("\n")[0].lower()
+    found = PREAMBLE.match(text)
+    if not found or re.search("[:：]", first_line) or first_line.split()[:2] == text.lower().split()[:2]:
         return text
-    return found.string[found.end() :]
+    return text[found.end() :]
 
 
 def _without_fence(text: str, original: str) -> str:
-    found = FENCED.fullmatch(text)
-    if not found or original.startswith(("```", "~~~")):
-        return text
-    return found[2]
+    found = FENCED.match(text)
+    return found[2] if found and found[1] not in FENCE.findall(original) else text
 
 
 def _without_tags(text: str, original: str) -> str:
@@ -62,25 +65,21 @@ def _without_tags(text: str, original: str) -> str:
 
 
 def _without_quotes(text: str, original: str) -> str:
-    if original.startswith(OPENING_QUOTES):
-        return text
-    for opening, closing in QUOTES:
-        inner = text[1:-1]
-        if len(text) > 1 and text[0] == opening and text[-1] == closing and closing not in inner:
-            return inner
-    return text
+    is_one_quotation = len(text) > 1 and text[0] + text[-1] in QUOTES and text[-1] not in text[1:-1]
+    return text[1:-1] if is_one_quotation and not original.lstrip("*_> ").startswith(OPENING_QUOTES) else text
 
 
 def _following(text: str, passage: Passage, starts_paragraph: bool) -> str:
-    """Models often begin by repeating what they are to continue."""
     written = passage.before + passage.text
-    for repeated in (written.strip(), passage.text.strip(), written.strip().rpartition("\n")[2]):
-        if repeated and text.startswith(repeated):
-            text = text.removeprefix(repeated)
-            starts_paragraph, text = text.lstrip(" ").startswith("\n"), text.lstrip()
+    last_line = written.strip().rpartition("\n")[2]
+    # Models often begin by repeating what they are to continue.
+    for repeated in filter(None, (written.strip(), passage.text.strip(), last_line)):
+        rest = text.removeprefix(repeated)
+        if rest != text and not rest[:1].isalnum():
+            starts_paragraph, text = rest.lstrip(" ").startswith("\n"), rest.lstrip()
             break
     if not (text and written) or written[-1].isspace():
         return text
-    if starts_paragraph:
+    if starts_paragraph or HEADING.match(last_line) or HEADING.match(text):
         return f"\n\n{text}"
     return text if text[0] in ",.;:!?)" or UNSPACED.match(written[-1]) else f" {text}"

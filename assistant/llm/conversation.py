@@ -50,7 +50,7 @@ async def converse(session: Session, run: Run, task: Conversation) -> str:
     try:
         await _work(session, run, task, reply, steps)
     except NoTools:
-        await _answer_without_tools(session, run, task, reply, steps)
+        await _answer_without_tools(session, run, task, reply)
     except RunFailed as failure:
         if steps.has_edited:
             failure.message += f" {EDITS_STAY}"
@@ -94,9 +94,7 @@ async def _use(steps: Steps, call: ToolCallPart) -> ToolResult:
     return await steps.use(call.tool_name, arguments)
 
 
-async def _answer_without_tools(
-    session: Session, run: Run, task: Conversation, reply: Reply, steps: Steps
-) -> None:
+async def _answer_without_tools(session: Session, run: Run, task: Conversation, reply: Reply) -> None:
     request = prompts.last_request(task)
     if not task.passage:
         request = f"{await _document(run)}\n\n{request}"

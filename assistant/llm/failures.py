@@ -9,6 +9,7 @@ from pydantic_ai import exceptions
 from pydantic_ai.messages import ModelResponse
 
 from ..endpoints import COMPANIES, Endpoint
+from .http import Redirected
 
 CUT = "The model's reply broke off before its end. Try again."
 EMPTY = "The model's reply was empty. Try again, or choose another model."
@@ -17,15 +18,21 @@ FILTERED = "The model declined to answer this. Reword the request, or choose ano
 TOO_MUCH_IN = "This is more text than the model can take. Select less, or start a new chat."
 TOO_MUCH_OUT = "The model reached its length limit before it had finished. Ask for less at a time."
 MAX_QUOTED_CHARACTERS = 300
+# What some servers that speak OpenAI's protocol say in place of "stop".
+OTHER_ENDINGS = ("eos", "eos_token", "end_turn", "stop_sequence")
 
 # No status or code tells these apart from other refusals, on local servers above all.
 SAYS_NO_TOOLS = re.compile(r"\btools?\b|tool.(use|choice|call)|function.?call", re.IGNORECASE)
-SAYS_TOO_LONG = re.compile(r"context.(size|length|window)|prompt is too long", re.IGNORECASE)
+SAYS_TOO_LONG = re.compile(
+    r"context.(size|length|window)|prompt is too long|input token count", re.IGNORECASE
+)
 SAYS_WRONG_KEY = re.compile(r"API.key.(not valid|invalid|expired)", re.IGNORECASE)
 
 
 def unfinished(response: ModelResponse) -> str | None:
-    if response.finish_reason in ("stop", "tool_call") and response.state == "complete":
+    own_reason = (response.provider_details or {}).get("finish_reason")
+    has_ended = response.finish_reason in ("stop", "tool_call") or own_reason in OTHER_ENDINGS
+    if has_ended and response.state == "complete":
         return None
     return {"length": TOO_MUCH_OUT, "content_filter": FILTERED}.get(response.finish_reason or "", CUT)
 
@@ -84,7 +91,7 @@ def _fault_of_setup(error: Exception, endpoint: Endpoint) -> tuple[str, str] | N
         return f"has no model called “{name}”", f"Check the name{also}"
     if status in (404, 405):
         return "has no models at that address", "Check the address, which usually ends in /v1"
-    if status and 300 <= status < 400:
+    if _is_caused_by(error, Redirected):
         return "redirects to another address, which is not followed", "Give that address instead"
     return None
 

@@ -26,6 +26,10 @@ KEY_HEADERS = {"anthropic": "x-api-key", "gemini": "x-goog-api-key"}
 LIBRARIES = ("anthropic", "google_genai", "openai", "pydantic_ai")
 
 
+class Redirected(httpx2.TransportError):
+    """The key and the text would go to an address that nobody chose."""
+
+
 @cache
 def tls_context() -> ssl.SSLContext:
     return httpx2.create_ssl_context()
@@ -47,7 +51,11 @@ def client_for(endpoint: Endpoint, transport: httpx2.AsyncBaseTransport | None =
         # The session limits every other wait.
         request.extensions["timeout"] = httpx2.Timeout(None, connect=CONNECT_SECONDS).as_dict()
 
-    return httpx2.AsyncClient(verify=tls_context(), event_hooks={"request": [prepare]}, transport=transport)
+    return httpx2.AsyncClient(
+        verify=tls_context(),
+        event_hooks={"request": [prepare], "response": [_refuse_redirect]},
+        transport=transport,
+    )
 
 
 def silence_libraries() -> None:
@@ -57,6 +65,11 @@ def silence_libraries() -> None:
         logger.handlers, logger.propagate = [logging.NullHandler()], False
     warnings.filterwarnings("ignore", module=r"(anthropic|google\.genai|openai|pydantic_ai|assistant\.llm)\b")
     warnings.filterwarnings("ignore", "Pydantic serializer warnings")
+
+
+async def _refuse_redirect(response: httpx2.Response) -> None:
+    if response.is_redirect:
+        raise Redirected("It is not followed.")
 
 
 def _origin(url: httpx2.URL) -> tuple[str, str, int | None]:

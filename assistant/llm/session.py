@@ -18,7 +18,7 @@ from pydantic_ai.messages import (
     TextPartDelta,
 )
 from pydantic_ai.models import Model, ModelRequestParameters, StreamedResponse
-from pydantic_ai.profiles import ModelProfile
+from pydantic_ai.settings import ModelSettings
 from pydantic_ai.tools import ToolDefinition
 
 from ..endpoints import Endpoint, Provider
@@ -37,7 +37,9 @@ logger = logging.getLogger(__name__)
 
 
 class Library(Protocol):
-    def model(self, endpoint: Endpoint, http: httpx2.AsyncClient, profile: ModelProfile) -> Model: ...
+    def model(self, endpoint: Endpoint, http: httpx2.AsyncClient, finds_thinking: bool) -> Model:
+        """`finds_thinking` takes what stands in `<think>` tags out of a reply's text."""
+
     async def list_models(self, endpoint: Endpoint, http: httpx2.AsyncClient) -> list[str]: ...
 
 
@@ -66,12 +68,20 @@ class Session:
     ) -> ModelResponse:
         """Raises RunFailed unless the model finished it."""
         parameters = ModelRequestParameters(function_tools=list(tools))
+        # Each step sends all that went before, which Anthropic caches only when asked.
+        settings = ModelSettings(cache=bool(tools) and self._endpoint.provider == "anthropic")
+        # Where the writer's text has such tags, those in the reply may be that text.
+        finds_thinking = "think>" not in str(messages)
         try:
-            model = self._library.model(self._endpoint, self._http, ModelProfile())
+            model = self._library.model(self._endpoint, self._http, finds_thinking)
             async with (
                 asyncio.timeout(self._endpoint.timeout_seconds) as silence,
                 model_request_stream(
-                    model, messages, model_request_parameters=parameters, instrument=False
+                    model,
+                    messages,
+                    model_settings=settings,
+                    model_request_parameters=parameters,
+                    instrument=False,
                 ) as stream,
             ):
                 await self._read(stream, silence, on_text, max_characters)

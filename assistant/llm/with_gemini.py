@@ -7,14 +7,13 @@ from google.genai.client import Client, DebugConfig
 from google.genai.types import HttpOptions, HttpRetryOptions
 from pydantic_ai.models import Model
 from pydantic_ai.models.google import GoogleModel
-from pydantic_ai.profiles import ModelProfile
 from pydantic_ai.providers.google import GoogleProvider
 
 from ..endpoints import Endpoint
 from .http import NO_KEY, tls_context
 
 
-def model(endpoint: Endpoint, http: httpx2.AsyncClient, profile: ModelProfile) -> Model:
+def model(endpoint: Endpoint, http: httpx2.AsyncClient, finds_thinking: bool) -> Model:
     return GoogleModel(endpoint.model, provider=GoogleProvider(client=_client(endpoint, http)))
 
 

@@ -5,7 +5,6 @@ from openai import AsyncOpenAI
 from pydantic_ai.models import Model
 from pydantic_ai.models.openai import OpenAIChatModel, OpenAIResponsesModel, OpenAIResponsesModelSettings
 from pydantic_ai.models.openrouter import OpenRouterModel
-from pydantic_ai.profiles import ModelProfile
 from pydantic_ai.profiles.openai import OpenAIModelProfile
 from pydantic_ai.providers.openai import OpenAIProvider
 from pydantic_ai.providers.openrouter import OpenRouterProvider
@@ -13,8 +12,10 @@ from pydantic_ai.providers.openrouter import OpenRouterProvider
 from ..endpoints import Endpoint
 from .http import NO_KEY
 
+NEVER_WRITTEN = ("\0<", "\0>")
 
-def model(endpoint: Endpoint, http: httpx2.AsyncClient, profile: ModelProfile) -> Model:
+
+def model(endpoint: Endpoint, http: httpx2.AsyncClient, finds_thinking: bool) -> Model:
     client = _client(endpoint, http)
     if endpoint.provider == "openai":
         # OpenAI would otherwise keep each response for a month.
@@ -22,7 +23,9 @@ def model(endpoint: Endpoint, http: httpx2.AsyncClient, profile: ModelProfile) -
         provider = OpenAIProvider(openai_client=client)
         return OpenAIResponsesModel(endpoint.model, provider=provider, settings=settings)
     # A stream that is cut would otherwise pass for a whole one.
-    chat = OpenAIModelProfile(**profile, openai_chat_streaming_requires_finish_reason=True)
+    chat = OpenAIModelProfile(openai_chat_streaming_requires_finish_reason=True)
+    if not finds_thinking:
+        chat["thinking_tags"] = NEVER_WRITTEN
     if endpoint.provider == "openrouter":
         return OpenRouterModel(
             endpoint.model, provider=OpenRouterProvider(openai_client=client), profile=chat

@@ -1,5 +1,7 @@
 """The relay's sites, with the scripted model as the operator's and in place of every provider."""
 
+from functools import partial
+
 import pytest
 
 from assistant.endpoints import ADDRESSES
@@ -14,16 +16,7 @@ from tests.relay.conftest import (  # noqa: F401
     writer,
 )
 from tests.servers.scripted_model import KEY, NAME, model  # noqa: F401
-from tests.support.assistant import WireAssistant
-
-MODELS = {
-    "anthropic": "claude-sonnet-4-5",
-    "openai": "gpt-5",
-    "gemini": "gemini-2.5-flash",
-    "openrouter": "mistralai/mistral-small",
-    "compatible": "llama3.2",
-}
-OWN_KEY = "sk-the-writers-0wn-key"
+from tests.support.assistant import WireAssistant, own_model
 
 
 @pytest.fixture(autouse=True)
@@ -38,17 +31,7 @@ def no_real_provider(model, settings, monkeypatch):  # noqa: F811
 def own(model):  # noqa: F811
     """Makes a writer's own model."""
 
-    def make(provider="compatible", **fields):
-        url = model.address() if provider == "compatible" else None
-        return {
-            "kind": "own",
-            "provider": provider,
-            "model": MODELS[provider],
-            "key": OWN_KEY,
-            "url": url,
-        } | fields
-
-    return make
+    return partial(own_model, model)
 
 
 @pytest.fixture

@@ -11,6 +11,7 @@ The `model` fixture gives one. A reply may also be a function of the `Request`.
 import json
 import select
 import threading
+import time
 from collections import deque
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -62,6 +63,7 @@ class Request:
     """Their names."""
     results: list
     """What each call so far gave."""
+    received_at: float = field(default_factory=time.perf_counter)
     hung_up: threading.Event = field(default_factory=threading.Event)
     """The client left a stalled reply."""
 

@@ -4,10 +4,31 @@ import asyncio
 import itertools
 import json
 
+import httpx2
 from websockets.asyncio.client import connect
 
 OPERATORS = {"kind": "offered", "id": "operator"}
 ENDINGS = ("done", "failed", "models")
+MODELS = {
+    "anthropic": "claude-sonnet-4-5",
+    "openai": "gpt-5",
+    "gemini": "gemini-2.5-flash",
+    "openrouter": "mistralai/mistral-small",
+    "compatible": "llama3.2",
+}
+OWN_KEY = "sk-the-writers-0wn-key"
+
+
+def own_model(model, /, provider="compatible", **fields):
+    """A writer's own, given the scripted model. A named provider must have been rerouted to that."""
+    url = model.address() if provider == "compatible" else None
+    return {
+        "kind": "own",
+        "provider": provider,
+        "model": MODELS[provider],
+        "key": OWN_KEY,
+        "url": url,
+    } | fields
 
 
 def passage(text, before="", after=""):
@@ -24,6 +45,16 @@ def conversation(*texts, **fields):
     return {"kind": "conversation", "id": "chat-1", "turns": turns} | fields
 
 
+def cookie_of(url, account):
+    """Signs in to a server in another process."""
+    with httpx2.Client(base_url=url, headers={"Origin": url}, timeout=60) as http:
+        http.get("/accounts/login/")
+        token = next(cookie.value for cookie in http.cookies.jar if "csrf" in cookie.name)
+        form = {"login": account.email, "password": account.password, "csrfmiddlewaretoken": token}
+        assert http.post("/accounts/login/", data=form).is_redirect
+        return "; ".join(f"{cookie.name}={cookie.value}" for cookie in http.cookies.jar)
+
+
 class WireAssistant:
     def __init__(self, socket, editor_session):
         self.socket, self.editor_session = socket, editor_session
@@ -31,16 +62,13 @@ class WireAssistant:
         self._ids = itertools.count(1)
 
     @classmethod
-    async def open(
-        cls, url, cookie=None, editor_session="none", origin=None, welcome=True, ssl=None, **hello
-    ):
+    async def open(cls, url, cookie=None, editor_session="none", origin=None, welcome=True, **hello):
         socket = await connect(
             f"{url.replace('http', 'ws')}/ws/assistant",
             origin=origin or url,
             additional_headers={"Cookie": cookie} if cookie else {},
             open_timeout=60,
             close_timeout=1,
-            ssl=ssl,
         )
         assistant = cls(socket, editor_session)
         await assistant.send("hello", **hello)
