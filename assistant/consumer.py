@@ -197,7 +197,11 @@ class AssistantConsumer(SignedInSocket):
             if self._runs.get(start.id) is task:  # Nothing follows a Stop.
                 self._send(frame)
 
-        send(Started(type="started", id=start.id, agent_id=agent.id, name=name))
+        send(
+            Started(
+                type="started", id=start.id, agent_id=agent.id, agent_session=agent.caller.session, name=name
+            )
+        )
         call = partial(bridge.call_tool, self.account, self.origin, agent, start)
         text = await answerer(Run(start, send, partial(self._ask, start.id, send), call))
         return Done(type="done", id=start.id, text=text)

@@ -29,10 +29,14 @@ def endpoint() -> Endpoint | None:
     )
 
 
+def offer_of(model: Endpoint) -> Offer:
+    return Offer(id="operator", kind="model", name=model.name, recipient=_recipient(model))
+
+
 async def choices(worker: Worker, account_id: str) -> list[Choice]:
     if not (model := endpoint()):
         return []
-    offer = Offer(id="operator", kind="model", name=model.name, recipient=_recipient(model))
+    offer = offer_of(model)
     if settings.STANDALONE:  # The writer is the operator.
         return [Choice(offer, partial(llm.answer, model))]
     offer.requests_left = await query(allowance.requests_left, account_id)

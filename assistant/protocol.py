@@ -158,6 +158,8 @@ class Started(Model):
     type: Literal["started"]
     id: str
     agent_id: str
+    agent_session: str
+    """That of its calls, which tells them from those of the agent's other runs"""
     name: str
     """Who takes it, as its changes and its reply are signed"""
 

@@ -1,6 +1,5 @@
 """Send to AI, and the threads that it starts."""
 
-import re
 
 from playwright.sync_api import expect
 
@@ -176,9 +175,8 @@ def test_a_selection_in_the_preview_is_anchored_to_its_source(tab, agent):
     expect(preview).to_contain_text("noon")
     preview.get_by_text("very cold").dblclick(position={"x": 8, "y": 8})
     preview.get_by_text("very cold").click(button="right", position={"x": 8, "y": 8})
-    expect(tab.page.get_by_role("menuitem")).to_have_text(
-        [re.compile(it) for it in ["^Send", "^Comment", "^Copy"]]
-    )
+    expect(tab.page.get_by_role("menuitem")).to_contain_text(["Send to AI", "Comment", "Shorten", "Copy"])
+    expect(tab.page.get_by_role("menuitem", name="Cut")).to_have_count(0)
     choose_item(tab.page, "Send to AI")
     tab.type("Stronger\n")
     assert agent.call("poll_context", wait_seconds=50)["events"][-1]["data"]["selected_text"] == "very"

@@ -1,4 +1,5 @@
 import { computed } from "@preact/signals-core";
+import { Assistant } from "./assistant";
 import { createTabConnection } from "./connection/tab-connection";
 import { answerLibraryCalls } from "./library";
 import { Project } from "./project/project";
@@ -53,6 +54,7 @@ async function start(config: PageConfig, root: HTMLElement): Promise<void> {
     config,
     view,
     connection,
+    assistant: new Assistant(services, connection, config.assistant ?? null),
     shell,
     dialogs,
     exit,

@@ -87,6 +87,8 @@ const thread = fields<Thread>({
     answered: count,
     resolved: v.boolean(),
     takenBy: v.optional(v.string()),
+    isWithAssistant: v.optional(v.boolean()),
+    failure: v.optional(v.string()),
     hasLateReply: v.optional(v.boolean()),
     isNote: v.optional(v.boolean()),
     change: v.optional(DISCUSSED_CHANGE),

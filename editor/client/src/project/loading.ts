@@ -2,7 +2,7 @@ import type { Extension } from "@codemirror/state";
 import { randomId } from "../base/random-id";
 import { createState, restoreState } from "../state/document";
 import { type Checkpoint, toCheckpoint } from "../state/stored/checkpoint";
-import type { DocumentRecord, SyncedFile } from "../storage/database";
+import { type DocumentRecord, keysOf, type SyncedFile } from "../storage/database";
 import { latestCheckpoint } from "../storage/documents";
 import { Journal } from "../storage/journal";
 import { takeLock, type Unlock } from "../storage/locks";
@@ -132,6 +132,7 @@ export async function isUntouched(
   const { id, name, savedTo, tags, createdAt, updatedAt } = record;
   if (record.project !== LOOSE) return false;
   if (name !== BLANK.name || savedTo || tags.length || updatedAt !== createdAt) return false;
+  if (await documents.database.count("chats", keysOf(id))) return false;
   // The record hears of typing only at a pause, which a closing tab may not live to see.
   const stored = await documents.load(id);
   return stored?.checkpoint?.doc === "" && !stored.entries.length && !(await snapshots.list(id)).length;

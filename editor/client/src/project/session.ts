@@ -47,6 +47,9 @@ export class DocumentSession extends LiveState {
   /** Each finishes something before the session closes, and may still change its text. */
   readonly beforeClosing: Array<() => Promise<void>> = [];
 
+  /** By run of the assistant, the agent that the writer has asked about it. That agent reaches it even out of view. */
+  readonly askedAgents = new Map<string, string>();
+
   private readonly forFiles: TextForFiles;
   private readonly autosave: Autosave;
   private readonly unlock: Unlock;

@@ -97,6 +97,8 @@ export interface Started {
   type: "started";
   id: string;
   agent_id: string;
+  /** That of its calls, which tells them from those of the agent's other runs */
+  agent_session: string;
   /** Who takes it, as its changes and its reply are signed */
   name: string;
 }

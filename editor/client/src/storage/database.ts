@@ -12,6 +12,7 @@ import type { Checkpoint } from "../state/stored/checkpoint";
 import type { JournalEntry } from "../state/stored/entry";
 import type { Encoding } from "../text/charsets";
 import type { Span } from "../text/literal";
+import type { Exchange } from "./chats";
 import { LOOSE, takePath } from "./paths";
 import type { Version1Checkpoint } from "./version-1";
 
@@ -136,6 +137,7 @@ export interface Schema extends DBSchema {
   folders: { key: string; value: FolderRecord };
   synced: { key: string; value: SyncedFile };
   syncedNotes: { key: string; value: object };
+  chats: { key: [documentOrProjectId: string, exchangeId: string]; value: Exchange };
   counters: { key: string; value: number };
 }
 
@@ -166,6 +168,7 @@ function createVersion1({ db }: Upgrade): void {
 
 async function upgradeToVersion2(upgrade: Upgrade): Promise<void> {
   upgrade.db.createObjectStore("readings");
+  upgrade.db.createObjectStore("chats");
   upgrade.db.createObjectStore("synced");
   upgrade.db.createObjectStore("syncedNotes");
   upgrade.db.createObjectStore("folders", { keyPath: "id" });

@@ -142,7 +142,7 @@ export class DocumentStore {
   /** The caller holds the document's lock. */
   async remove(id: string): Promise<void> {
     const single = ["documents", "checkpoints", "synced", "syncedNotes"] as const;
-    const paired = ["journal", "snapshots", "snapshotTexts", "readings"] as const;
+    const paired = ["journal", "snapshots", "snapshotTexts", "readings", "chats"] as const;
     const transaction = this.database.transaction([...single, ...paired], "readwrite");
     const [record] = await Promise.all([
       transaction.objectStore("documents").get(id),

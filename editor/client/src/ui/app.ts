@@ -1,4 +1,5 @@
 import type { EditorView } from "@codemirror/view";
+import type { Assistant } from "../assistant";
 import type { Connection } from "../connection/connection";
 import type { DocumentSession } from "../project/session";
 import type { Services } from "../tools/context";
@@ -20,6 +21,7 @@ export interface App extends Services {
   config: PageConfig;
   view: EditorView;
   connection: Connection;
+  assistant: Assistant;
   shell: Shell;
   dialogs: Dialogs;
   exit: Exit;

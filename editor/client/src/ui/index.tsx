@@ -4,6 +4,7 @@ import "./frame/frame.css";
 import { render } from "preact";
 import * as account from "./account";
 import type { App } from "./app";
+import * as assistant from "./assistant";
 import * as cloud from "./cloud";
 import * as comments from "./comments";
 import * as editing from "./editing";
@@ -51,6 +52,7 @@ const FEATURES = [
   help,
   review,
   comments,
+  assistant,
   styleNotes,
   preview,
   links,

@@ -1,4 +1,5 @@
 import type { CloudConfig } from "../cloud/adapter";
+import type { Offer } from "../protocol/generated-assistant";
 
 /** What the server says about this page. */
 export interface PageConfig {
@@ -11,4 +12,6 @@ export interface PageConfig {
   /** The address of the list of this release's files. */
   release: string;
   cloud: CloudConfig;
+  /** The operator's model, which answers until the writer chooses another. */
+  assistant?: Offer | null;
 }

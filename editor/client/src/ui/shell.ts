@@ -21,6 +21,10 @@ export interface Command {
   enabled?(): boolean;
   /** While this is false, its menu leaves it out. */
   listed?(): boolean;
+  /** It says something about its group, in smaller type. */
+  isAside?: boolean;
+  /** Called when a menu that lists it opens. */
+  prepare?(): void;
   /** If it throws or rejects, the writer sees the error's message. */
   run(): unknown;
 }
@@ -92,6 +96,8 @@ export class Shell {
   readonly pageShown = signal(false);
   /** For whatever lies over the source, which must then make way. */
   readonly sourceWanted = new Listeners();
+  /** Shows the thread with this ID. */
+  readonly threadWanted = new Listeners<[id: string]>();
 
   /** A message that takes no focus. It passes by itself, unless it is an error or has an action. */
   notify(text: string, tone: Notice["tone"] = "info", action?: Notice["action"]): void {

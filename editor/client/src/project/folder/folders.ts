@@ -75,7 +75,11 @@ export class Folders {
     try {
       for (const record of records) unlocks.push(await lockDocument(this.host, record.id));
       for (const record of records) await this.host.documents.remove(record.id);
-      await Promise.all([this.database.delete("files", keysOf(id)), this.database.delete("folders", id)]);
+      await Promise.all([
+        this.database.delete("files", keysOf(id)),
+        this.database.delete("chats", keysOf(id)),
+        this.database.delete("folders", id),
+      ]);
     } catch (error) {
       throw error instanceof ProjectError ? new ProjectError("That folder is in use in another tab.") : error;
     } finally {

@@ -16,6 +16,10 @@ export interface Conversation {
   answered: number;
   /** The name of whoever last took the writer's request. */
   takenBy?: string;
+  /** The built-in assistant took it, so it goes to no MCP client. */
+  isWithAssistant?: boolean;
+  /** Why the assistant did not answer. */
+  failure?: string;
   resolved: boolean;
   /** An agent replied when it was resolved already. */
   hasLateReply?: boolean;

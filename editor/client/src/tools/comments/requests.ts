@@ -8,15 +8,15 @@ import type { EventQueues } from "../events/queues";
 
 const eventId = (threadId: string, index: number) => `evt_${threadId.slice(4)}_${index}`;
 
-/** The writer's messages from number `start` on, as events. Their IDs are the same each time. A note or a resolved thread has none. */
+/** The writer's messages from number `start` on, as events. Their IDs are the same each time. A note, a resolved thread and one that is with the assistant have none. */
 export function requestsOf(
   { state, record }: Pick<DocumentSession, "state" | "record">,
   { anchor, conversation }: Thread,
   start: number,
   end?: number,
 ): StampedEvent[] {
-  const { id: comment_id, messages, change, resolved, isNote } = conversation;
-  if (resolved || isNote) return [];
+  const { id: comment_id, messages, change, resolved, isNote, isWithAssistant } = conversation;
+  if (resolved || isNote || isWithAssistant) return [];
   const { project, path } = record.peek();
   const origin = project === LOOSE ? {} : { document: path };
   return messages.slice(0, end).flatMap(({ from_writer, text, timestamp }, index): StampedEvent[] => {

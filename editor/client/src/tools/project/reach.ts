@@ -39,6 +39,7 @@ export class Reach {
   constructor(
     services: LibraryServices,
     private readonly lastRead: string | null = null,
+    private readonly agentId = "",
   ) {
     this.project = services.project;
     this.folder = services.project.folders.current.peek();
@@ -157,8 +158,12 @@ export class Reach {
 
   private async loose(): Promise<Place[]> {
     const { project } = this;
-    const shown = project.shown.peek().record.peek();
-    const records = this.isShared ? await project.documents.list() : shown.project === LOOSE ? [shown] : [];
+    const isGiven = (session: DocumentSession) =>
+      session === project.shown.peek() || [...session.askedAgents.values()].includes(this.agentId);
+    const given = project.sessions.filter(isGiven).map(({ record }) => record.peek());
+    const records = this.isShared
+      ? await project.documents.list()
+      : given.filter((each) => each.project === LOOSE);
     return records.sort((a, b) => (a.path < b.path ? -1 : 1)).map((record) => loosePlace(project, record));
   }
 

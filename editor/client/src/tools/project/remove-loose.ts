@@ -1,7 +1,7 @@
 import type { Project } from "../../project/project";
 import { type DocumentRecord, DURABLE, keysOf } from "../../storage/database";
 
-const PAIRED = ["journal", "snapshots", "snapshotTexts"] as const;
+const PAIRED = ["journal", "snapshots", "snapshotTexts", "chats"] as const;
 
 /** Erases a loose document from storage. Gives the function that brings it back from memory, with its history. */
 export async function removeLoose(project: Project, id: string): Promise<() => Promise<void>> {

@@ -1,6 +1,7 @@
 /** For the sign-in page, which is shown only while no account is signed in. */
 
 import { h, render } from "preact";
+import { forgetKey } from "../../assistant/choice";
 import { forgetGrants } from "../../cloud/grants";
 import { storedAccounts } from "../../storage/database";
 import { Preferences } from "../../storage/preferences";
@@ -10,5 +11,5 @@ render(h(DeletedAccounts, { except: null }), document.getElementById("deleted-ac
 
 // A sign-in can end with no editor open to forget these.
 void storedAccounts().then((accounts) => {
-  for (const id of accounts) forgetGrants(new Preferences(id));
+  for (const id of accounts) for (const forget of [forgetGrants, forgetKey]) forget(new Preferences(id));
 });

@@ -14,10 +14,15 @@ import type { Span } from "../../text/literal";
 import { startThread } from "../../tools/comments/writer-actions";
 import { type DraftThread, draftThreadField, setDraftThread } from "../../view/comments/passages";
 import type { App } from "../app";
+import { GoesTo } from "../assistant/goes-to";
 import { IconButton } from "../common/icon-button";
+import { lazy } from "../common/lazy";
 import { AboutChange } from "./about-change";
 import { isOverPreview, placeComposer, whenMoved } from "./composer-place";
 import { halfWritten, MessageField } from "./message-field";
+import { passageToAskAbout } from "./selected";
+
+const Chips = lazy(async () => (await import("../assistant/chips")).Chips);
 
 const LONGEST_SIDE_OF_A_CHANGE = 2000;
 
@@ -39,6 +44,7 @@ const WORDING = {
 function compose(app: App, draft: DraftThread): void {
   const { shell, project } = app;
   shell.leavePanelIfNarrow();
+  if (!draft.isNote) app.assistant.warm();
   const scroll = isOverPreview(app, draft) ? [] : [EditorView.scrollIntoView(draft.anchor.to)];
   project.shown.peek().dispatch({ effects: [setDraftThread.of(draft), ...scroll] });
   // Once it is drawn, and before the next key.
@@ -65,17 +71,8 @@ export function composeRequest(
 
 /** About the selection in either pane. Without one, about the cursor's line, if that can be seen. */
 export function composeOnSelection(app: App, { isNote }: { isNote: boolean }): void {
-  const { shell, view } = app;
-  if (view.dom.inert) {
-    shell.notify("A thread is about the present text. Show the changes first.");
-    return;
-  }
-  const inPreview = shell.previewShown.peek() && shell.previewText.peek()?.selectedSpan();
-  const { main } = view.state.selection;
-  const { from, to } = inPreview || (main.empty ? view.state.doc.lineAt(main.head) : main);
-  if (inPreview || shell.sourceShown.peek())
-    compose(app, { anchor: { from, to }, isNote, inPreview: Boolean(inPreview) });
-  else shell.notify("Select a passage first.");
+  const passage = passageToAskAbout(app);
+  if (passage) compose(app, { ...passage, isNote });
 }
 
 function Composer({
@@ -87,7 +84,7 @@ function Composer({
   draft: DraftThread;
   onSent(threadId: string): void;
 }): VNode {
-  const { project, shell, view, events } = app;
+  const { project, shell, view, assistant } = app;
   const session = project.shown.value;
   const { anchor, isNote, change } = draft;
   const { title, ...field } = WORDING[isNote ? "note" : "request"];
@@ -99,29 +96,39 @@ function Composer({
     return whenMoved(app, element, () => placeComposer(app, draft, element));
   }, [draft]);
 
-  function close(): void {
+  function discard(): void {
     halfWritten.delete(session.id);
+    close();
+  }
+
+  /** What was typed stays for the next time. */
+  function close(): void {
     session.dispatch({ effects: setDraftThread.of(null) });
     shell.previewText.peek()?.forgetSelection();
     if (isOverPreview(app, draft)) shell.previewPane.focus({ preventScroll: true });
     else view.focus();
   }
 
-  function send(text: string): void {
+  function take(): Span {
     const passage = session.state.field(draftThreadField)?.anchor ?? anchor;
-    const id = startThread({ session, events }, passage, text, { isNote, change });
     close();
-    onSent(id);
+    return passage;
+  }
+
+  function send(text: string): void {
+    onSent(startThread({ ...app, session }, take(), text, { isNote, change }));
   }
 
   return (
     <section ref={box} class="composer" aria-label="New thread">
       <header>
         {title}
-        <IconButton Icon={X} size={14} label="Discard" onClick={close} />
+        <IconButton Icon={X} size={14} label="Discard" onClick={discard} />
       </header>
       {change && <AboutChange change={change} />}
-      <MessageField id={session.id} {...field} onSend={send} onCancel={close} />
+      <MessageField id={session.id} {...field} onSend={send} onCancel={discard} />
+      {!isNote && !change && <Chips app={app} take={take} />}
+      {!isNote && <GoesTo app={app} answerer={assistant.answerers.forRequest({ change })} />}
     </section>
   );
 }

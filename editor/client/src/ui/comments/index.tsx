@@ -88,11 +88,12 @@ export function install(app: App): void {
       },
     }),
   ]);
-  // The Page view shows a new thread in its margin.
-  installComposer(app, (id) => {
-    if (shell.pageShown.peek()) activeId.value = id;
+  // The Page view shows a new thread in its margin, which has no room for the set-up.
+  shell.threadWanted.add((id) => {
+    if (shell.pageShown.peek() && app.assistant.setUpAt.peek() !== id) activeId.value = id;
     else reveal(id);
   });
+  installComposer(app, (id) => shell.threadWanted.notify(id));
   markPassagesInPreview(app, activeId);
   shell.panels.push({
     id: PANEL,

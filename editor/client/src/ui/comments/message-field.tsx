@@ -1,7 +1,8 @@
-import { SendHorizontal } from "lucide-preact";
+import { SendHorizontal, Square } from "lucide-preact";
 import type { TargetedKeyboardEvent, TargetedSubmitEvent, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { isComposing } from "../common/keys";
+import { singleClick } from "../common/single-click";
 
 const LONGEST_MESSAGE = 20_000;
 
@@ -17,10 +18,20 @@ interface Props {
   action?: string;
   onSend(text: string): void;
   onCancel(): void;
+  /** While it is given, nothing can be sent, and the button stops what is under way. */
+  onStop?(): void;
 }
 
 /** Enter sends, Shift+Enter breaks the line, and Escape goes back to the text. */
-export function MessageField({ id, label, placeholder, action = "Send", onSend, onCancel }: Props): VNode {
+export function MessageField({
+  id,
+  label,
+  placeholder,
+  action = "Send",
+  onSend,
+  onCancel,
+  onStop,
+}: Props): VNode {
   const field = useRef<HTMLTextAreaElement>(null);
   useLayoutEffect(showText);
 
@@ -32,7 +43,7 @@ export function MessageField({ id, label, placeholder, action = "Send", onSend, 
   function send(event: TargetedSubmitEvent<HTMLFormElement>): void {
     event.preventDefault();
     const text = halfWritten.get(id)?.trim();
-    if (!text) return;
+    if (!text || onStop) return;
     onSend(text);
     halfWritten.delete(id);
     showText();
@@ -59,9 +70,15 @@ export function MessageField({ id, label, placeholder, action = "Send", onSend, 
         onInput={({ currentTarget }) => halfWritten.set(id, currentTarget.value)}
         onKeyDown={onKeyDown}
       />
-      <button type="submit" class="button small quiet" aria-label={action} title={action}>
-        <SendHorizontal size={15} />
-      </button>
+      {onStop ? (
+        <button key="stop" type="button" class="button small" onClick={singleClick(onStop)}>
+          <Square size={11} /> Stop
+        </button>
+      ) : (
+        <button key="send" type="submit" class="button small quiet" aria-label={action} title={action}>
+          <SendHorizontal size={15} />
+        </button>
+      )}
     </form>
   );
 }

@@ -1,8 +1,10 @@
 import { type ReadonlySignal, type Signal, useSignal } from "@preact/signals";
-import type { VNode } from "preact";
-import type { Conversation } from "../../state/comments";
+import { Fragment, type VNode } from "preact";
+import { type Conversation, statusOf } from "../../state/comments";
 import { agentsPaused } from "../../tools/gate";
 import type { App } from "../app";
+import { GoesTo } from "../assistant/goes-to";
+import { SetUpCard } from "../assistant/set-up";
 import { ThreadCard } from "./thread-card";
 
 interface Props {
@@ -24,10 +26,13 @@ export function CommentsPanel({ app, conversations, activeId }: Props): VNode {
   const shown = conversations.value.filter(
     (each) => withResolved.value || !each.resolved || each.id === activeId.value,
   );
-  const listeners = listenersOf(app);
+  const { answerers, setUpAt } = app.assistant;
+  const answerer = answerers.forRequest();
+  const listeners = answerer ? [] : listenersOf(app);
   return (
     <div class="cards">
       {listeners.length > 0 && <p class="thread-listeners">Listening: {listeners.join(", ")}</p>}
+      {answerer && <GoesTo app={app} answerer={answerer} what="Requests go" />}
       {!shown.length && (
         <p class="empty">
           Select a passage, right-click and choose Send to AI or Comment. What is said stays here, out of your
@@ -35,7 +40,12 @@ export function CommentsPanel({ app, conversations, activeId }: Props): VNode {
         </p>
       )}
       {shown.map((each) => (
-        <ThreadCard key={each.id} app={app} conversation={each} activeId={activeId} />
+        <Fragment key={each.id}>
+          <ThreadCard app={app} conversation={each} activeId={activeId} />
+          {each.id === setUpAt.value && answerers.needsSetUp && statusOf(each) === "queued" && (
+            <SetUpCard app={app} why="Your request goes out as soon as you have chosen." />
+          )}
+        </Fragment>
       ))}
       {resolved.length > 0 && (
         <button

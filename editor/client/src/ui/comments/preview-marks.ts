@@ -1,6 +1,6 @@
 import type { Signal } from "@preact/signals";
 import { changesConversations } from "../../state/comments";
-import { markedPassages, setDraftThread } from "../../view/comments/passages";
+import { markedPassages, setBusyPassages, setDraftThread } from "../../view/comments/passages";
 import type { App } from "../app";
 
 /** Tints the threads' passages with the browser's highlights, which leave the preview's elements alone. */
@@ -35,7 +35,10 @@ export function markPassagesInPreview({ shell, project }: App, activeId: Signal<
   });
   project.switched.add(paintSoon);
   project.changed.add((transaction) => {
-    if (changesConversations(transaction) || transaction.effects.some((effect) => effect.is(setDraftThread)))
+    if (
+      changesConversations(transaction) ||
+      transaction.effects.some((effect) => effect.is(setDraftThread) || effect.is(setBusyPassages))
+    )
       paintSoon();
   });
   shell.previewPane.addEventListener("click", ({ clientX: x, clientY: y }) => {

@@ -2,9 +2,18 @@ import type { Signal } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { type Conversation, findThread, statusOf } from "../../state/comments";
-import { reopenThread, resolveThread, sendNote, sendReply } from "../../tools/comments/writer-actions";
+import {
+  reopenThread,
+  resolveThread,
+  retryRequest,
+  sendNote,
+  sendReply,
+} from "../../tools/comments/writer-actions";
 import { agentsPaused } from "../../tools/gate";
 import type { App } from "../app";
+import { recipientOf, showSetUp } from "../assistant/goes-to";
+import { SmallButton } from "../assistant/reply";
+import { progressOf, ThreadAnswer } from "../assistant/thread-answer";
 import { goTo } from "../common/go-to";
 import { singleClick } from "../common/single-click";
 import { AboutChange } from "./about-change";
@@ -34,12 +43,21 @@ function whyQueued({ connection, preferences }: App): string {
   );
   return names
     ? `No agent is listening in this browser. Ask ${names} to check for your requests, or to run the co-write prompt.`
-    : "No agent is listening. Connect one, and ask it to run the co-write prompt.";
+    : "No agent is listening. Choose who answers, or connect an MCP client and ask it to run the co-write prompt.";
 }
 
-function Action({ label, run }: { label: string; run(): void }): VNode {
+/** Of a request that the assistant has, and has not answered. */
+function assistantStatus({
+  isAnswering,
+  isHeld,
+}: ReturnType<typeof progressOf>): [style: string, name: string] {
+  if (isHeld) return ["queued", "Queued"];
+  return isAnswering ? ["seen", "Answering"] : ["queued", "Not answered"];
+}
+
+function Action({ label, title, run }: { label: string; title?: string; run(): void }): VNode {
   return (
-    <button type="button" class="button small quiet" onClick={singleClick(run)}>
+    <button type="button" class="button small quiet" title={title} onClick={singleClick(run)}>
       {label}
     </button>
   );
@@ -54,16 +72,23 @@ interface Props {
 }
 
 export function ThreadCard({ app, conversation, activeId, isInMargin }: Props): VNode {
-  const { id, quote, change, messages, resolved, hasLateReply, isNote } = conversation;
-  const { view, events, shell } = app;
+  const { id, quote, change, messages, resolved, hasLateReply, isNote, takenBy, isWithAssistant } =
+    conversation;
+  const { view, shell, assistant } = app;
   const session = app.project.shown.value;
-  const desk = { session, events };
+  const desk = { ...app, session };
   const status = statusOf(conversation);
+  const progress = progressOf(app, conversation);
+  const { run, isAnswering } = progress;
+  const [style, name] =
+    status === "seen" && isWithAssistant ? assistantStatus(progress) : [status, STATUS_NAMES[status]];
+  const chosen = assistant.answerers.chosen.value;
+  const answerer = assistant.answerers.forRequest(conversation);
   const card = useRef<HTMLElement>(null);
   const isActive = activeId.value === id;
   useEffect(
     () => void (isActive && !isInMargin && card.current?.scrollIntoView({ block: "nearest" })),
-    [isActive, messages],
+    [isActive, messages, name, run?.questions.value],
   );
 
   function show(): void {
@@ -88,7 +113,12 @@ export function ThreadCard({ app, conversation, activeId, isInMargin }: Props): 
   }
 
   return (
-    <article ref={card} class="card thread" aria-current={isActive}>
+    <article
+      ref={card}
+      class="card thread"
+      aria-current={isActive}
+      onFocusIn={() => answerer && assistant.warm()}
+    >
       {quote.trim() && (
         <button type="button" class="card-link thread-quote" dir="auto" onClick={show}>
           {quote}
@@ -98,21 +128,43 @@ export function ThreadCard({ app, conversation, activeId, isInMargin }: Props): 
       {messages.map((message, index) => (
         <Message key={index} app={app} message={message} />
       ))}
+      {isWithAssistant && !isNote && <ThreadAnswer app={app} conversation={conversation} />}
+      {status === "seen" && !isWithAssistant && takenBy && (
+        <p class="thread-hint muted">
+          <bdi>{takenBy}</bdi> has taken this.
+        </p>
+      )}
       {status === "queued" && <p class="thread-hint muted">{whyQueued(app)}</p>}
+      {status === "queued" && (
+        <div class="reply-actions">
+          {chosen ? (
+            <SmallButton
+              app={app}
+              label={`Ask ${recipientOf(app, chosen)}`}
+              run={() => retryRequest(desk, id)}
+            />
+          ) : (
+            <SmallButton app={app} label="Who answers…" run={() => showSetUp(app)} />
+          )}
+        </div>
+      )}
       {hasLateReply && <p class="thread-hint muted">An agent replied after this was resolved.</p>}
       <MessageField
         id={id}
         label="Reply"
-        placeholder={isNote ? "Add to the note…" : "Reply…"}
+        placeholder={isNote ? "Add to the note…" : answerer ? `Reply to ${answerer.name}…` : "Reply…"}
         action={isNote ? "Add" : "Send"}
         onSend={(text) => sendReply(desk, id, text)}
         onCancel={() => view.focus()}
       />
       <div class="card-actions">
-        <span class={`thread-status ${status}`} role="status">
-          {STATUS_NAMES[status]}
+        <span class={`thread-status ${style}`} role="status">
+          {name}
         </span>
-        {status === "note" && <Action label="Send to AI" run={sendToAi} />}
+        {isAnswering && run && <Action label="Stop" run={() => run.stop()} />}
+        {status === "note" && (
+          <Action label="Send to AI" title={`Goes to ${recipientOf(app, answerer)}`} run={sendToAi} />
+        )}
         {resolved && <Action label="Delete" run={() => deleteWithUndo(app, session, id)} />}
         <Action
           label={resolved ? "Reopen" : "Resolve"}

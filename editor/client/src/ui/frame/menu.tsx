@@ -68,7 +68,7 @@ function Item({ command, choose }: { command: MenuItem; choose(): void }) {
     <button
       type="button"
       {...role}
-      class={command.leads}
+      class={command.isAside ? "aside" : command.leads}
       aria-haspopup={command.leads === "in" ? "menu" : undefined}
       tabIndex={-1}
       disabled={command.enabled?.() === false}
@@ -94,6 +94,7 @@ export function Menu({ shell, label, groups, at, opens, footnote, close, step }:
   useLayoutEffect(() => {
     const menu = element.current as HTMLElement;
     menu.showPopover();
+    for (const command of groups.flat()) command.prepare?.();
     place(menu, { at, opens });
     (itemFor("Home", menu) ?? menu).focus();
     const closeIfOutside = ({ target }: Event) =>

@@ -80,7 +80,9 @@ function merged(
   const isNote = ours?.isNote || arrived.some(({ message }) => message.from_writer);
   const resolved = theirs.resolved && theirs.resolutions.some((each) => each.messages >= messages.length);
   const progress = { seen: reach(ours?.seen), answered: reach(ours?.answered) };
-  return { id, quote, ...(change && { change }), messages, ...progress, resolved, isNote };
+  const { takenBy, isWithAssistant, failure } = ours ?? {};
+  const taken = takenBy && { takenBy, isWithAssistant, failure };
+  return { id, quote, ...(change && { change }), ...taken, messages, ...progress, resolved, isNote };
 }
 
 /**

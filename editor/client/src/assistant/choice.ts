@@ -1,0 +1,26 @@
+// What the writer has set up, as this browser remembers it.
+import type { Signal } from "@preact/signals-core";
+import type { Offer, OwnModel } from "../protocol/generated-assistant";
+import type { Preferences } from "../storage/preferences";
+
+/** An offer is kept whole, so that the page can name it before it has asked the server. */
+export type Choice = Offer | "own" | "clients";
+
+export interface StoredModel {
+  model: OwnModel;
+  /** Who gets the text, in words for the writer. */
+  recipient: string;
+}
+
+export function choiceIn(preferences: Preferences): Signal<Choice | null> {
+  return preferences.shared<Choice | null>("assistant-choice", null);
+}
+
+export function ownModelIn(preferences: Preferences): Signal<StoredModel | null> {
+  return preferences.shared<StoredModel | null>("assistant-model", null);
+}
+
+/** The choice stays, so that no text goes to the server's model in place of the writer's own. */
+export function forgetKey(preferences: Preferences): void {
+  ownModelIn(preferences).value = null;
+}

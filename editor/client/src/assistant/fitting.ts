@@ -1,0 +1,60 @@
+// Makes a model's answer fit the place that it is for.
+import type { Text } from "@codemirror/state";
+import { imagesIn, wholeImages, withImages } from "../text/images";
+import type { Span } from "../text/literal";
+
+const WHOLE_IMAGE = /!\[[^\]\n]*\]\(<?data:image\/[^)]*\)|<img\s[^>]*data:image\/[^>]*>/g;
+const STARTS_BLOCK = /^(?:#{1,6} |[-*+>] |\d+[.)] |```|\|)/;
+const STARTS_ITEM = /^\s*(?:[-*+] |\d+[.)] |\|)/;
+const ENDS_BLOCK = /^(?:#{1,6} |```|\||-{3,}$)/;
+/** Scripts that put no spaces between words, with their punctuation. */
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\u3000-\u303f\uff00-\uffef]/u;
+
+/** Without the white space at its edges, which no model gives back, and with no picture cut in two. */
+export function wordsOf(doc: Text, span: Span): Span {
+  const { from, to } = wholeImages(doc, span);
+  const text = doc.sliceString(from, to);
+  return text.trim()
+    ? { from: to - text.trimStart().length, to: from + text.trimEnd().length }
+    : { from: to, to };
+}
+
+/** With the pictures of `passage` for their stand-ins. One that the model left out goes back where it was. */
+export function withPictures(passage: string, answer: string, doc: Text): string {
+  const text = withImages(answer, doc);
+  const isMissing = (from: string) => [...imagesIn(from)].some(([image]) => !text.includes(image));
+  if (!isMissing(passage)) return text;
+  const paragraphs = text.split("\n\n");
+  for (const [index, paragraph] of passage.split("\n\n").entries()) {
+    const pictures = paragraph.match(WHOLE_IMAGE)?.filter(isMissing) ?? [];
+    const place = Math.min(index, paragraphs.length - 1);
+    if (pictures.length && !paragraph.replace(WHOLE_IMAGE, "").trim())
+      paragraphs.splice(index, 0, pictures.join("\n"));
+    else paragraphs[place] = [paragraphs[place], ...pictures].join(" ");
+  }
+  const restored = paragraphs.join("\n\n");
+  const count = (each: string) => each.split("data:image/").length;
+  if (count(restored) !== count(passage))
+    throw new Error("The answer would have damaged a picture, so nothing changed.");
+  return restored;
+}
+
+function gapBetween(left: string, right: string): string {
+  const [last = "", first = ""] = [left.at(-1), right[0]];
+  const isJoined = /^$|[\s([“‘]/.test(last) || /^$|[\s.,;:!?)\]…]/.test(first);
+  return isJoined || UNSPACED.test(last) || UNSPACED.test(first) ? "" : " ";
+}
+
+/** What to insert at `position`, so that `answer` is parted from the text around it as it should be. */
+export function continuation(doc: Text, position: number, answer: string): string {
+  const line = doc.lineAt(position);
+  const [before, after] = [line.text.slice(0, position - line.from), line.text.slice(position - line.from)];
+  const isBlock = STARTS_BLOCK.test(answer) || ENDS_BLOCK.test(before);
+  const isNextItem = STARTS_ITEM.test(before) && STARTS_ITEM.test(answer);
+  const opening = isBlock && before.trim() ? (isNextItem ? "\n" : "\n\n") : gapBetween(before, answer);
+  // The blank line that it takes up was parting two paragraphs.
+  const isTaken = (number: number) =>
+    !line.length && number > 0 && number <= doc.lines && doc.line(number).length;
+  const [above, below] = [isTaken(line.number - 1) && !STARTS_ITEM.test(answer), isTaken(line.number + 1)];
+  return (above ? "\n" : opening) + answer + (below ? "\n" : gapBetween(answer, after));
+}

@@ -1,0 +1,147 @@
+// Carries a run from the writer's request to its end.
+import { randomId } from "../base/random-id";
+import type { DocumentSession } from "../project/session";
+import { styleNotesOf } from "../project/style-notes";
+import type { OwnModel, Permission, RunEvent, Start } from "../protocol/generated-assistant";
+import { agentEdit } from "../state/authorship";
+import { LOOSE } from "../storage/paths";
+import type { Services } from "../tools/context";
+import { agentsPaused } from "../tools/gate";
+import { addressOf } from "../tools/naming";
+import type { Answerer, Answerers } from "./answerers";
+import { Run } from "./run";
+import type { AssistantSocket } from "./socket";
+
+export interface Request {
+  session: DocumentSession;
+  /** Whoever the page named when the writer asked. */
+  answerer: Answerer;
+  /** Called at the last moment, so that it has the text as it is then. */
+  task(): Start["task"];
+  /** Does what is left to do with the answer. If it throws, the run has failed. */
+  finish?(text: string, run: Run): unknown;
+}
+
+export class Runner {
+  /** `tab` is this one's session ID at the relay. */
+  constructor(
+    readonly services: Services,
+    readonly answerers: Answerers,
+    readonly socket: AssistantSocket,
+    private readonly tab: string,
+  ) {}
+
+  /** The writer is about to ask. A server that can't be reached is reported when they do. */
+  warm(): void {
+    const address = this.answerers.chosen.peek()?.address;
+    const provider = address?.kind === "own" ? address.provider : null;
+    this.socket.open().then(
+      () => this.socket.send({ type: "warm", provider }),
+      () => {},
+    );
+  }
+
+  async listModels(answerer: OwnModel): Promise<string[]> {
+    await this.socket.open();
+    return new Promise((resolve, reject) => {
+      const stop = this.socket.ask({ type: "list_models", id: randomId("list"), answerer }, (answer) => {
+        stop();
+        if (answer.type === "models") resolve(answer.models);
+        else if (answer.type === "failed") reject(new Error(answer.message));
+      });
+    });
+  }
+
+  /** The document stays open until the run has ended, and so no other tab can have it meanwhile. */
+  start(request: Request): Run {
+    const run = new Run(request.answerer.name);
+    void this.services.project.holding(request.session, () => run.ended);
+    this.carryOut(run, request).then(
+      () => run.end({ status: "done" }),
+      (error: Error) => run.fail(error.message),
+    );
+    return run;
+  }
+
+  permit(run: Run, asked: Permission, option: string): void {
+    run.questions.value = run.questions.peek().filter((each) => each !== asked);
+    this.socket.send({ type: "permit", id: run.id, question: asked.question, option });
+  }
+
+  /** Waits for as long as agents are paused. */
+  async resumed(run: Run): Promise<void> {
+    const paused = agentsPaused(this.services.preferences);
+    if (paused.peek()) {
+      run.update({ status: "held" });
+      await new Promise<void>((resolve) => void run.ended.then(paused.subscribe((is) => is || resolve())));
+      run.update({ status: "running" });
+    }
+    run.signal.throwIfAborted();
+  }
+
+  private async carryOut(run: Run, { session, answerer, task, finish }: Request): Promise<void> {
+    const { project, preferences } = this.services;
+    this.watch(run, session);
+    await this.resumed(run);
+    const [style_notes] = await Promise.all([styleNotesOf(project, preferences), this.socket.open()]);
+    this.checkRecipient(answerer);
+    run.signal.throwIfAborted();
+    const text = await this.converse(run, session, {
+      type: "start",
+      id: run.id,
+      answerer: answerer.address,
+      task: task(),
+      editor_session: this.tab,
+      document: addressOf(project, session.record.peek()),
+      style_notes,
+    });
+    await finish?.(text, run);
+  }
+
+  /** The page may be older than the server's settings. */
+  private checkRecipient({ address, recipient }: Answerer): void {
+    const offer = this.answerers.offers.peek()?.offers.find(({ id }) => "id" in address && id === address.id);
+    if (offer && offer.recipient !== recipient)
+      throw new Error(
+        `Nothing was sent, as your text would now go to ${offer.recipient}. Retry if that is right.`,
+      );
+  }
+
+  /** Notes the run's edits, and ends it if its folder is closed. */
+  private watch(run: Run, { record }: DocumentSession): void {
+    const { project } = this.services;
+    const listening = [
+      project.appliedAnywhere.add((transaction, { id: documentId, record }) => {
+        const edit = transaction.annotation(agentEdit);
+        if (!edit || !transaction.docChanged) return;
+        if (edit.caller.id !== run.caller?.id || edit.caller.session !== run.caller.session) return;
+        run.update({
+          edits: [...run.reply.peek().edits, { documentId, name: record.peek().name, call: edit.id }],
+        });
+      }),
+      project.folders.current.subscribe((folder) => {
+        if (![LOOSE, folder?.id].includes(record.peek().project)) run.fail("Its folder was closed.");
+      }),
+    ];
+    for (const stop of listening) void run.ended.then(stop);
+  }
+
+  private converse(run: Run, session: DocumentSession, start: Start): Promise<string> {
+    return new Promise((resolve, reject) => {
+      let isOver = false;
+      const stopListening = this.socket.ask(start, (event) => {
+        isOver = event.type === "done" || event.type === "failed";
+        if (isOver) stopListening();
+        run.hear(event as RunEvent);
+        if (event.type === "started") session.askedAgents.set(run.id, event.agent_id);
+        if (event.type === "done") resolve(event.text);
+      });
+      run.signal.addEventListener("abort", () => {
+        stopListening();
+        session.askedAgents.delete(run.id);
+        if (!isOver) this.socket.send({ type: "stop", id: run.id });
+        reject(run.signal.reason);
+      });
+    });
+  }
+}

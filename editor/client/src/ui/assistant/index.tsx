@@ -1,0 +1,89 @@
+import { effect } from "@preact/signals";
+import { Sparkles } from "lucide-preact";
+import {
+  type Action,
+  CONTINUE,
+  languageIn,
+  ownActionsIn,
+  REWRITES,
+  translation,
+} from "../../assistant/actions";
+import { forgetKey } from "../../assistant/choice";
+import type { App } from "../app";
+import { passageToAskAbout } from "../comments/selected";
+import { lazy } from "../common/lazy";
+import type { Command } from "../shell";
+import { recipientOf, showSetUp } from "./goes-to";
+import "./assistant.css";
+
+const ChatPanel = lazy(async () => (await import("./chat-panel")).ChatPanel);
+const JobsBar = lazy(async () => (await import("./jobs-bar")).JobsBar);
+
+/** Without `action`, it asks for a language to translate into. */
+function actOnSelection(app: App, action?: Action): unknown {
+  const passage = passageToAskAbout(app)?.anchor;
+  const answerer = app.assistant.answerers.forRequest();
+  return (
+    passage &&
+    app.project.withShown(async (session) => {
+      const start = session.state;
+      await (await import("./acting")).act(app, { session, start, passage, answerer }, action);
+    })
+  );
+}
+
+/** The writer's own actions and their language change, so the menu's group is kept up to date. */
+function listQuickActions(app: App): void {
+  const { shell, preferences, assistant } = app;
+  const item = (title: string, run: () => unknown): Command => ({
+    menu: "selection",
+    group: "assistant",
+    title,
+    run,
+  });
+  const itemFor = (action: Action) => item(action.title, () => actOnSelection(app, action));
+  effect(() => {
+    const language = languageIn(preferences).value;
+    const items = [
+      ...[...REWRITES, ...(language ? [translation(language)] : [])].map(itemFor),
+      item("Translate…", () => actOnSelection(app)),
+      { ...itemFor(CONTINUE), keys: "Mod-Alt-Enter" },
+      ...ownActionsIn(preferences).value.map(itemFor),
+      {
+        ...item(`Goes to ${recipientOf(app, assistant.answerers.forRequest())}…`, () => showSetUp(app)),
+        isAside: true,
+        prepare: () => assistant.warm(),
+      },
+    ];
+    const others = shell.commands.filter(({ group }) => group !== "assistant");
+    const place = others.findLastIndex(({ group }) => group === "ai") + 1;
+    shell.commands.splice(0, shell.commands.length, ...others.toSpliced(place, 0, ...items));
+  });
+}
+
+export function install(app: App): void {
+  const { shell, assistant, preferences } = app;
+  app.beforeSignOut.push(() => forgetKey(preferences));
+  listQuickActions(app);
+  const editActions = async () => (await import("./own-actions")).editOwnActions(app);
+  shell.commands.push(
+    { menu: "agents", title: CONTINUE.title, run: () => actOnSelection(app, CONTINUE) },
+    { menu: "agents", title: "Your quick actions…", run: editActions },
+    { menu: "agents", title: "Who answers…", run: () => showSetUp(app) },
+  );
+  shell.panels.push({
+    id: "chat",
+    title: "Chat",
+    keys: "Mod-Alt-k",
+    Icon: Sparkles,
+    Body: () => <ChatPanel app={app} />,
+  });
+  shell.slots.dock.unshift(() => {
+    const actions = assistant.engine.value?.quickActions;
+    return actions?.jobs.value.length ? <JobsBar app={app} actions={actions} /> : null;
+  });
+  assistant.answerers.chosen.subscribe((answerer) => {
+    if (answerer && assistant.waiting.size)
+      void shell.attempt(async () => (await import("./acting")).startWaiting(app));
+  });
+}

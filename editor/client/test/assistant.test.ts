@@ -1,0 +1,261 @@
+import { signal } from "@preact/signals-core";
+import { afterEach, expect, test, vi } from "vitest";
+import { Assistant } from "../src/assistant";
+import { CONTINUE, REWRITES } from "../src/assistant/actions";
+import { choiceIn } from "../src/assistant/choice";
+import { recent } from "../src/assistant/context";
+import { sourcesOf } from "../src/assistant/providers";
+import { commentsField, statusOf } from "../src/state/comments";
+import { fileText, pendingChanges } from "../src/state/review";
+import { unseenRequests } from "../src/tools/comments/requests";
+import { resolveThread, retryRequest, sendReply, startThread } from "../src/tools/comments/writer-actions";
+import { agentsPaused, agentsSuggest } from "../src/tools/gate";
+import { tabWith } from "./support/tab";
+
+const OFFER = { id: "operator", kind: "model", name: "Model", recipient: "a host" };
+const PICTURE = `![A map](data:image/png;base64,${"QUJD".repeat(100)})`;
+
+afterEach(() => vi.unstubAllGlobals());
+
+/** A tab whose socket is answered by the test. "«" and "»" mark the passage. */
+async function withAssistant(marked, offered = OFFER) {
+  const tab = await tabWith(marked.replace(/[«»]/g, ""));
+  const span = { from: marked.indexOf("«"), to: marked.indexOf("»") - 1 };
+  const server = { starts: [], stopped: [], say: null, socket: null };
+  class Socket {
+    static OPEN = 1;
+    readyState = 1;
+    constructor() {
+      server.socket = this;
+      server.say = (frame) => this.onmessage({ data: JSON.stringify(frame) });
+      queueMicrotask(() => this.onopen());
+    }
+    send(text) {
+      const frame = JSON.parse(text);
+      if (frame.type === "hello") server.say({ type: "offers", offers: [offered], providers: [], hosts: [] });
+      if (frame.type === "stop") server.stopped.push(frame.id);
+      if (frame.type !== "start") return;
+      server.starts.push(frame);
+      server.say({ type: "started", id: frame.id, agent_id: "model", agent_session: "model", name: "Model" });
+    }
+    close() {}
+  }
+  vi.stubGlobal("WebSocket", Socket);
+  vi.stubGlobal("location", { origin: "http://127.0.0.1" });
+  const clients = signal([]);
+  const connection = { sessionId: "tab", status: signal("online"), agents: clients };
+  const assistant = new Assistant(tab.services, connection, OFFER);
+  const engine = await assistant.load();
+  const started = (count = 1) => vi.waitFor(() => server.starts[count - 1] ?? expect.fail(), { interval: 1 });
+  return {
+    tab,
+    span,
+    server,
+    clients,
+    assistant,
+    engine,
+    started,
+    desk: { session: tab.session, events: tab.events, assistant },
+    thread: () => tab.state.field(commentsField)[0].conversation,
+    answer: (text, count = 1) => started(count).then(({ id }) => server.say({ type: "done", id, text })),
+    act: (action = REWRITES[0]) =>
+      engine.quickActions.start(tab.session, span, action, assistant.answerers.chosen.value).run,
+  };
+}
+
+const WRAPPED = "The road ran north past the mill and\nthe old church, and then it turned to\nthe sea.";
+
+test.each([
+  ["only that passage", "Teh. «Teh.» Teh.", "The.", "Teh. The. Teh."],
+  [
+    "the white space at its edges",
+    "One.«\n\n  teh two. \n\n»Three.",
+    "\nThe two.\n",
+    "One.\n\n  The two. \n\nThree.",
+  ],
+  [
+    "the quote marks",
+    "She said “no” and “never”. «He said yes.»",
+    'He said "yes".',
+    "She said “no” and “never”. He said “yes”.",
+  ],
+  [
+    "the wrapping",
+    `«${WRAPPED}»`,
+    "The long road ran north past the mill and the old church, and then it turned to the sea.",
+    "The long road ran north past the mill\nand the old church, and then it\nturned to the sea.",
+  ],
+  [
+    "a picture that the model left out",
+    `«Teh one.\n\n${PICTURE}\n\nTeh two.»`,
+    "One.\n\nTwo.",
+    `One.\n\n${PICTURE}\n\nTwo.`,
+  ],
+  ["a picture in a line", `«See teh ${PICTURE}»`, "See the", `See the ${PICTURE}`],
+])("a rewrite keeps to %s", async (_, marked, answer, expected) => {
+  const page = await withAssistant(marked);
+  const [before, run] = [page.tab.text, page.act()];
+  await page.answer(answer);
+  expect([(await run.ended).failure, page.tab.text]).toEqual([undefined, expected]);
+  expect(pendingChanges(page.tab.state)[0].edits[0].caller.name).toBe("Model");
+  page.tab.undo();
+  expect(page.tab.text).toBe(before);
+});
+
+test.each([
+  ["«It rained.»", "We left.", "It rained. We left."],
+  ["«It rained. »", "We left.", "It rained. We left."],
+  ["«It rained.\n»\nEnd.", "It rained. We left.", "It rained. We left.\n\nEnd."],
+  ["«It rained»", ", so we left.", "It rained, so we left."],
+  ["«It rained. »End.", "We left.", "It rained. We left. End."],
+  ["«# Rain»", "It fell.", "# Rain\n\nIt fell."],
+  ["«- one»", "- two", "- one\n- two"],
+  ["One.\n«»\nThree.", "Two.", "One.\n\nTwo.\n\nThree."],
+  ["«雨が降った。»", "帰った。", "雨が降った。帰った。"],
+])("%j is continued with the gap that it needs", async (marked, answer, expected) => {
+  const page = await withAssistant(marked);
+  const run = page.act(CONTINUE);
+  await page.answer(answer);
+  await run.ended;
+  expect(page.tab.text).toBe(expected);
+});
+
+test("a picture travels as a stand-in, and one that comes back damaged changes nothing", async () => {
+  const page = await withAssistant(`${PICTURE} «Teh ${PICTURE} end.» ${PICTURE}`);
+  const [before, run] = [page.tab.text, page.act()];
+  const { passage } = (await page.started()).task;
+  expect(JSON.stringify(passage)).not.toContain("QUJD");
+  await page.answer("The ![A map](data:image/png;base64,...) end.");
+  expect([(await run.ended).failure, page.tab.text]).toEqual([expect.stringContaining("picture"), before]);
+  const again = page.act();
+  await page.answer(passage.text.replace("Teh", "The"), 2);
+  await again.ended;
+  expect(page.tab.text).toBe(before.replace("Teh", "The"));
+});
+
+test.each([
+  ["in another sentence is merged in", REWRITES[0], [" big", 12], "The one. The big two.", undefined],
+  ["in the same sentence is kept", REWRITES[0], [" big", 3], "Teh big one. The two.", "changed meanwhile"],
+  ["over all of it is kept", REWRITES[0], ["", 0, 17], "", "changed meanwhile"],
+  ["where it was to go on is kept", CONTINUE, [" Th", 17], "Teh one. The two. Th", "changed meanwhile"],
+])("typing %s", async (_, action, typed, expected, failure) => {
+  const page = await withAssistant("«Teh one. The two.»");
+  const run = page.act(action);
+  await page.started();
+  page.tab.type(...typed);
+  await page.answer("The one. The two.");
+  expect((await run.ended).failure).toEqual(failure && expect.stringContaining(failure));
+  expect(page.tab.text).toBe(expected);
+});
+
+test("a rewrite obeys locks, Pause, Suggest and Stop", async () => {
+  const page = await withAssistant("# A\n\n«Teh end.»");
+  const { tab } = page;
+  await tab.call("request_edit_lock", { section: "A" });
+  const locked = page.act();
+  await page.answer("The end.");
+  expect((await locked.ended).failure).toContain("drafter has locked");
+  await tab.call("release_edit_lock", { section: "A" });
+
+  const [stopped, held] = [page.act(), page.act()];
+  await page.started(3);
+  agentsPaused(tab.preferences).value = agentsSuggest(tab.preferences).value = true;
+  await page.answer("Stopped.", 2);
+  await page.answer("The end.", 3);
+  await vi.waitFor(() =>
+    expect([stopped, held].map(({ reply }) => reply.value.status)).toEqual(["held", "held"]),
+  );
+  stopped.stop();
+  expect(tab.text).toBe("# A\n\nTeh end.");
+  agentsPaused(tab.preferences).value = false;
+  await held.ended;
+  expect([tab.text, fileText(tab.state)]).toEqual(["# A\n\nThe end.", "# A\n\nTeh end."]);
+});
+
+test("nothing is sent to another host than the page named", async () => {
+  const page = await withAssistant("«Teh end.»", { ...OFFER, recipient: "another host" });
+  expect((await page.act().ended).failure).toContain("would now go to another host");
+  expect(page.server.starts).toEqual([]);
+});
+
+test("a thread is never on offer to MCP clients while it is the assistant's, and a follow-up waits its turn", async () => {
+  const page = await withAssistant("«Some words.»");
+  const { tab, desk } = page;
+  const offered = [];
+  // As other tabs hear of them.
+  tab.session.applied.add(() => offered.push(...unseenRequests(tab.session)));
+  tab.events.emitted.add((event) => event.data.comment_id && offered.push(event));
+  const id = startThread(desk, page.span, "First");
+  await page.started();
+  sendReply(desk, id, "Second");
+  await page.answer("One");
+  expect((await page.started(2)).task.turns.map(({ text }) => text)).toEqual(["First", "One", "Second"]);
+  page.server.socket.onclose({ code: 1006 });
+  await vi.waitFor(() => expect(page.thread().failure).toContain("connection"));
+  expect(offered).toEqual([]);
+  expect((await tab.call("poll_context")).events.filter(({ data }) => data.comment_id)).toEqual([]);
+
+  retryRequest(desk, id);
+  const { id: run } = await page.started(3);
+  resolveThread(desk, id);
+  expect(page.server.stopped).toEqual([run]);
+
+  choiceIn(tab.preferences).value = "clients";
+  sendReply(desk, id, "Third");
+  const { events } = await tab.call("poll_context");
+  expect(events.flatMap(({ data }) => data.text ?? [])).toEqual(["Second", "Third"]);
+  expect([statusOf(page.thread()), page.thread().takenBy]).toEqual(["seen", "drafter"]);
+});
+
+test("an MCP client keeps its own threads, and comes before the server's model once it waits", async () => {
+  const page = await withAssistant("«Some words.»");
+  const { tab, assistant } = page;
+  page.clients.value = [{ id: "drafter", name: "drafter" }];
+  await tab.call("add_comment", { quote: "Some", text: "Which?" });
+  sendReply(page.desk, page.thread().id, "These");
+  expect(statusOf(page.thread())).toBe("queued");
+  expect(assistant.answerers.forRequest().name).toBe("Model");
+  tab.events.waiting.value = page.clients.value;
+  tab.events.waiting.value = [];
+  expect(assistant.answerers.forRequest()).toBeNull();
+  choiceIn(tab.preferences).value = OFFER;
+  expect(assistant.answerers.forRequest().name).toBe("Model");
+});
+
+test("only the agent that was asked reaches a document that left the view, and its chat is erased with it", async () => {
+  const page = await withAssistant("Secret words.");
+  const { tab } = page;
+  const { session } = tab;
+  await tab.project.rename(session.id, "plan.md");
+  await session.refresh();
+  const asked = page.engine
+    .chatOf(session.id, "document")
+    .ask(session, page.assistant.answerers.chosen.value, "Hi");
+  const { document } = await page.started();
+  await tab.project.create({ text: "Other words." });
+  const read = (agent) => tab.call("read_document", { document }, agent);
+  expect([(await read("model")).content, "error" in (await read("drafter"))]).toEqual([
+    "Secret words.",
+    true,
+  ]);
+  await page.answer("Hello");
+  await asked;
+  expect(await read("model")).toHaveProperty("error");
+  expect(await tab.database.getAll("chats")).toMatchObject([{ question: "Hi", reply: { text: "Hello" } }]);
+  await tab.project.remove(session.id);
+  expect(await tab.database.getAll("chats")).toEqual([]);
+});
+
+test("a long history is cut from its start, and the question never is", () => {
+  const turn = (text) => ({ from_writer: true, text });
+  const many = Array.from({ length: 50 }, (_, index) => turn(String(index)));
+  expect(recent(many)).toEqual(many.slice(29));
+  const long = recent(many.map(() => turn("x".repeat(20_000))));
+  expect(long.map(({ text }) => text.length)).toEqual([6001, 6001, 6001, 20_000]);
+});
+
+test("a local program is listed only where the server may call it", () => {
+  const names = (hosts) => sourcesOf({ providers: ["compatible"], hosts }).map(({ name }) => name);
+  expect(names(null)).toEqual(["Ollama", "LM Studio", "llama.cpp", "Another address"]);
+  expect(names(["localhost:1234"])).toEqual(["LM Studio", "Another address"]);
+});
