@@ -63,7 +63,10 @@ async function withAssistant(marked, offered = OFFER) {
   };
 }
 
-const WRAPPED = "The road ran north past the mill and\nthe old church, and then it turned to\nthe sea.";
+const WRAPPED = `The road ran north past the mill and the “old” church, and then it
+turned to the sea, where the boats lay on their sides in the mud until
+the tide came in.`;
+const UNWRAPPED = WRAPPED.replaceAll("\n", " ").replace(/[“”]/g, '"');
 
 test.each([
   ["only that passage", "Teh. «Teh.» Teh.", "The.", "Teh. The. Teh."],
@@ -82,8 +85,8 @@ test.each([
   [
     "the wrapping",
     `«${WRAPPED}»`,
-    "The long road ran north past the mill and the old church, and then it turned to the sea.",
-    "The long road ran north past the mill\nand the old church, and then it\nturned to the sea.",
+    UNWRAPPED.replace("road", "long and winding road"),
+    "The long and winding road ran north past the mill and the “old”\nchurch, and then it turned to the sea, where the boats lay on their\nsides in the mud until the tide came in.",
   ],
   [
     "a picture that the model left out",
@@ -118,6 +121,15 @@ test.each([
   await page.answer(answer);
   await run.ended;
   expect(page.tab.text).toBe(expected);
+});
+
+test("an answer that only straightens quotes and joins lines changes nothing, and says so", async () => {
+  const page = await withAssistant(`“Well,” she said. “Go.”\n\n«${WRAPPED}»`);
+  const [before, told, run] = [page.tab.state.doc, vi.spyOn(page.tab.writer, "tell"), page.act()];
+  await page.answer(UNWRAPPED);
+  await run.ended;
+  expect(page.tab.text).toBe(before.toString());
+  expect(told).toHaveBeenCalledWith(expect.stringContaining("changed nothing"), "info");
 });
 
 test("a picture travels as a stand-in, and one that comes back damaged changes nothing", async () => {
@@ -155,7 +167,7 @@ test("a rewrite obeys locks, Pause, Suggest and Stop", async () => {
   const locked = page.act();
   await page.answer("The end.");
   expect((await locked.ended).failure).toContain("drafter has locked");
-  await tab.call("release_edit_lock", { section: "A" });
+  await tab.call("release_lock", { section: "A" });
 
   const [stopped, held] = [page.act(), page.act()];
   await page.started(3);

@@ -91,7 +91,13 @@ export async function applyRewrite(services: Services, rewrite: Rewrite): Promis
     const { from, to } = replacement;
     const wording = { search: state.sliceDoc(from, to), replace: replacement.insert };
     const words = difference(wording.search, keptInItsBlock(state, wording, replacement).insert, from);
-    const changes = inHouseStyle(state, wording, words);
+    const changes: Replacement[] = [];
+    // Models straighten quotes and join lines unasked. Where the house style undoes that, nothing is left to change.
+    inHouseStyle(state, wording, words, { mayBeOfStyle: false }).iterChanges(
+      (start, end, _from, _to, inserted) => {
+        changes.push(...difference(state.sliceDoc(start, end), inserted.toString(), start));
+      },
+    );
     await draft.add<"replace_text">(() => ({ changes, result: () => ({}) as never }), editing as never);
     await checkDraft(draft, [{ ...wording, ...editing }]);
     return !draft.changes.empty;

@@ -59,12 +59,13 @@ export function inHouseStyle(
   state: EditorState,
   { search, replace }: Wording,
   changes: Replacement[],
+  { mayBeOfStyle = true } = {},
 ): ChangeSet {
   if (!replace.trim() && search.trim()) changes = closedUp(state.doc, changes);
   const edit = state.changes(changes);
   // An edit of nothing but quote marks or spacing is meant as it is sent, unless it splits or joins paragraphs.
   const splits = PARAGRAPH_BREAK.test(replace) !== PARAGRAPH_BREAK.test(search);
-  if (!changes[0] || (!splits && wordingAlone(search) === wordingAlone(replace))) return edit;
+  if (!changes[0] || (mayBeOfStyle && !splits && wordingAlone(search) === wordingAlone(replace))) return edit;
   if (search.length + replace.length > MAX_STYLED_CHARACTERS) return edit;
   const style = quoteStyleNear(state, changes[0], changes.map(({ insert }) => insert).join(""));
   const amendments: Replacement[] = [];
