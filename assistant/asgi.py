@@ -6,7 +6,10 @@ from django.utils.module_loading import import_string
 
 from relay.asgi import Relay
 
-CONSUMERS = {"/ws/assistant": "assistant.consumer.AssistantConsumer"}
+CONSUMERS = {
+    "/ws/assistant": "assistant.consumer.AssistantConsumer",
+    "/ws/listen": "assistant.listening.consumer.ListenerConsumer",
+}
 
 
 def with_assistant(relay: Relay) -> Relay:

@@ -1,5 +1,6 @@
 """Where a model is. The settings import this, so it needs only the standard library."""
 
+import shlex
 from dataclasses import dataclass, field
 from typing import Literal
 from urllib.parse import urlsplit
@@ -59,6 +60,15 @@ def check_key(key: str) -> str:
     if not ((key := key.strip()).isascii() and key.isprintable()):
         raise ValueError("the key has a character that no key has, so copy it again")
     return key
+
+
+def check_command(command: str) -> str:
+    """An agent's, with its arguments. Raises ValueError."""
+    try:
+        shlex.split(command)
+    except ValueError:
+        raise ValueError("give a command as you would type it in a shell, with its quotes closed") from None
+    return command
 
 
 def host_of(url: str) -> str:

@@ -102,6 +102,20 @@ def stdio(port: int, url: str | None) -> None:
 
 
 @main.command()
+@click.option("--url", required=True, help="The hosted server, with the key in TABLACOGNITA_KEY.")
+@click.option(
+    "--agent", "agents", multiple=True, metavar="NAME", help="Offer only this agent, such as claude."
+)
+@click.option("--model-url", metavar="URL", help="A model's address, such as http://localhost:11434/v1.")
+@click.option("--model", metavar="NAME", help="Offer this model in place of the agents.")
+def listen(url: str, agents: tuple[str, ...], model_url: str | None, model: str | None) -> None:
+    """Answer your requests on a hosted server with the agents, or a model, on this computer."""
+    from assistant.listening import command
+
+    command.listen(url, agents, model_url, model)
+
+
+@main.command()
 @click.option("--host", default="127.0.0.1", help="The address to listen on.")
 @click.option("--port", type=PORT, metavar="N", default=8000, help="The port to listen on.")
 @click.option("--workers", type=click.IntRange(1), metavar="N", default=1, help="Several need REDIS_URL.")

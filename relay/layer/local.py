@@ -45,6 +45,10 @@ class LocalLayer:
     async def group_send(self, group: str, message: Message) -> None:
         self._deliver(group, message)
 
+    async def count_workers(self, group: str) -> int:
+        """Those that have a member of the group."""
+        return int(group in self._groups)
+
     def _deliver(self, channel_or_group: str, message: Message) -> None:
         for channel in self._groups.get(channel_or_group, [channel_or_group]):
             if channel in self._channels:

@@ -18,6 +18,7 @@ from redis.asyncio import Redis
 from ..common.background import repeat, spawn
 from .local import LocalLayer, Message
 
+PREFIX = "tablacognita"
 RENEW_SECONDS = 1
 EXPIRY_SECONDS = 6
 
@@ -32,7 +33,7 @@ class RedisLayer(LocalLayer):
         self.is_connected = self._has_warned = False
         hosts = [host | {"redis_connect_func": self._on_socket}]
         # The other layer of channels_redis queues messages under keys, which Redis writes to disk.
-        self._pubsub = RedisPubSubChannelLayer(hosts, prefix="tablacognita")
+        self._pubsub = RedisPubSubChannelLayer(hosts, prefix=PREFIX)
         self._keys = Redis.from_pool(create_pool(host))
         self._turn = asyncio.Lock()
         self._sockets: set[object] = set()
@@ -63,6 +64,10 @@ class RedisLayer(LocalLayer):
         """Returns once the message has left Redis, so that it is ahead of whatever a client does next."""
         await self._call(self._pubsub.group_send, group, (group, self.address, message))
         await self.redis_command("PING")  # Redis may answer a publisher before it writes to the subscribers.
+
+    async def count_workers(self, group: str) -> int:
+        counted = await self.redis_command("PUBSUB", "NUMSUB", f"{PREFIX}__group__{group}")
+        return int(counted[1]) if counted else await super().count_workers(group)
 
     async def redis_command(self, *words: object) -> Any:
         return await self._call(self._keys.execute_command, *words)

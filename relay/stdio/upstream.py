@@ -24,7 +24,7 @@ class Upstream:
     """The server at `url`. `revive` starts it, and is called when nothing listens there."""
 
     def __init__(self, url: str, key: str = "", revive: Callable[[], None] | None = None) -> None:
-        self.url = _endpoint(url)
+        self.url = endpoint_of(url)
         self._revive = revive
         self._session: dict[str, str] = {}
         if not (key.isascii() and key.isprintable()):
@@ -133,7 +133,7 @@ class Upstream:
         )
 
 
-def _endpoint(url: str) -> httpx2.URL:
+def endpoint_of(url: str) -> httpx2.URL:
     with suppress(httpx2.InvalidURL):
         parsed = httpx2.URL(url.rstrip("/").removesuffix("/mcp") + "/mcp")
         if parsed.scheme == "http" and parsed.host in LOOPBACK:

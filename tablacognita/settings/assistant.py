@@ -10,6 +10,7 @@ from assistant.endpoints import (
     TIMEOUT_SECONDS,
     Provider,
     check_address,
+    check_command,
     check_key,
     listed_host,
 )
@@ -22,6 +23,7 @@ class AssistantVariables(Variables):
     assistant_url: str = ""
     assistant_model: str = ""
     assistant_key: str = ""
+    assistant_agent: str = ""
     assistant_allowance: PositiveInt = 50
     assistant_timeout: PositiveFloat = TIMEOUT_SECONDS
     assistant_hosts: Annotated[list[str], NoDecode] = PROVIDER_HOSTS
@@ -35,6 +37,11 @@ class AssistantVariables(Variables):
     @classmethod
     def _key(cls, key: str) -> str:
         return check_key(key)
+
+    @field_validator("assistant_agent")
+    @classmethod
+    def _command(cls, command: str) -> str:
+        return check_command(command)
 
     @field_validator("assistant_hosts", mode="before")
     @classmethod
@@ -60,6 +67,7 @@ ASSISTANT_PROVIDER = _assistant.assistant_provider
 ASSISTANT_URL = _assistant.assistant_url
 ASSISTANT_MODEL = _assistant.assistant_model
 ASSISTANT_KEY = _assistant.assistant_key
+ASSISTANT_AGENT = _assistant.assistant_agent
 ASSISTANT_ALLOWANCE = _assistant.assistant_allowance
 ASSISTANT_TIMEOUT = _assistant.assistant_timeout
 ASSISTANT_HOSTS = _assistant.assistant_hosts
