@@ -1,12 +1,12 @@
-import { useSignal } from "@preact/signals";
-import { ArrowDown, ArrowUp, ChevronLeft, ChevronRight, Ellipsis, Reply } from "lucide-preact";
+import { ArrowDown, ArrowUp, ChevronLeft, ChevronRight, Reply } from "lucide-preact";
 import type { VNode } from "preact";
 import { type Change, latestEdit } from "../../state/review";
 import type { App } from "../app";
 import { returnToText } from "../common/go-to";
 import { IconButton } from "../common/icon-button";
 import { counted } from "../common/words";
-import { Menu, type MenuItem } from "../frame/menu";
+import type { MenuItem } from "../frame/menu";
+import { MenuButton } from "../frame/menu-button";
 import { isNarrow } from "../shell";
 import { type Reviewer, VERSIONS, type Verdict, type Version } from "./reviewer";
 import { Byline, keepFocus, Verdicts } from "./verdicts";
@@ -38,7 +38,6 @@ function Pointers({ app, reviewer }: Props): VNode | null {
   );
 }
 
-/** Worked out when the menu opens, so that a change which arrives moves no item. */
 function widerDecisions(reviewer: Reviewer, change: Change): MenuItem[][] {
   const both = (what: string, decide: (verdict: Verdict) => void): MenuItem[] => [
     { title: `Keep ${what}`, run: () => decide("keep") },
@@ -52,34 +51,6 @@ function widerDecisions(reviewer: Reviewer, change: Change): MenuItem[][] {
     both(`all by ${caller.name}`, (verdict) => reviewer.decideAgent(verdict, caller.id)),
     both("all changes", (verdict) => reviewer.decideAll(verdict)),
   ];
-}
-
-function More({ app, reviewer, change }: Props & { change: Change }): VNode {
-  const menu = useSignal<{ at: { x: number; y: number }; groups: MenuItem[][] } | null>(null);
-  function toggle({ currentTarget }: MouseEvent): void {
-    const { right, top } = (currentTarget as Element).getBoundingClientRect();
-    menu.value = menu.value
-      ? null
-      : { at: { x: right, y: top - 4 }, groups: widerDecisions(reviewer, change) };
-  }
-  function close(refocus: boolean): void {
-    menu.value = null;
-    if (refocus && !isNarrow.peek()) returnToText(app);
-  }
-  return (
-    <>
-      <IconButton
-        Icon={Ellipsis}
-        label="Decide more at once"
-        aria-haspopup="menu"
-        aria-expanded={menu.value !== null}
-        onClick={toggle}
-      />
-      {menu.value && (
-        <Menu {...menu.value} opens="up" shell={app.shell} label="Decide more at once" close={close} />
-      )}
-    </>
-  );
 }
 
 /** Under the text, of which it covers none. Its buttons keep their places whatever arrives. */
@@ -121,7 +92,13 @@ export function ReviewBar({ app, reviewer }: Props): VNode | null {
         />
         <Verdicts decide={(verdict) => reviewer.decideCurrent(verdict)} />
         <Verdicts scope="all" decide={(verdict) => reviewer.decideAll(verdict)} />
-        <More app={app} reviewer={reviewer} change={current} />
+        <MenuButton
+          shell={app.shell}
+          label="Decide more at once"
+          opens="up"
+          items={() => widerDecisions(reviewer, current)}
+          refocus={() => isNarrow.peek() || returnToText(app)}
+        />
       </div>
     </section>
   );
