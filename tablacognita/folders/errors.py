@@ -35,5 +35,5 @@ def explaining(path: str, verb: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        cause = CAUSES.get(error.errno or 0) or str(error.strerror).lower()
+        cause = CAUSES.get(error.errno or 0) or str(error.strerror or error).lower()
         raise FolderError(f"“{path}” could not be {verb}, because {cause}.") from None

@@ -11,10 +11,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+from send2trash import send2trash
+
 from . import disk
 from .errors import Conflict, FolderError, OutOfReach, explaining
 from .listing import Listing, ignored_among, list_folder
-from .paths import is_reachable
+from .paths import NOTES_FOLDER, is_reachable
 
 MAX_READ_BYTES = 128 * 1024 * 1024
 WRITES_AT_ONCE = 8
@@ -127,7 +129,12 @@ class Folder:
                 with suppress(OSError), place.open("rb") as file:
                     version = hashlib.file_digest(file, "sha256").hexdigest()
                     self._modes_of_deleted[path, version] = stat.S_IMODE(place.stat().st_mode)
-                place.unlink(missing_ok=True)
+                # A note goes with every decision, and a file in the bin for each would bury the writer's own.
+                if path.startswith(f"{NOTES_FOLDER}/"):
+                    place.unlink(missing_ok=True)
+                else:
+                    with explaining(path, "moved to the system's bin"):
+                        send2trash(place)
                 self._remove_empty_folders(place)
         disk.sync_folder(place.parent)
 

@@ -87,6 +87,19 @@ def test_files_are_made_renamed_moved_and_deleted_in_the_tree(serve_folder, tmp_
     expect(row("one.md")).to_be_visible()
     assert (book / "drafts/part/one.md").read_text() == "![Map](../../map.png)\n"
 
+    restored = on_disk()
+    row("part").click(button="right")
+    choose_item(page, "Delete")
+    dialog.get_by_role("button", name="Delete").click()
+    expect(page.get_by_text("Deleted “drafts/part”.")).to_be_visible()
+    tab.reload()
+    choose(page, "File", "Recently deleted…")
+    expect(dialog.get_by_role("listitem")).to_have_count(1)
+    assert not serious_violations(page)
+    dialog.get_by_role("button", name="Restore drafts/part").click()
+    expect(page.get_by_text("Restored “drafts/part”.")).to_be_visible()
+    assert on_disk() == restored
+
     row("old.txt").click()
     dialog.get_by_role("button", name="Open").click()
     expect(tab.content).to_have_text("Déjà vu, très élégant")

@@ -11,7 +11,7 @@ import pytest
 from tests.support.command import command_server
 from tests.support.picked import PICKER, PrivateFolder
 from tests.support.server import ROOT
-from tests.support.standalone import write_files
+from tests.support.standalone import own_bin, write_files
 from tests.support.tab import Tab
 
 CLIENT = ROOT / "editor/client"
@@ -59,8 +59,9 @@ def site(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("Book")
     bundle = [CLIENT / "node_modules/.bin/esbuild", "--bundle", CLIENT / "test/support/homes.ts"]
     script = subprocess.run(bundle, capture_output=True, text=True, check=True).stdout
+    data = tmp_path_factory.mktemp("standalone")
     with (
-        command_server(tmp_path_factory.mktemp("standalone"), "standalone", str(folder)) as server,
+        command_server(data, "standalone", str(folder), env=own_bin(data)) as server,
         browser.new_context() as context,
     ):
         page = context.new_page()

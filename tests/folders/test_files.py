@@ -21,6 +21,12 @@ from tests.support.waiting import eventually
 OLD = version_of(b"old")
 
 
+@pytest.fixture(autouse=True)
+def no_bin(monkeypatch):
+    """This process's bin is the developer's own. test_served.py has the real one, in a server."""
+    monkeypatch.setattr("tablacognita.folders.folder.send2trash", os.unlink)
+
+
 @pytest.fixture
 def root(tmp_path):
     write_files(tmp_path, {"outside/secret.md": "secret"})

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 
 import httpx2
 import pytest
@@ -9,13 +10,14 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from tests.support.command import command_server, failure, run
-from tests.support.standalone import write_files
+from tests.support.standalone import own_bin, write_files
 from tests.support.waiting import eventually
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with command_server(tmp_path_factory.mktemp("data"), "standalone") as server:
+    data = tmp_path_factory.mktemp("data")
+    with command_server(data, "standalone", env=own_bin(data)) as server:
         yield server
     assert "Traceback" not in server.log.read_text()
 
@@ -186,3 +188,21 @@ def test_a_search_names_too_many_rather_than_too_few_and_follows_changes(server,
         assert page.search("TEA") == ["c.md", "e.md", *unsure]
         write_files(tmp_path, {"c.md": "Ale"})
         eventually(lambda: page.search("tea") == ["e.md", *unsure])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only there is the bin a folder that a test can choose")
+def test_a_deleted_file_goes_to_the_bin_or_stays(server, tmp_path):
+    note = ".tablacognita/notes/work.md/one.json"
+    page = Page(server, write_files(tmp_path, {"work.md": "Years of it", note: "{}"}))
+    trash = server.folder / "Trash"
+    shutil.rmtree(trash, ignore_errors=True)
+    trash.write_text("A file, where the bin should be")
+    refusal = page.post("remove", path="work.md").json()["error"]
+    assert "could not be moved to the system's bin" in refusal
+    assert (tmp_path / "work.md").exists()
+
+    trash.unlink()
+    for path in ["work.md", note]:
+        assert page.post("remove", path=path).is_success
+    assert [file.read_text() for file in (trash / "files").iterdir()] == ["Years of it"]
+    assert not list(tmp_path.iterdir())

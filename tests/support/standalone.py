@@ -30,9 +30,15 @@ def write_files(folder, files):
     return Path(folder)
 
 
+def own_bin(home):
+    """The settings that give a server a system's bin of its own, which is `home`/Trash on Linux."""
+    return {"HOME": str(home), "XDG_DATA_HOME": str(home)}
+
+
 @contextmanager
 def served_folder(folder, profile, data_folder, env=None):
     """`folder` may also be one file. `profile` is from the `new_profile` fixture."""
+    env = own_bin(data_folder) | (env or {})
     with command_server(data_folder, "standalone", str(folder), env=env) as server:
         link = re.findall(r"http\S+#folder=\S+", server.log.read_text())[-1]
         page = profile.new_page()

@@ -12,7 +12,7 @@ export function toContent(bytes: Uint8Array<ArrayBuffer>): FileRecord["content"]
   return bytes.length > SMALL_FILE_BYTES ? new Blob([bytes]) : bytes.slice();
 }
 
-export async function bytesOf({ content }: FileRecord): Promise<Uint8Array<ArrayBuffer>> {
+export async function bytesOf({ content }: Pick<FileRecord, "content">): Promise<Uint8Array<ArrayBuffer>> {
   return content instanceof Blob ? new Uint8Array(await content.arrayBuffer()) : content;
 }
 

@@ -101,6 +101,18 @@ export interface FileRecord extends Place {
   updatedAt: number;
 }
 
+/** A folder's file that was deleted in the editor, with all that it takes to restore it. */
+export interface DeletedRecord extends Place {
+  deletedAt: number;
+  /** The subfolder with which it went. Its other files have the same `deletedAt`. */
+  subfolder?: string;
+  /** Left out if the document is all that there was. */
+  content?: FileRecord["content"];
+  documentId?: string;
+  /** By the names of their files. */
+  notes: Map<string, object>;
+}
+
 export interface SnapshotRecord extends Revision {
   documentId: string;
   author: string | null;
@@ -134,6 +146,7 @@ export interface Schema extends DBSchema {
   snapshotTexts: { key: [documentId: string, id: string]; value: string };
   readings: { key: [documentId: string, agentId: string, sectionId: string]; value: ReadingRecord };
   files: { key: [project: string, path: string]; value: FileRecord };
+  deleted: { key: [project: string, deletedAt: number, path: string]; value: DeletedRecord };
   folders: { key: string; value: FolderRecord };
   synced: { key: string; value: SyncedFile };
   syncedNotes: { key: string; value: object };
@@ -173,6 +186,7 @@ async function upgradeToVersion2(upgrade: Upgrade): Promise<void> {
   upgrade.db.createObjectStore("syncedNotes");
   upgrade.db.createObjectStore("folders", { keyPath: "id" });
   upgrade.db.createObjectStore("files", { keyPath: ["project", "path"] });
+  upgrade.db.createObjectStore("deleted", { keyPath: ["project", "deletedAt", "path"] });
   const documents = upgrade.objectStore("documents");
   documents.createIndex("path", ["project", "path"], { unique: true });
   const taken = new Set<string>();

@@ -1,5 +1,5 @@
 import { holdingAll, type Lender } from "../../base/holding";
-import type { DocumentRecord, FolderRecord } from "../../storage/database";
+import type { DeletedRecord, DocumentRecord, FolderRecord } from "../../storage/database";
 import { storedText } from "../../storage/documents";
 import { type Home, HomeConflict, type HomeFile } from "../../storage/home";
 import { DELETED_FOLDER, isDocumentPath, isFrontPage, nameIn, problemWithPath } from "../../storage/paths";
@@ -10,6 +10,7 @@ import { MAX_FILE_BYTES } from "../../text/size";
 import { lockDocument, ProjectError, storeDocument } from "../loading";
 import type { DocumentSession } from "../session";
 import { watchCounts } from "./counts";
+import { DeletedFiles } from "./deleted-files";
 import { DiskSync } from "./disk-sync";
 import type { Host, OpenOptions } from "./host";
 import { Listing } from "./listing";
@@ -31,6 +32,7 @@ export class Folder {
   /** False for one that was imported, whose documents are only in the browser. */
   readonly isOnDisk: boolean;
   readonly listing: Listing;
+  readonly deleted: DeletedFiles;
   readonly notes: Promise<TravellingNotes>;
   private readonly syncs = new WeakMap<DocumentSession, DiskSync>();
   private readonly adopting = new Map<string, Promise<DocumentRecord>>();
@@ -42,6 +44,7 @@ export class Folder {
   ) {
     ({ id: this.id, name: this.name } = record);
     this.isOnDisk = record.kind !== "browser";
+    this.deleted = new DeletedFiles(record.id, host.documents);
     this.listing = new Listing(record.id, home, host.documents);
     // A file that could not be written may just have been mended, as by making it writable.
     this.listing.changed.add((path = "") => {
@@ -182,25 +185,48 @@ export class Folder {
     if (!(await this.showAny((path) => !leaving.has(path)))) await this.host.create();
   }
 
-  /** Deletes one file. Gives the function that brings it back, with its history and comments. */
-  async remove(path: string): Promise<() => Promise<void>> {
+  /** Deletes one file, once the browser has a copy of it. Gives the function that restores it. */
+  async remove(
+    path: string,
+    along?: Pick<DeletedRecord, "deletedAt" | "subfolder">,
+  ): Promise<() => Promise<void>> {
     await this.leave([path]);
     if (this.sessionAt(path))
       throw new ProjectError(`“${path}” is being worked on. Delete it when that is over.`);
     await this.host.settled();
     const record = this.listing.records.get(path);
     const file = this.isOnDisk || !record ? await this.home.read(path) : null;
-    if (record) await this.setAside(record, file ? () => this.home.remove(path) : undefined);
-    else await this.home.remove(path);
-    const restoreNotes = await (await this.notes).remove(path);
+    const notes = await (await this.notes).of(path);
+    const fields = { path, deletedAt: Date.now(), ...along, documentId: record?.id, notes };
+    const kept = await this.deleted.keep(fields, file?.bytes);
+    try {
+      if (record) await this.setAside(record, file ? () => this.home.remove(path) : undefined);
+      else await this.home.remove(path);
+    } catch (error) {
+      // The file may be gone though no answer came, and then its copy must stay.
+      if (await this.home.read(path).catch(() => null)) await this.deleted.drop(kept);
+      throw error;
+    }
+    await (await this.notes).remove(path, [...notes.keys()]);
     this.listing.note(path, null);
-    return async () => {
-      await this.checkFree(path);
-      await restoreNotes();
-      if (file) await this.home.write(path, file.bytes, null);
-      if (record) await this.place(record, path);
-      this.listing.note(path, { path, updatedAt: Date.now() });
-    };
+    return () => this.restore(kept);
+  }
+
+  /** Brings a deleted file back, with its history and comments. Never overwrites. */
+  async restore(kept: DeletedRecord): Promise<void> {
+    const { path, documentId, notes } = kept;
+    if (!(await this.deleted.has(kept))) {
+      if (this.listing.files.has(path)) return;
+      throw new ProjectError(`“${path}” is no longer among the recently deleted files.`);
+    }
+    await this.checkFree(path);
+    const [left, bytes] = [this.listing.records.get(path), await this.deleted.bytesOf(kept)];
+    if (left && left.id !== documentId) await this.setAside(left);
+    await (await this.notes).putBack(path, notes);
+    if (bytes) await this.home.write(path, bytes, null);
+    if (documentId) await this.place({ id: documentId }, path);
+    this.listing.note(path, { path, updatedAt: Date.now() });
+    await this.deleted.drop(kept);
   }
 
   /** Readies a session of this folder before anything else gets it. */
@@ -288,7 +314,7 @@ export class Folder {
     }
   }
 
-  private async place({ id }: DocumentRecord, path: string): Promise<void> {
+  private async place({ id }: { id: string }, path: string): Promise<void> {
     await this.host.documents.place(id, path);
     await this.listing.readRecord(id);
   }

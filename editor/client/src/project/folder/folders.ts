@@ -44,7 +44,7 @@ export class Folders {
     previous?.listing.close();
     this.current.value = folder;
     // Neither holds up the first document.
-    void this.dropLongDeleted(record.id).catch(() => {});
+    void this.eraseDeleted(record.id, Date.now() - DELETED_ARE_KEPT_MS).catch(() => {});
     folder.listing.failure.subscribe((failure) => failure || void folder.saveLeftovers());
     return folder;
   }
@@ -75,11 +75,8 @@ export class Folders {
     try {
       for (const record of records) unlocks.push(await lockDocument(this.host, record.id));
       for (const record of records) await this.host.documents.remove(record.id);
-      await Promise.all([
-        this.database.delete("files", keysOf(id)),
-        this.database.delete("chats", keysOf(id)),
-        this.database.delete("folders", id),
-      ]);
+      for (const store of ["files", "deleted", "chats"] as const) await this.database.delete(store, keysOf(id));
+      await this.database.delete("folders", id);
     } catch (error) {
       throw error instanceof ProjectError ? new ProjectError("That folder is in use in another tab.") : error;
     } finally {
@@ -126,11 +123,12 @@ export class Folders {
     if (!(await this.showWithoutList(folder).catch(() => false))) await folder.showAny();
   }
 
-  private async dropLongDeleted(project: string): Promise<void> {
+  /** Erases the browser's copies of the files that were deleted until then, with their history. */
+  async eraseDeleted(project: string, until: number): Promise<void> {
+    await this.database.delete("deleted", IDBKeyRange.bound([project], [project, until, []]));
     for (const { id, path } of await this.host.documents.list(project)) {
       const [top, time] = path.split("/");
-      if (top === DELETED_FOLDER && Date.now() - Number(time) > DELETED_ARE_KEPT_MS)
-        await this.host.documents.remove(id);
+      if (top === DELETED_FOLDER && Number(time) <= until) await this.host.documents.remove(id);
     }
   }
 }

@@ -24,6 +24,9 @@ import { asRefusal, loosePlace, type Place, placeInFolder, withSessions } from "
 import { plainPath } from "./reach";
 import { removeLoose } from "./remove-loose";
 
+const FROM_FOLDER = "For 30 days, File > Recently deleted brings it back.";
+const LOOSE = "Only Undo in the notice brings it back, and not after a reload.";
+
 const exists = (message: string) => new ToolError("DOCUMENT_EXISTS", `${message} Nothing changed.`);
 
 /** Throws unless a document can be put there. Without a folder that is among the loose ones, which have only names. */
@@ -178,7 +181,7 @@ export async function deleteDocument(
     const { id, state } = await withSessions([place], async ([session]) => session as DocumentSession);
     await lifetime.confirm({
       title: `${call.caller.name} wants to delete “${place.record?.path ?? document}”`,
-      detail: args.note,
+      detail: [folder ? FROM_FOLDER : LOOSE, args.note].filter(Boolean).join(" "),
       change: state.doc.length ? difference(state.doc, Text.empty) : undefined,
     });
     lifetime.checkAlive();

@@ -31,6 +31,7 @@ export function Leaving({ app, account }: { app: App; account?: Account }) {
           <p>Your documents stay in this browser until you sign in again. The server has no copy.</p>
           <label class="check">
             <input type="checkbox" name="erase" /> Erase them, with their history. This cannot be undone.
+            Files on your disk stay.
           </label>
         </Prompt>
       )}

@@ -93,12 +93,13 @@ export class FileActions {
     const paths = filesIn(node);
     if (node.children && paths.length) {
       const place = folder.isOnDisk ? "your disk" : "this browser";
-      const text = `This deletes its ${counted(paths.length, "file")} from ${place}. You can undo that until you close the folder or reload the page.`;
+      const text = `This deletes its ${counted(paths.length, "file")} from ${place}. For 30 days, File > Recently deleted brings them back.`;
       const question = { title: `Delete “${node.name}”?`, text, action: "Delete", danger: true };
       if (!(await app.dialogs.confirm(question))) return;
     }
     const neighbour = explorer.neighbourOf(node);
     const shown = folder.pathOf(app.project.shown.peek());
+    const along = { deletedAt: Date.now(), subfolder: node.children && node.path };
     const undos = new Set<() => Promise<void>>();
     const undo = async () => {
       await attemptAll([...undos], (each) => each().then(() => undos.delete(each)), "brought back");
@@ -107,7 +108,7 @@ export class FileActions {
     };
     await folder.leave(paths);
     try {
-      await attemptAll(paths, async (path) => undos.add(await folder.remove(path)), "deleted");
+      await attemptAll(paths, async (path) => undos.add(await folder.remove(path, along)), "deleted");
       explorer.removeEmptyFolder(node);
       explorer.selected.value = neighbour;
     } finally {
@@ -212,7 +213,11 @@ export class FileActions {
 }
 
 /** One failure keeps nothing from the rest. */
-async function attemptAll<Item>(items: Item[], action: (item: Item) => unknown, done: string): Promise<void> {
+export async function attemptAll<Item>(
+  items: Item[],
+  action: (item: Item) => unknown,
+  done: string,
+): Promise<void> {
   const problems: string[] = [];
   for (const item of items) {
     try {

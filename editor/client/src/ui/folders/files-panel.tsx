@@ -1,15 +1,17 @@
 import "./folders.css";
 import { useSignal } from "@preact/signals";
-import { ChevronsDownUp, Ellipsis, FilePlus, FileSearch, FolderPlus } from "lucide-preact";
+import { ChevronsDownUp, FilePlus, FileSearch, FolderPlus } from "lucide-preact";
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import type { Folder } from "../../project/folder/folder";
 import type { App } from "../app";
 import { IconButton } from "../common/icon-button";
 import { Menu, type MenuItem } from "../frame/menu";
+import { MenuButton } from "../frame/menu-button";
 import { explorerOf } from "./explorer";
 import { FileActions } from "./file-actions";
 import { FileTree, folderAt } from "./file-tree";
 import { quickOpen } from "./quick-open";
+import { showDeleted } from "./recently-deleted";
 import type { TreeNode } from "./tree";
 
 function menuOf(app: App, folder: Folder, actions: FileActions, node: TreeNode): MenuItem[][] {
@@ -26,7 +28,10 @@ function menuOf(app: App, folder: Folder, actions: FileActions, node: TreeNode):
           { title: "Delete", keys: "Del", run: () => actions.remove(node) },
         ]
       : [{ title: "Close folder", run: () => app.project.folders.close() }],
-    ...(latest ? [[{ ...latest, keys: "Mod-z" }]] : []),
+    [
+      ...(latest ? [{ ...latest, keys: "Mod-z" }] : []),
+      { title: "Recently deleted…", run: () => showDeleted(app, folder) },
+    ],
   ];
 }
 
@@ -46,15 +51,11 @@ export function FilesPanel({ app, folder }: { app: App; folder: Folder }) {
     menu.value = { node, at };
   }
 
+  const focusTree = () => document.querySelector<HTMLElement>(".file-tree, .files-panel button")?.focus();
+
   function closeMenu(refocus: boolean): void {
     menu.value = null;
-    if (refocus) document.querySelector<HTMLElement>(".file-tree, .files-panel button")?.focus();
-  }
-
-  function toggleMenu({ currentTarget }: MouseEvent): void {
-    const { left, bottom } = (currentTarget as Element).getBoundingClientRect();
-    if (menu.value) closeMenu(true);
-    else showMenu(selected(), { x: left, y: bottom + 4 });
+    if (refocus) focusTree();
   }
 
   const tool = (Icon: typeof FileSearch, label: string, action: () => unknown) => (
@@ -70,12 +71,11 @@ export function FilesPanel({ app, folder }: { app: App; folder: Folder }) {
           explorer.expanded.value = new Set();
           explorer.selected.value = "";
         })}
-        <IconButton
-          Icon={Ellipsis}
+        <MenuButton
+          shell={shell}
           label="More actions"
-          aria-haspopup="menu"
-          aria-expanded={menu.value !== null}
-          onClick={toggleMenu}
+          items={() => menuOf(app, folder, actions, selected())}
+          refocus={focusTree}
         />
       </div>
       {failure && (

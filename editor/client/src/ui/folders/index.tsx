@@ -40,6 +40,13 @@ export function install(app: App): void {
       run: toField(async () => (await import("./quick-open")).quickOpen(app)),
     },
     {
+      menu: "file",
+      group: "folder",
+      title: "Recently deleted…",
+      enabled,
+      run: async () => (await import("./recently-deleted")).showDeleted(app, current.peek() as Folder),
+    },
+    {
       menu: "edit",
       group: "find",
       title: "Find in folder…",

@@ -121,18 +121,14 @@ export class FolderNotes {
     if (files.size) this.settle();
   }
 
-  /** For a document that is being deleted. Gives the function that brings its notes back. */
-  removeAll(document: string): Promise<() => Promise<void>> {
-    return this.inTurn(async () => {
-      // The document is gone by now, so its undo must be given. Notes that stay behind do no harm.
-      const notes = [...readableIn(await this.read(document).catch(() => new Map()))];
-      await forEach(notes, ([name]) => this.remove(document, name)).catch(() => {});
-      return () =>
-        this.inTurn(async () => {
-          const present = await this.read(document);
-          await forEach(notes, async ([name, note]) => present.has(name) || this.write(document, name, note));
-        });
-    });
+  /** For a document that has been deleted. Notes that stay behind do no harm. */
+  async removeAll(document: string, names: string[]): Promise<void> {
+    await forEach(names, (name) => this.remove(document, name)).catch(() => {});
+  }
+
+  async putBack(document: string, notes: Map<string, Note>): Promise<void> {
+    const present = await this.read(document);
+    await forEach([...notes], async ([name, note]) => present.has(name) || this.write(document, name, note));
   }
 
   /** Gives the notes of a file that is gone to the one of these that has most of their passages, and no notes itself. */

@@ -4,7 +4,8 @@ import type { Preferences } from "../../../storage/preferences";
 import type { DocumentSession } from "../../session";
 import type { DiskSync } from "../disk-sync";
 import type { Listing } from "../listing";
-import { FolderNotes } from "./folder-notes";
+import { FolderNotes, readableIn } from "./folder-notes";
+import type { Note } from "./format";
 import { NotesSync } from "./notes-sync";
 
 /** Keeps a folder's comments and suggestions in its `NOTES_FOLDER`, with which they reach other computers. */
@@ -41,8 +42,16 @@ export class TravellingNotes {
     return this.files.inTurn(() => this.files.move(from, to));
   }
 
-  /** Gives the function that brings them back. */
-  remove(document: string): Promise<() => Promise<void>> {
-    return this.files.removeAll(document);
+  /** By the names of their files. */
+  of(document: string): Promise<Map<string, Note>> {
+    return this.files.inTurn(() => this.files.read(document).then(readableIn));
+  }
+
+  remove(document: string, names: string[]): Promise<void> {
+    return this.files.inTurn(() => this.files.removeAll(document, names));
+  }
+
+  putBack(document: string, notes: Map<string, object>): Promise<void> {
+    return this.files.inTurn(() => this.files.putBack(document, notes as Map<string, Note>));
   }
 }

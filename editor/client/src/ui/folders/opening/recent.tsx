@@ -23,7 +23,7 @@ async function lossOf({ project }: App, { id, kind }: FolderRecord): Promise<str
   const warning = unsaved.length
     ? `The latest text of ${namesOf(unsaved, "document")} may be only in this browser, and will be lost. `
     : "";
-  return `${warning}The files on your disk stay. Their history and the marks of changes to review will be erased from this browser.`;
+  return `${warning}The files on your disk stay. Their history, the marks of changes to review and the copies of deleted files will be erased from this browser.`;
 }
 
 async function forget(app: App, record: FolderRecord): Promise<void> {
