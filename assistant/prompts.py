@@ -58,17 +58,22 @@ def rewrite_request(task: Rewrite) -> str:
     passage = task.passage
     if task.continues:
         return f"{tagged('text', passage.before + passage.text)}\n\n{task.instruction}"
-    return f"{_surroundings(passage)}{task.instruction}\n\n{tagged('passage', passage.text.strip())}"
+    return f"{_gap(passage)}{task.instruction}\n\n{tagged('passage', passage.text.strip())}"
 
 
 def tagged(name: str, text: str) -> str:
     return f"<{name}>\n{text}\n</{name}>"
 
 
-def _surroundings(passage: Passage) -> str:
-    """The rest of its paragraph, which the new words have to fit. Whole paragraphs need none."""
-    before = passage.before.rpartition("\n")[2][-SURROUNDING_CHARACTERS:]
-    after = "" if passage.text.endswith("\n") else passage.after.partition("\n")[0][:SURROUNDING_CHARACTERS]
+def surroundings(passage: Passage) -> tuple[str, str]:
+    """The rest of its first and last lines, which the new words have to fit."""
+    before = "" if passage.text.startswith("\n") else passage.before.rpartition("\n")[2]
+    after = "" if passage.text.endswith("\n") else passage.after.partition("\n")[0]
+    return before[-SURROUNDING_CHARACTERS:], after[:SURROUNDING_CHARACTERS]
+
+
+def _gap(passage: Passage) -> str:
+    before, after = surroundings(passage)
     if not any(character.isalpha() for character in before + after):
         return ""
     return f"The passage fills the gap in this text, which stays as it is: {before}[…]{after}\n\n"

@@ -18,6 +18,7 @@ def found(reply, *arguments, **fields):
         "```\nThe rain.\n```",
         "```markdown\nThe rain.\n```",
         "<passage>\nThe rain.\n</passage>",
+        "<p>The rain.</p>",
         "Here is the corrected passage:\n\nThe rain.",
         'Sure! Here\'s a shorter version:\n\n"The rain."',
         "**Corrected text:**\nThe rain.",
@@ -48,6 +49,7 @@ def test_wrappers_come_off_and_the_passages_white_space_stays(reply):
         ("We need eggs and milk.", "Shopping list:\n\n- eggs\n- milk"),
         ("<think>Teh tag</think> stays", "<think>The tag</think> stays"),
         ("Close it wiht </think>.", "Close it with </think>."),
+        ("<p>Teh rain.</p>", "<p>The rain.</p>"),
         ("<svg><text>Teh</text></svg>", "<svg><text>The</text></svg>"),
     ],
 )
@@ -58,6 +60,27 @@ def test_what_the_passage_really_has_stays(passage, reply):
 def test_a_wrapper_comes_off_a_passage_that_has_its_own():
     assert found("````markdown\n```py\nprint(1)\n```\n````", "```py\npirnt(1)\n```") == "```py\nprint(1)\n```"
     assert found("<think>Hm.</think>Write <think>.", "Wirte <think>.") == "Write <think>."
+
+
+def test_a_wrapper_that_the_writer_asked_for_stays():
+    assert found("“Rain.”", "Rain.", "Put it in quotes") == "“Rain.”"
+    assert found("```\nls\n```", "ls", "Make this a code block") == "```\nls\n```"
+
+
+@pytest.mark.parametrize(
+    ("before", "passage", "after", "reply", "new"),
+    [
+        ("Then we ", "got teh mail", " from the bank.", "Then we got the mail.", "got the mail"),
+        ("Then we ", "got teh mail", " from the bank.", "we got the mail from the bank.", "got the mail"),
+        ("It rained. ", "We lfet.", " It was late.", "It rained. We left. It was late.", "We left."),
+        ("We ", "lfet", ". It was late.", "left.", "left"),
+        ("It was very ", "very lnog", "", "very long.", "very long."),
+        ("It is a ", "lot", "", "amount", "amount"),
+        ("", "Ask Dr.", " who knows.", "See Dr.", "See Dr."),
+    ],
+)
+def test_the_text_around_the_passage_is_not_doubled(before, passage, after, reply, new):
+    assert found(reply, passage, before=before, after=after) == new
 
 
 @pytest.mark.parametrize("reply", [" \n", '""', "```\n```", "<think>It never ends", "Here is the new text:"])
