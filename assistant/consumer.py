@@ -103,6 +103,8 @@ class AssistantConsumer(SignedInSocket):
                 model = operators_model.endpoint()
                 if provider := frame.provider or (model and model.provider):
                     llm.warm(provider)
+                # A new day's allowance is announced by nobody.
+                spawn(self.channel_layer.send(self.channel_name, {"type": "offers.changed"}))
             case ListModels():
                 self._begin(frame.id, partial(_list_models, frame))
             case Start():

@@ -34,6 +34,8 @@ class Endpoint:
     """The writer may learn neither its address nor anything that it says in an error."""
     timeout_seconds: float = TIMEOUT_SECONDS
     """The longest that the model may be silent."""
+    max_characters: int | None = None
+    """The most that one run may send, over all its steps."""
 
     @property
     def name(self) -> str:

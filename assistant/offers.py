@@ -9,7 +9,7 @@ from .agents import standalone
 from .choice import Choice
 from .listening import remote
 
-# Each is given the account's ID. It is asked on hello and after `announce_offers`, and never for a run.
+# Each is given the account's ID. It is asked on hello, `Warm` and `announce_offers`, never for a run.
 SOURCES: list[Callable[[Worker, str], Awaitable[list[Choice]]]] = [
     operators_model.choices,
     standalone.choices,

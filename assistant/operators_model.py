@@ -14,6 +14,9 @@ from .endpoints import ADDRESSES, COMPANIES, Endpoint, host_of
 from .protocol import Offer
 from .run import Run, RunFailed
 
+# The allowance counts runs, so what one can cost must have a bound too.
+MAX_RUN_CHARACTERS = 1_000_000
+
 
 def endpoint() -> Endpoint | None:
     if not settings.ASSISTANT_MODEL:
@@ -26,6 +29,7 @@ def endpoint() -> Endpoint | None:
         settings.ASSISTANT_KEY,
         is_operators=True,
         timeout_seconds=settings.ASSISTANT_TIMEOUT,
+        max_characters=None if settings.STANDALONE else MAX_RUN_CHARACTERS,
     )
 
 

@@ -15,6 +15,7 @@ CUT = "The model's reply broke off before its end. Try again."
 EMPTY = "The model's reply was empty. Try again, or choose another model."
 ENDLESS = "The model went on writing without an end, so it was stopped. Try again, or choose another model."
 FILTERED = "The model declined to answer this. Reword the request, or choose another model."
+TOO_COSTLY = "This needs more of the server's model than one request may use. Ask for less at a time."
 TOO_MUCH_IN = "This is more text than the model can take. Select less, or start a new chat."
 TOO_MUCH_OUT = "The model reached its length limit before it had finished. Ask for less at a time."
 MAX_QUOTED_CHARACTERS = 300

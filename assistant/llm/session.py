@@ -58,6 +58,7 @@ class Session:
         self._endpoint, self._http = endpoint, http
         self._library = library_of(endpoint.provider)
         self._has_answered = False
+        self._characters_sent = 0
 
     async def reply(
         self,
@@ -67,11 +68,15 @@ class Session:
         max_characters: int = MAX_REPLY_CHARACTERS,
     ) -> ModelResponse:
         """Raises RunFailed unless the model finished it."""
+        sent = str(messages)
+        self._characters_sent += len(sent)
+        if (most := self._endpoint.max_characters) and self._characters_sent > most:
+            raise RunFailed(failures.TOO_COSTLY)
         parameters = ModelRequestParameters(function_tools=list(tools))
         # Each step sends all that went before, which Anthropic caches only when asked.
         settings = ModelSettings(cache=bool(tools) and self._endpoint.provider == "anthropic")
         # Where the writer's text has such tags, those in the reply may be that text.
-        finds_thinking = "think>" not in str(messages)
+        finds_thinking = "think>" not in sent
         try:
             model = self._library.model(self._endpoint, self._http, finds_thinking)
             async with (

@@ -2,6 +2,7 @@ import asyncio
 import functools
 import socket
 import threading
+from datetime import date
 
 import pytest
 from asgiref.sync import sync_to_async
@@ -10,6 +11,7 @@ from websockets.exceptions import InvalidStatus
 from assistant import llm, offers
 from assistant.choice import Choice
 from assistant.consumer import CLOSE_BAD_FRAME, MAX_FRAME_CHARACTERS, MAX_RUNS
+from assistant.models import DailyUse
 from assistant.protocol import Offer, PermissionOption
 from relay.protocol.frames import CLOSE_SIGN_IN_CHANGED, CLOSE_SIGNED_OUT
 from relay.sockets.consumer import EXTENSION_ORIGIN
@@ -155,6 +157,19 @@ async def test_the_allowance_holds_across_workers(
         while assistant.offers["offers"][0]["requests_left"]:
             await assistant.next("offers")
     assert (await here.run(rewrite(), own()))["type"] == "done"
+
+    await DailyUse.objects.aupdate(day=date(2020, 1, 1))
+    await here.send("warm")
+    assert (await here.next("offers"))["offers"][0]["requests_left"] == 3
+
+
+async def test_one_run_can_cost_the_operator_only_so_much(assistant, tab, model, own):
+    tab.keep_echoing()
+    task = conversation("a" * 400_000)
+    model.otherwise = lambda request: calls("read_document") if len(request.results) < 2 else says("Fine.")
+    assert "than one request may use" in (await assistant.run(task))["message"]
+    assert len(model.requests) == 2
+    assert (await assistant.run(task, own()))["type"] == "done"
 
 
 async def test_an_answerer_can_ask_the_writer(open_assistant, site, writer, monkeypatch):
