@@ -72,6 +72,31 @@ def test_what_is_converted_and_what_stays_as_it_is(tab):
     assert not [url for url in requested if "a.example" in url]
 
 
+def test_a_copy_from_the_preview_comes_back_as_it_was_written(tab):
+    passage = "So $x^2$ and [this](other.md).\n\n- [x] Done\n\n![Map](https://a.example/m.png) ![Us](us.png)"
+    source = f"Before[^1]\n\n{passage}\n\nAfter\n\n[^1]: Note"
+    copy(tab, {"plain": ""})
+    tab.open(source)
+    expect(tab.page.locator(".prose .katex")).to_be_visible()
+    tab.page.get_by_role("button", name="Export", exact=True).click()
+    tab.page.get_by_role("menuitem", name="Copy as rich text").click()
+    expect(tab.page.get_by_text("Copied the document as rich text.")).to_be_visible()
+    tab.press("Control+End", "Enter", "Enter", "Control+v")
+    shows(tab, f"{source}\n\n{source}")
+
+    tab.page.locator(".preview-pane").focus()
+    tab.page.evaluate("""() => {
+        const paragraphs = document.querySelectorAll(".prose > p, .prose > :not(ul) > p");
+        getSelection().setBaseAndExtent(paragraphs[1], 0, paragraphs[3].firstChild, 5);
+    }""")
+    tab.press("Control+c")
+    tab.open("")
+    tab.content.focus()
+    tab.press("Control+v")
+    tab.until(tab.shown)
+    assert tab.shown() == f"{passage}\n\nAfter"
+
+
 def test_without_the_converter_the_words_still_arrive(tab):
     tab.page.route(CONVERTER, lambda route: route.abort())
     tab.open("")

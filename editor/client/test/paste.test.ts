@@ -1,4 +1,5 @@
 import fc from "fast-check";
+import { renderToString } from "katex";
 import { describe, expect, test } from "vitest";
 import { createState } from "../src/state/document";
 import { reader } from "../src/text/dialect";
@@ -108,8 +109,22 @@ describe("HTML becomes Markdown", () => {
       `<table><caption>T</caption><tr><td colspan="2"><p><b>a</b></p></td></tr><tr><td><p>b</p><p>c</p></td><td><ul><li>d</li></ul></td></tr></table>`,
       "T\n\n| a      |     |\n| ------ | --- |\n| b<br>c | • d |",
     ],
+    [
+      "a formula in a cell",
+      '<table><tr><td><math alttext="|x"></math></td><td>b</td></tr></table>',
+      "| $\\vert{}x$ | b |\n| ---------- | - |",
+    ],
     ["one cell", "<google-sheets-html-origin><table><tr><td><i>7</i></td></tr></table>", "*7*"],
   ])("%s", (_name, html, markdown) => expect(converted(html)).toBe(markdown));
+
+  test.each([
+    "x_1^{10}-\\frac{a}{\\sqrt{b+1}}",
+    "\\hat{x}\\mathbb{R}\\{\\sqrt[3]{2}\\}\\text{if}",
+    "\\begin{matrix}a & b \\\\ c & d\\end{matrix}",
+  ])("a formula that Chromium copied without its source: %s", (tex) => {
+    const html = renderToString(tex).replace(/<annotation.*<\/annotation>/, "");
+    expect(converted(html)).toBe(`$${tex}$`);
+  });
 
   test("text reads as it did, whatever marks it holds", () => {
     const signs = [..."*_`~$[]()<>&#!|\\=%:^+-. 1a", "==", "%%", ":::", "[^", "[[", ":tada:", "&amp;"];

@@ -54,6 +54,8 @@ export async function portablePage(doc: Text, title: string, sources: Sources): 
 export async function pastablePage(doc: Text, title: string, sources: Sources): Promise<string> {
   const article = await portableArticle(doc, sources);
   for (const link of article.querySelectorAll("a[href^='#']")) link.replaceWith(...link.childNodes);
+  // Its plain text is the source, which a paste into the editor should take instead.
+  article.dataset.plainIsMarkdown = "true";
   return page(article, title, "");
 }
 

@@ -1,11 +1,11 @@
 // Takes out what a reader of the page doesn't see, and gives plain tags to what programs say in their own ways.
 import type { Element, ElementContent, Root } from "hast";
 import { classesOf, element, elementsIn, isTag, rewrite, styleOf, textIn } from "./elements";
+import { formulaIn } from "./formulas";
 
 const NOT_TEXT = /^(?:script|style|noscript|template|button|select|svg|xml|title|meta|link|base)$/;
 /** For screen readers, Wikipedia's edit links, and the end of a paragraph in Word for the web. */
 const UNSEEN_CLASS = /\b(?:sr-only|visually-hidden|mw-editsection|EOP|Apple-interchange-newline)\b/;
-const HOLDS_FORMULA = /(?<!\S)(?:katex|katex-display|mwe-math-element)(?!\S)/;
 const LINK_TO_HEADING = /^[#¶§🔗\s\u200b]*$/u;
 const LANGUAGE = /\b(?:language|lang|highlight-source|highlight)-([\w+#]+)/;
 
@@ -29,13 +29,13 @@ export function applyClassStyles(root: Root): void {
   }
 }
 
-function formulaIn(node: Element): Element | undefined {
-  if (node.tagName !== "math" && !HOLDS_FORMULA.test(classesOf(node))) return undefined;
-  const inside = [node, ...elementsIn(node)];
-  const source = inside.find(({ properties }) => properties.encoding === "application/x-tex");
-  const isDisplayed = inside.some(({ properties }) => properties.display === "block");
-  const tex = source && textIn(source).trim().replace(/\s+/g, " ");
-  return tex ? element("formula", [{ type: "text", value: tex }], { isDisplayed }) : undefined;
+/** The preview's stand-in for a picture that it can't or may not show. */
+function pictureFor(node: Element): Element | undefined {
+  if (classesOf(node) !== "absent-image") return undefined;
+  const button = node.children.find((child) => isTag(child, /^button$/));
+  const src = String(node.properties.dataAddress ?? button?.properties.title ?? "");
+  const description = node.children.filter((child) => child !== button);
+  return element("img", [], { src, alt: description.map(textIn).join("") });
 }
 
 function isUnseen(node: Element): boolean {
@@ -54,8 +54,8 @@ const isPicture = ({ tagName }: Element) => tagName === "img";
 function dropUnseen(parent: Element): void {
   parent.children = parent.children.flatMap((child): ElementContent[] => {
     if (child.type !== "element") return child.type === "text" ? [child] : [];
-    const formula = formulaIn(child);
-    if (formula) return [formula];
+    const meant = formulaIn(child) ?? pictureFor(child);
+    if (meant) return [meant];
     if (isUnseen(child)) return [];
     dropUnseen(child);
     return [child];
@@ -69,7 +69,7 @@ function plainTags(node: Element): ElementContent[] | undefined {
     return [element(`h${Math.min(6, Number(properties.ariaLevel) || 1)}`, children)];
   if (classes === "MsoTitle") return [element("h1", children)];
   if (/^Mso(?:Intense)?Quote$/.test(classes)) return [element("blockquote", [element("p", children)])];
-  if (/\bListContainerWrapper\b/.test(classes) || tagName === "math") return children;
+  if (/\bListContainerWrapper\b/.test(classes)) return children;
   if (tagName === "img" && /emoji/i.test(classes) && properties.alt)
     return [{ type: "text", value: String(properties.alt) }];
   // Sites name the language on the code, on its block, or on what holds that.

@@ -99,7 +99,13 @@ const hasParagraphs = ({ children }: ListItem) => children.slice(1).some(({ type
 
 function tidy(node: Nodes): void {
   if (!("children" in node)) return;
-  if (node.type === "tableCell") node.children = asOneLine(node.children);
+  if (node.type === "tableCell") {
+    node.children = asOneLine(node.children);
+    // A bar in a formula would end the cell.
+    visit(node, "html", (formula) => {
+      formula.value = formula.value.replace(/\\?\|/g, (bar) => (bar === "|" ? "\\vert{}" : "\\Vert{}"));
+    });
+  }
   const children: RootContent[] = [];
   let gap = "\n";
   for (const child of node.children.flatMap<RootContent>((each) =>
@@ -133,7 +139,7 @@ function hasFormats(tree: Root): boolean {
 
 export interface Reading {
   tree: Root;
-  /** It is code from an editor or a terminal, or text that its HTML adds nothing to. */
+  /** It is code from an editor or a terminal, a document of our own, or text that its HTML adds nothing to. */
   isBetterPlain: boolean;
 }
 
@@ -143,6 +149,7 @@ export function readHtml(html: string): Reading {
   const body = elementsIn(root).find(({ tagName }) => /^(?:body|frameset)$/.test(tagName)) as Element;
   clearClutter(body);
   const tags = elementsIn(body).map(({ tagName }) => tagName);
+  const isOwnCopy = elementsIn(body).some(({ properties }) => properties.dataPlainIsMarkdown);
   const isTypewritten = isAllInCodeFont(body, false);
   nestLists(body);
   fitTables(body);
@@ -154,5 +161,5 @@ export function readHtml(html: string): Reading {
   const tree = toMdast({ type: "root", children: [body] }, { handlers, document: true }) as Root;
   tidy(tree);
   const isCode = isTypewritten && !tags.some((tag) => STRUCTURE.test(tag)) && Boolean(wordsOf(tree));
-  return { tree, isBetterPlain: isCode || !(hasFormats(tree) || tags.includes("p")) };
+  return { tree, isBetterPlain: isCode || isOwnCopy || !(hasFormats(tree) || tags.includes("p")) };
 }

@@ -1,4 +1,5 @@
 // From a tree of Markdown to its text, in the editor's dialect.
+import type { Token } from "markdown-it";
 import type { Root } from "mdast";
 import { gfmToMarkdown } from "mdast-util-gfm";
 import { type Options, toMarkdown } from "mdast-util-to-markdown";
@@ -20,16 +21,26 @@ const UNSAFE: Options["unsafe"] = [
   ...[":", "!", "?"].map((character) => ({ character, after: `\\${character}{2}`, atBreak: true })),
 ];
 
+function meaningOf(block: string): string {
+  const described = ({ type, attrs, info, children, content }: Token): unknown => [
+    type,
+    attrs,
+    info,
+    children?.map(described) ?? content,
+  ];
+  return JSON.stringify(reader.parse(block, {}).map(described));
+}
+
 /** The converter escapes whatever could be a mark anywhere. `snake_case` and `$5` are none, so they go bare. */
 function withoutNeedlessEscapes(block: string): string {
   const kinds = new Set(block.match(ESCAPE));
-  const meant = kinds.size ? reader.render(block) : "";
+  const meant = kinds.size ? meaningOf(block) : "";
   let text = block;
   for (const kind of kinds) {
     const bare = text.replace(ESCAPE, (found, code) =>
       found !== kind ? found : code ? String.fromCodePoint(Number.parseInt(code, 16)) : found.slice(1),
     );
-    if (reader.render(bare) === meant) text = bare;
+    if (meaningOf(bare) === meant) text = bare;
   }
   return text;
 }
