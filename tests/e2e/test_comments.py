@@ -1,6 +1,5 @@
 """Send to AI, and the threads that it starts."""
 
-
 from playwright.sync_api import expect
 
 from tests.support.accessibility import serious_violations

@@ -4,6 +4,7 @@ import zipfile
 
 from playwright.sync_api import expect
 
+from tests.support.account import Panel, new_address, sign_up
 from tests.support.menus import choose
 from tests.support.picked import PICKER, PrivateFolder
 
@@ -82,3 +83,31 @@ def test_an_imported_folder_is_exported_as_it_came_and_opens_again(tab, tmp_path
     page.locator("input[type=file]").first.set_input_files(exported)
     expect(page.get_by_text("Opened “Notes (2)”")).to_be_visible()
     tab.until(lambda: tab.shown().startswith("# Notes!"))
+
+
+def test_signing_out_first_gives_the_files_the_last_words_and_comments(new_profile, server):
+    profile = new_profile()
+    profile.add_init_script(PICKER)
+    tab = sign_up(profile.new_page(), server.url, new_address())
+    page, folder = tab.page, PrivateFolder(tab.page)
+    folder.put("README.md", b"One.\n")
+    choose(page, "File", "Open folder…")
+    tab.until(lambda: "README.md" in page.title())
+    # As if the writer were quicker than the pause after which a file is saved.
+    page.evaluate("""() => {
+        const real = setTimeout;
+        window.setTimeout = (action, delay) => real(action, delay >= 400 && delay <= 2000 ? 1e6 : delay);
+    }""")
+    tab.go_to_end_of(1)
+    tab.type(" Last.")
+    tab.press("Control+j")
+    tab.type("Why?")
+    tab.press("Enter")
+    panel = Panel(page)
+    panel.press("Sign out")
+    panel.root.get_by_label("Erase them").check()
+    panel.press("Sign out now")
+    page.wait_for_url("**/login/**")
+    assert folder.get("README.md") == b"One. Last.\n"
+    notes = "directoryAt(['Book', '.tablacognita', 'notes', 'README.md'])"
+    assert len(page.evaluate(f"async () => Array.fromAsync((await {notes}).keys())")) == 1

@@ -1,7 +1,7 @@
 """Real handles from the origin-private file system, since no test can drive a picker."""
 
 # The browser never asks about its private folders, so the page's storage says what the writer has allowed.
-PICKER = """
+PICKER = """if (isSecureContext) {
 window.directoryAt = async (names) => {
     let directory = await navigator.storage.getDirectory();
     for (const name of names) directory = await directory.getDirectoryHandle(name, { create: true });
@@ -20,7 +20,7 @@ for (const [kind, method] of [
         if (localStorage.withdrawn) throw new DOMException("Not allowed", "NotAllowedError");
         return real.apply(this, given);
     };
-}
+}}
 """
 PUT = """async ([names, bytes]) => {
     const name = names.pop();

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { lockDocument } from "../../src/project/loading";
 import { commentsField } from "../../src/state/comments";
 import { latestEdit } from "../../src/state/review";
 import { keep, listed, pending, replace, revert, suggest, typeAfter } from "../review/support";
@@ -214,4 +215,14 @@ test("deleting the document in view shows another of the folder, and a blank one
     shown.push(tab.folder.pathOf(tab.session));
   }
   expect(shown).toEqual(["a.md", "b.md", "part/c.md", null]);
+});
+
+test("a folder that another tab is using is not forgotten, and stays open", async () => {
+  const tab = await tabWithFolder({ "a.md": "A", "b.md": "B" });
+  const id = await tab.folder.withDocument("b.md", (session) => session.id);
+  await tab.project.settled();
+  const unlock = await lockDocument(tab.project, id);
+  await expect(tab.project.folders.forget("folder_1")).rejects.toThrow("in use in another tab");
+  expect([tab.folder?.id, tab.text]).toEqual(["folder_1", "A"]);
+  await unlock();
 });

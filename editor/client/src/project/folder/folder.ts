@@ -243,6 +243,16 @@ export class Folder {
     await sync.catchUp();
   }
 
+  /** Gives the files at once what they would get after a pause. A failure leaves it in the browser, as ever. */
+  async saveNow(): Promise<void> {
+    const notes = await this.notes;
+    const save = async (session: DocumentSession) => {
+      await this.syncOf(session)?.save();
+      await notes.syncOf(session)?.catchUp();
+    };
+    await Promise.allSettled([...this.host.sessions.map(save), this.host.settled()]);
+  }
+
   /** Writes what a tab that was closed too soon, or a disk that was full, has left only in the browser. */
   async saveLeftovers(): Promise<void> {
     await this.listing.ready;

@@ -69,18 +69,28 @@ export class Folders {
 
   /** Erases what the browser holds of a folder, unless another tab has one of its documents. Files on a disk stay. */
   async forget(id: string): Promise<void> {
-    if (this.current.peek()?.id === id) await this.close();
-    const records = await this.host.documents.list(id);
-    const unlocks: Unlock[] = [];
+    const unlocks = new Map<string, Unlock>();
+    const lockAll = async (except: DocumentSession[]) => {
+      const records = await this.host.documents.list(id);
+      for (const each of records.map((record) => record.id))
+        if (!unlocks.has(each) && !except.some((session) => session.id === each))
+          unlocks.set(each, await lockDocument(this.host, each));
+      return records;
+    };
     try {
-      for (const record of records) unlocks.push(await lockDocument(this.host, record.id));
+      // The others first, so that a refusal leaves the folder open.
+      await this.host.settled();
+      await lockAll(this.host.sessions);
+      if (this.current.peek()?.id === id) await this.close();
+      const records = await lockAll([]);
       for (const record of records) await this.host.documents.remove(record.id);
-      for (const store of ["files", "deleted", "chats"] as const) await this.database.delete(store, keysOf(id));
+      for (const store of ["files", "deleted", "chats"] as const)
+        await this.database.delete(store, keysOf(id));
       await this.database.delete("folders", id);
     } catch (error) {
       throw error instanceof ProjectError ? new ProjectError("That folder is in use in another tab.") : error;
     } finally {
-      await Promise.all(unlocks.map((unlock) => unlock()));
+      await Promise.all([...unlocks.values()].map((unlock) => unlock()));
     }
   }
 

@@ -71,6 +71,7 @@ export class Exit {
       // Leaving would cut the save off, and erasing would then take the only copy.
       if (await isAnyTabWriting())
         throw new Error("A save is under way in this or another tab. Try again when it has ended.");
+      await this.saveFolder();
       await request();
       if (erase) await eraseAccount(accountId).catch((error) => this.reportNotErased(error));
     };
@@ -101,8 +102,13 @@ export class Exit {
     });
   }
 
+  private async saveFolder(): Promise<void> {
+    await this.editor?.project.folders.current.peek()?.saveNow().catch(reportError);
+  }
+
   /** The documents whose text is neither in the browser's storage nor in a file. */
   private async unstored(): Promise<DocumentSession[]> {
+    await this.saveFolder();
     const { sessions } = (this.editor as Editor).project;
     const writes = await Promise.allSettled(sessions.map((session) => session.stored()));
     return sessions.filter(
