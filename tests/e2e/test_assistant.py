@@ -105,7 +105,10 @@ def test_a_thread_is_answered_stopped_retried_and_reaches_no_mcp_client(site, ta
 def test_quick_actions_change_only_their_passage(tab, model):
     name = tab.open("Teh end.\n\nTeh end.\n")
     select_line(tab, 3)
-    tab.press("Control+.")
+    # A shortcut sends nothing before the page has said where it goes.
+    tab.press("Control+Alt+Enter")
+    expect(tab.page.get_by_label("New thread")).to_contain_text(f"Goes to {GOES_TO}")
+    tab.press("Escape", "Control+.")
     expect(tab.page.get_by_role("menu")).to_contain_text(f"Goes to {GOES_TO}")
     fixing = says("The end.", ending="stall")
     model.will(fixing)
@@ -179,8 +182,9 @@ def test_a_chat_stays_with_its_document_and_is_the_same_in_two_tabs(tab, model):
     tab.until(lambda: len(model.requests) == 2)
     assert json.loads(model.requests[1].results[0])["document"] == name
     assert tab.shown() == "We leave at dawn.\n"
-    open_panel(tab.page, "Documents").get_by_text(name).click()
-    expect(open_panel(tab.page, "Chat").locator("em")).to_have_text("noon")
+    expect(tab.page.get_by_text(f"scripted has answered in the chat of “{name}”")).to_be_visible()
+    button(tab.page, "Show").click()
+    expect(chat.locator("em")).to_have_text("noon")
     assert not serious_violations(tab.page)
     button(chat, "Show changes").click()
     expect(tab.content).to_be_focused()
@@ -254,3 +258,32 @@ def test_a_request_waits_for_the_set_up_and_the_key_goes_on_sign_out(site, tab, 
     tab.until(lambda: tab.shown() == "The end.\n\nWhy?\n")
     assert {it.headers["authorization"] for it in model.requests} == {f"Bearer {key}"}
     expect(tab.page.locator(".thread")).to_have_count(1)
+
+
+def test_an_agents_question_finds_the_writer_with_the_chat_closed(tab):
+    """The scripted model asks nothing, so this test plays the server's side of the socket."""
+    heard, sockets = [], []
+
+    def say(**frame):
+        sockets[0].send(json.dumps(frame))
+
+    def hear(text):
+        heard.append(json.loads(text))
+        if heard[-1]["type"] == "hello":
+            say(type="offers", offers=[], providers=[], hosts=[])
+
+    tab.page.route_web_socket("**/ws/assistant", lambda it: (sockets.append(it), it.on_message(hear)))
+    tab.reload()
+    chat = open_panel(tab.page, "Chat")
+    tab.until(lambda: [it["type"] for it in heard] == ["hello", "warm"])
+    chat.get_by_label("Message").fill("Tidy up")
+    tab.press("Enter")
+    run = tab.until(lambda: heard[2:])[0]["id"]
+    button(chat, "Close panel").click()
+    options = [{"id": "y", "label": "Allow", "allows": True}, {"id": "n", "label": "Refuse", "allows": False}]
+    say(type="permission", id=run, question="q", title="Run <b>ls</b>", detail="ls -l", options=options)
+    button(tab.page, "Show").click()
+    expect(chat.get_by_role("alert")).to_have_text("scripted asks for permission: Run <b>ls</b>")
+    button(chat, "Refuse").click()
+    tab.until(lambda: {"type": "permit", "id": run, "question": "q", "option": "n"} in heard)
+    expect(chat.get_by_label("Permission")).to_have_count(0)

@@ -4,7 +4,7 @@ import type { Caller } from "../protocol/generated";
 import type { Offer, Offers, Start } from "../protocol/generated-assistant";
 import type { Conversation } from "../state/comments";
 import type { Services } from "../tools/context";
-import { choiceIn, ownModelIn } from "./choice";
+import { choiceIn, lastNamedIn, ownModelIn } from "./choice";
 
 export interface Answerer {
   name: string;
@@ -54,6 +54,18 @@ export class Answerers {
       ({ id, name }) => name === partner || (isUndecided && listeners.includes(id)),
     );
     return isLeft ? null : this.chosen.value;
+  }
+
+  /** The page has shown the writer that their text would go to this one. */
+  noteNamed(answerer: Answerer | null): void {
+    if (answerer?.address.kind === "offered")
+      lastNamedIn(this.services.preferences).value = answerer.recipient;
+  }
+
+  /** Whether the writer chose it, or has been shown it. A shortcut may come before either. */
+  isKnown({ recipient }: Answerer): boolean {
+    const { preferences } = this.services;
+    return Boolean(choiceIn(preferences).peek()) || lastNamedIn(preferences).peek() === recipient;
   }
 
   /** Nobody would answer, and the writer has not said that an MCP client will come. */

@@ -70,6 +70,8 @@ export class Chat {
     await this.database.delete("chats", keysOf(this.owner));
     await this.announce();
     return async () => {
+      if (this.about === "document" && !(await this.database.getKey("documents", this.owner)))
+        throw new Error("That chat's document has been deleted.");
       await Promise.all(exchanges.map((each) => this.database.put("chats", each, [this.owner, each.id])));
       await this.announce();
     };
@@ -100,7 +102,8 @@ export class Chat {
       turns,
       passage: asked.passage,
     } as const;
-    const run = this.runner.start({ session, answerer, task: () => ({ ...task, about: this.about }) });
+    const { about } = this;
+    const run = this.runner.start({ session, answerer, place: { about }, task: () => ({ ...task, about }) });
     run.update({ edits });
     const exchange = { ...asked, reply: run.reply.peek() };
     this.current.value = { exchange, run };

@@ -20,7 +20,17 @@ export function ownModelIn(preferences: Preferences): Signal<StoredModel | null>
   return preferences.shared<StoredModel | null>("assistant-model", null);
 }
 
+export function chatAboutIn(preferences: Preferences): Signal<"document" | "project"> {
+  return preferences.ofTab<"document" | "project">("chat-about", "document");
+}
+
+/** The recipient that the page last named, for a writer who has chosen nobody. */
+export function lastNamedIn(preferences: Preferences): Signal<string> {
+  return preferences.shared("assistant-named", "");
+}
+
 /** The choice stays, so that no text goes to the server's model in place of the writer's own. */
 export function forgetKey(preferences: Preferences): void {
-  ownModelIn(preferences).value = null;
+  const stored = ownModelIn(preferences);
+  if (stored.peek()?.model.key) stored.value = null;
 }

@@ -7,6 +7,7 @@ import { QuickActions } from "./quick-actions";
 import { Runner } from "./runner";
 import { AssistantSocket } from "./socket";
 import { Threads } from "./threads";
+import type { Place } from "./unseen";
 
 export class Engine {
   readonly runner: Runner;
@@ -18,9 +19,10 @@ export class Engine {
     services: Services,
     connection: Pick<Connection, "sessionId" | "status">,
     answerers: Answerers,
+    show: (place: Place) => unknown,
   ) {
     const socket = new AssistantSocket(services.preferences.accountId, answerers.offers);
-    this.runner = new Runner(services, answerers, socket, connection.sessionId);
+    this.runner = new Runner(services, answerers, socket, connection.sessionId, show);
     this.threads = new Threads(this.runner);
     this.quickActions = new QuickActions(this.runner);
     // A cut cable closes nothing, and only the relay's socket listens for the silence.

@@ -9,6 +9,7 @@ import type { Services } from "../tools/context";
 import type { Action } from "./actions";
 import { Answerers } from "./answerers";
 import type { Engine } from "./engine";
+import type { Place } from "./unseen";
 
 export class Assistant implements Taker {
   readonly answerers: Answerers;
@@ -19,6 +20,8 @@ export class Assistant implements Taker {
   readonly waiting = new Map<string, { documentId: string; action?: Action }>();
   /** The thread under which the set-up shows. */
   readonly setUpAt = signal<string | null>(null);
+  /** Takes the writer to a thread or a chat. The page sets it. */
+  show: (place: Place) => unknown = () => {};
 
   constructor(
     private readonly services: Services,
@@ -30,7 +33,9 @@ export class Assistant implements Taker {
 
   async load(): Promise<Engine> {
     const { Engine } = await import("./engine");
-    const engine = this.engine.peek() ?? new Engine(this.services, this.connection, this.answerers);
+    const engine =
+      this.engine.peek() ??
+      new Engine(this.services, this.connection, this.answerers, (place) => this.show(place));
     this.engine.value = engine;
     return engine;
   }

@@ -79,7 +79,9 @@ export class QuickActions {
       run,
     };
     this.jobs.value = [...this.jobs.peek(), job];
-    void run.ended.then(({ status }) => status === "failed" || this.dismiss(job));
+    void run.ended.then(({ status }) => {
+      this.jobs.value = this.jobs.peek().filter((each) => each !== job || status === "failed");
+    });
     return job;
   }
 

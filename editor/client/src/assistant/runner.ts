@@ -11,11 +11,14 @@ import { addressOf } from "../tools/naming";
 import type { Answerer, Answerers } from "./answerers";
 import { Run } from "./run";
 import type { AssistantSocket } from "./socket";
+import { type Place, tellIfUnseen } from "./unseen";
 
 export interface Request {
   session: DocumentSession;
   /** Whoever the page named when the writer asked. */
   answerer: Answerer;
+  /** Where it shows, if that can be out of sight. */
+  place?: Omit<Place, "documentId">;
   /** Called at the last moment, so that it has the text as it is then. */
   task(): Start["task"];
   /** Does what is left to do with the answer. If it throws, the run has failed. */
@@ -29,6 +32,7 @@ export class Runner {
     readonly answerers: Answerers,
     readonly socket: AssistantSocket,
     private readonly tab: string,
+    private readonly show: (place: Place) => unknown,
   ) {}
 
   /** The writer is about to ask. A server that can't be reached is reported when they do. */
@@ -55,7 +59,10 @@ export class Runner {
   /** The document stays open until the run has ended, and so no other tab can have it meanwhile. */
   start(request: Request): Run {
     const run = new Run(request.answerer.name);
-    void this.services.project.holding(request.session, () => run.ended);
+    const { session, place } = request;
+    void this.services.project.holding(session, () => run.ended);
+    if (place)
+      tellIfUnseen(this.services, run, session, place, () => this.show({ ...place, documentId: session.id }));
     this.carryOut(run, request).then(
       () => run.end({ status: "done" }),
       (error: Error) => run.fail(error.message),

@@ -44,6 +44,7 @@ export class Threads {
     const run = this.runner.start({
       session,
       answerer,
+      place: { thread: id },
       task() {
         const { anchor, conversation } = present() as Thread;
         const passage = passageAt(session.state.doc, anchor);

@@ -20,7 +20,7 @@ export function install(app: App): void {
   });
 
   const Hint = () =>
-    hintDone.value ? null : (
+    hintDone.value || app.assistant.answerers.chosen.value ? null : (
       <span class="connect-hint">
         <button type="button" popovertarget={PANEL_ID}>
           <Plug size={14} /> Connect your AI

@@ -3,6 +3,7 @@ import { SquarePen } from "lucide-preact";
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { Chat } from "../../assistant/chat";
+import { chatAboutIn } from "../../assistant/choice";
 import { passageAt } from "../../assistant/context";
 import type { Engine } from "../../assistant/engine";
 import { Library } from "../../library/library";
@@ -95,7 +96,7 @@ function ChatField({ app, chat, onSend }: { app: App; chat: Chat; onSend(): void
   const run = chat.current.value?.run;
   if (!answerer) return null;
   return (
-    <footer>
+    <footer data-entry>
       {passage && <Quote passage={passage} />}
       <MessageField
         id={`chat ${chat.owner}`}
@@ -171,13 +172,13 @@ function ChatView({ app, chat }: { app: App; chat: Chat }): VNode {
 
 function Chats({ app, engine }: { app: App; engine: Engine }): VNode {
   const { project, preferences, shell } = app;
-  const about = preferences.ofTab<Chat["about"]>("chat-about", "document");
+  const about = chatAboutIn(preferences);
   const owner =
     about.value === "document" ? project.shown.value.id : (project.folders.current.value?.id ?? LOOSE);
   const chat = engine.chatOf(owner, about.value);
   const panel = useRef<HTMLDivElement>(null);
   const focusField = () => panel.current?.querySelector("textarea")?.focus();
-  // Once the shortcut has put the focus on the panel's first button. On a phone it would raise the keyboard.
+  // If the writer has just opened the panel. On a phone it would raise the keyboard.
   useEffect(
     () =>
       void (

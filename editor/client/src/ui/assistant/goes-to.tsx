@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { useLayoutEffect } from "preact/hooks";
 import type { Answerer } from "../../assistant/answerers";
 import type { App } from "../app";
 
@@ -23,6 +24,7 @@ export function GoesTo({
   answerer: Answerer | null;
   what?: string;
 }): VNode {
+  useLayoutEffect(() => app.assistant.answerers.noteNamed(answerer));
   return (
     <p class="goes-to">
       {what} to <bdi>{recipientOf(app, answerer)}</bdi>.{" "}

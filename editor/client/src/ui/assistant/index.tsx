@@ -8,8 +8,9 @@ import {
   REWRITES,
   translation,
 } from "../../assistant/actions";
-import { forgetKey } from "../../assistant/choice";
+import { chatAboutIn, forgetKey } from "../../assistant/choice";
 import type { App } from "../app";
+import { composeOnSelection } from "../comments/composer";
 import { passageToAskAbout } from "../comments/selected";
 import { lazy } from "../common/lazy";
 import type { Command } from "../shell";
@@ -23,6 +24,9 @@ const JobsBar = lazy(async () => (await import("./jobs-bar")).JobsBar);
 function actOnSelection(app: App, action?: Action): unknown {
   const passage = passageToAskAbout(app)?.anchor;
   const answerer = app.assistant.answerers.forRequest();
+  // The composer says who will get the text, and has the same actions.
+  if (passage && answerer && !app.assistant.answerers.isKnown(answerer))
+    return composeOnSelection(app, { isNote: false });
   return (
     passage &&
     app.project.withShown(async (session) => {
@@ -44,15 +48,19 @@ function listQuickActions(app: App): void {
   const itemFor = (action: Action) => item(action.title, () => actOnSelection(app, action));
   effect(() => {
     const language = languageIn(preferences).value;
+    const answerer = assistant.answerers.forRequest();
     const items = [
       ...[...REWRITES, ...(language ? [translation(language)] : [])].map(itemFor),
       item("Translate…", () => actOnSelection(app)),
       { ...itemFor(CONTINUE), keys: "Mod-Alt-Enter" },
       ...ownActionsIn(preferences).value.map(itemFor),
       {
-        ...item(`Goes to ${recipientOf(app, assistant.answerers.forRequest())}…`, () => showSetUp(app)),
+        ...item(`Goes to ${recipientOf(app, answerer)}…`, () => showSetUp(app)),
         isAside: true,
-        prepare: () => assistant.warm(),
+        prepare() {
+          assistant.answerers.noteNamed(answerer);
+          assistant.warm();
+        },
       },
     ];
     const others = shell.commands.filter(({ group }) => group !== "assistant");
@@ -82,6 +90,12 @@ export function install(app: App): void {
     const actions = assistant.engine.value?.quickActions;
     return actions?.jobs.value.length ? <JobsBar app={app} actions={actions} /> : null;
   });
+  assistant.show = async ({ documentId, thread, about }) => {
+    if (about !== "project") await app.project.open(documentId);
+    if (about) chatAboutIn(preferences).value = about;
+    if (thread) shell.activeThread.value = thread;
+    shell.openPanel.value = thread ? "comments" : "chat";
+  };
   assistant.answerers.chosen.subscribe((answerer) => {
     if (answerer && assistant.waiting.size)
       void shell.attempt(async () => (await import("./acting")).startWaiting(app));

@@ -62,7 +62,7 @@ function JobRow({ app, actions, job }: Props & { job: Job }): VNode {
       <p role={failure ? "alert" : "status"}>
         <strong>
           {action.title}
-          {project.shown.value.id !== documentId && ` in “${documentName}”`}
+          {project.shown.value.id !== documentId && ` in “${documentName}”`}:
         </strong>{" "}
         {failure ?? doing}
       </p>

@@ -2,6 +2,7 @@
 import { EditorView } from "@codemirror/view";
 import { Check, CircleAlert, FileDiff, LoaderCircle, Minus } from "lucide-preact";
 import type { VNode } from "preact";
+import { useLayoutEffect } from "preact/hooks";
 import type { Run } from "../../assistant/run";
 import { pendingChanges, positionOf } from "../../state/review";
 import { isUnderWay, type Reply } from "../../storage/chats";
@@ -50,14 +51,19 @@ export function Steps({ reply }: { reply: Reply }): VNode | null {
   );
 }
 
+/** Drawn wherever a run shows, so it also keeps count of that. */
 export function Questions({ app, run }: { app: App; run: Run }): VNode {
+  useLayoutEffect(() => {
+    run.viewers++;
+    return () => void run.viewers--;
+  }, [run]);
   const runner = app.assistant.engine.value?.runner;
   return (
     <>
       {run.questions.value.map((asked) => (
         <fieldset key={asked.question} class="permission" aria-label="Permission">
           <p role="alert">
-            <bdi>{run.reply.value.name}</bdi> asks your leave: <strong dir="auto">{asked.title}</strong>
+            <bdi>{run.reply.value.name}</bdi> asks for permission: <strong dir="auto">{asked.title}</strong>
           </p>
           {asked.detail && <pre>{asked.detail}</pre>}
           <div class="reply-actions">

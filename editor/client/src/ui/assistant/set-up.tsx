@@ -1,6 +1,6 @@
 import { batch, useSignal } from "@preact/signals";
 import type { ComponentChildren, TargetedSubmitEvent, VNode } from "preact";
-import { useEffect } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { type Choice, choiceIn, forgetKey, ownModelIn } from "../../assistant/choice";
 import { recipientOf, type Source, sourceOf, sourcesOf } from "../../assistant/providers";
 import type { Offer, Offers } from "../../protocol/generated-assistant";
@@ -120,8 +120,11 @@ export function SetUp({ app, done }: Props): VNode {
 
 /** In a panel, where it keeps the writer from nothing. */
 export function SetUpCard({ app, why }: { app: App; why: string }): VNode {
+  const card = useRef<HTMLElement>(null);
+  const hasForm = Boolean(app.assistant.answerers.offers.value);
+  useEffect(() => void card.current?.scrollIntoView({ block: "nearest" }), [hasForm]);
   return (
-    <section class="card set-up-card" aria-label="Who answers">
+    <section ref={card} class="card set-up-card" aria-label="Who answers">
       <h3>Who answers</h3>
       <p class="muted">{why}</p>
       <SetUp app={app} />

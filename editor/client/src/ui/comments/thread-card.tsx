@@ -11,7 +11,7 @@ import {
 } from "../../tools/comments/writer-actions";
 import { agentsPaused } from "../../tools/gate";
 import type { App } from "../app";
-import { recipientOf, showSetUp } from "../assistant/goes-to";
+import { GoesTo, recipientOf, showSetUp } from "../assistant/goes-to";
 import { SmallButton } from "../assistant/reply";
 import { progressOf, ThreadAnswer } from "../assistant/thread-answer";
 import { goTo } from "../common/go-to";
@@ -157,6 +157,9 @@ export function ThreadCard({ app, conversation, activeId, isInMargin }: Props): 
         onSend={(text) => sendReply(desk, id, text)}
         onCancel={() => view.focus()}
       />
+      {isInMargin && answerer && !isWithAssistant && (
+        <GoesTo app={app} answerer={answerer} what="Requests go" />
+      )}
       <div class="card-actions">
         <span class={`thread-status ${style}`} role="status">
           {name}

@@ -22,7 +22,11 @@ const FOCUSABLE = "button:enabled, input, select, a[href], [tabindex='0']";
 function enter({ view }: App, region: HTMLElement | null): void {
   if (region?.matches(".source")) view.focus();
   else if (region?.matches(".panel"))
-    (region.querySelector<HTMLElement>(`.panel-body :is(${FOCUSABLE})`) ?? region).focus();
+    (
+      region.querySelector<HTMLElement>("[data-entry] textarea") ??
+      region.querySelector<HTMLElement>(`.panel-body :is(${FOCUSABLE})`) ??
+      region
+    ).focus();
   else (region?.matches("[tabindex]") ? region : region?.querySelector<HTMLElement>(FOCUSABLE))?.focus();
 }
 

@@ -15,9 +15,10 @@ const LABELS: Record<ConnectionStatus, string> = {
   replaced: "Disconnected",
 };
 
-export function ConnectionState({ app: { config, connection } }: { app: App }) {
+export function ConnectionState({ app: { config, connection, assistant } }: { app: App }) {
   const status = connection.status.value;
   const agents = connection.agents.value;
+  const answerer = assistant.answerers.chosen.value;
   const crowded = agents.length > (isNarrow.value ? 1 : MOST_NAMES);
   return (
     <div class="connection" role="status" aria-label="Connection">
@@ -28,7 +29,11 @@ export function ConnectionState({ app: { config, connection } }: { app: App }) {
           {status === "offline" && <span class="consequence">: agents cannot reach this tab</span>}
         </span>
       </span>
-      {status === "online" && !agents.length && <span class="status-item">No agent yet</span>}
+      {status === "online" && !agents.length && (
+        <span class="status-item" title={answerer ? `Your requests go to ${answerer.recipient}` : undefined}>
+          {answerer ? "Assistant set up" : "No agent yet"}
+        </span>
+      )}
       {agents.map(({ id, name, credential }) => (
         <span
           key={id}
