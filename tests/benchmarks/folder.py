@@ -21,6 +21,8 @@ from .served import RUNS, first_document, generate, timed
 RENAMED = 100
 NAMES = ["Quillwort", "Bladderfern"]
 TYPED = " the writer goes on typing here"
+TURNS = 7
+UNTIL_SAVED_MS = 600
 
 
 def plant_name(folder):
@@ -33,8 +35,20 @@ def plant_name(folder):
 
 
 def keystroke(tab, meter):
+    """With the pause after the words, in which a folder's document is saved."""
     tab.go_to_end_of(3)
-    return meter.cost_ms(lambda: tab.type(TYPED, delay=80)) / len(TYPED)
+    cost = meter.cost_ms(lambda: (tab.type(TYPED, delay=80), tab.page.wait_for_timeout(UNTIL_SAVED_MS)))
+    return cost / len(TYPED)
+
+
+def keystrokes_in_turns(in_folder, alone):
+    """Each is a tab and its meter. The first turn, which compiles the code for typing, is left out."""
+    turns = [(keystroke(*in_folder), keystroke(*alone)) for _ in range(TURNS + 1)][1:]
+    return {
+        "keystroke, page busy": statistics.median(ours for ours, _ in turns),
+        "keystroke in a lone file": statistics.median(lone for _, lone in turns),
+        "keystroke, % of a lone file's": 100 * statistics.median(ours / lone for ours, lone in turns),
+    }
 
 
 def search_beside_ripgrep(agent, folder, query):
@@ -82,13 +96,13 @@ def measure(browser, server, folder):
         figures["heap after those, MB"] = meter.heap_mb()
 
         text = agent.call("read_document", max_lines=10**6)["content"]
-        figures["keystroke, page busy"] = keystroke(tab, meter)
+        in_folder = tab, meter
         with browser.new_context() as lone:
             page = lone.new_page()
             page.goto(server.link(None))
             tab, meter = Tab(page).wait_connected(), PageMeter(lone.new_cdp_session(page), cpu_only=True)
             tab.open(text)
-            figures["keystroke in a lone file"] = keystroke(tab, meter)
+            figures |= keystrokes_in_turns(in_folder, (tab, meter))
             figures["heap with a lone file, MB"] = meter.heap_mb()
     return figures
 

@@ -70,6 +70,9 @@ describe("the tree", () => {
     await agentReplaces(tab, "one", "part/c.md", "Cy", "Si");
     const explorer = new Explorer(tab.folder);
     await vi.waitFor(() => expect(explorer.attention.value.get("part")?.changes).toBe(2));
+    const drawnFrom = explorer.attention.value;
+    await tab.session.update({ updatedAt: 1 });
+    expect(explorer.attention.value).toBe(drawnFrom);
 
     const rows = explorer.rows.value;
     tab.type("Typing moves no row. ");

@@ -36,6 +36,9 @@ export class Explorer {
     return this.tree.rows(this.expanded.value);
   });
 
+  private lastAttention = new Map<string, Attention>();
+
+  /** The same map until a number changes, which most saves leave alone. */
   readonly attention = computed(() => {
     const { listing } = this.folder;
     listing.revision.value;
@@ -51,7 +54,8 @@ export class Explorer {
         byPath.set(each, sum);
       }
     }
-    return byPath;
+    if (JSON.stringify([...byPath]) !== JSON.stringify([...this.lastAttention])) this.lastAttention = byPath;
+    return this.lastAttention;
   });
 
   constructor(readonly folder: Folder) {

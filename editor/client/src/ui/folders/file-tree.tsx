@@ -1,4 +1,4 @@
-import { useSignal } from "@preact/signals";
+import { useComputed, useSignal } from "@preact/signals";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { folderOf } from "../../storage/paths";
 import type { App } from "../app";
@@ -73,8 +73,11 @@ export function FileTree(props: Props) {
   const navigate = useMemo(() => treeNavigation(explorer), [explorer]);
   const [rows, selected, expanded] = [explorer.rows.value, explorer.selected.value, explorer.expanded.value];
   const active = useMemo(() => rows.findIndex(({ node }) => node.path === selected), [rows, selected]);
-  const record = app.project.shown.value.record.value;
-  const shownPath = record.project === folder.id ? record.path : null;
+  // The record changes with every save, and that must not draw the tree again.
+  const shownPath = useComputed(() => {
+    const { project, path } = app.project.shown.value.record.value;
+    return project === folder.id ? path : null;
+  }).value;
   const attempt = (action: () => unknown) => void app.shell.attempt(action);
   const nodeOf = ({ target }: Event) =>
     rows[Number((target as Element).closest<HTMLElement>("[data-index]")?.dataset.index)]?.node ?? tree.top;
