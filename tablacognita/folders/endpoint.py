@@ -147,7 +147,7 @@ def _write_several(served: ServedFolder, body: bytes) -> list[tuple[int, str]]:
     stream = io.BytesIO(contents)
     writes = [Write(path, stream.read(length), seen) for path, seen, length in parts]
     outcomes = list(zip(writes, served.folder.write_several(writes), strict=True))
-    served.notice(*(write.path for write, error in outcomes if not error))
+    served.notice_written(*(write.path for write, error in outcomes if not error))
     return [
         (error.status, str(error)) if error else (200, version_of(write.content)) for write, error in outcomes
     ]
@@ -168,7 +168,7 @@ def _act(served: ServedFolder, action: str, query: dict[str, str], body: bytes) 
             return _read_several(folder, _texts(body, "Give a list of paths.")), ""
         case "POST write":
             folder.write(path, body, query.get("seen"))
-            served.notice(path)
+            served.notice_written(path)
             return version_of(body)
         case "POST write-several":
             return _write_several(served, body)

@@ -6,9 +6,10 @@ from contextlib import contextmanager, suppress
 
 import orjson
 
-from .folder import Folder
+from .errors import FolderError
+from .folder import Folder, version_of
 from .listing import Entry
-from .paths import is_note
+from .paths import is_document, is_note
 from .search import Search
 from .watcher import News, Watcher
 
@@ -21,6 +22,7 @@ class ServedFolder:
         self._tabs: set[asyncio.Queue[str]] = set()
         self._watcher: Watcher | None = None
         self._search: Search | None = None
+        self._saved: set[str] = set()
 
     @contextmanager
     def watched(self) -> Iterator[asyncio.Queue[str]]:
@@ -30,7 +32,7 @@ class ServedFolder:
         def tell(news: News) -> None:
             # The loop is closed once the server has stopped.
             with suppress(RuntimeError):
-                loop.call_soon_threadsafe(self._tell_tabs, _as_message(news))
+                loop.call_soon_threadsafe(self._tell_tabs, self._as_message(news))
 
         if not self._tabs:
             self._watcher, self._search = Watcher(self.folder, tell), Search(self.folder.root)
@@ -42,6 +44,7 @@ class ServedFolder:
             if self._watcher and not self._tabs:
                 self._watcher.stop()
                 self._watcher = self._search = None
+                self._saved.clear()
 
     def files(self, notes: bool) -> dict[str, Entry]:
         watcher = self._watcher
@@ -52,6 +55,11 @@ class ServedFolder:
     def notice(self, *paths: str) -> None:
         if watcher := self._watcher:
             watcher.notice(paths)
+
+    def notice_written(self, *paths: str) -> None:
+        if self._watcher:
+            self._saved.update(filter(is_document, paths))
+        self.notice(*paths)
 
     def move_folder(self, path: str, to: str) -> None:
         known = self._watcher.files.copy() if self._watcher else {}
@@ -68,10 +76,18 @@ class ServedFolder:
         for messages in self._tabs:
             messages.put_nowait(message)
 
+    def _as_message(self, news: News) -> str:
+        """Arrivals come first, so that a file which has gone can be looked for among them."""
+        if news is None:
+            return "null"
+        arrivals_first = sorted(news.items(), key=lambda item: item[1] is None)
+        return orjson.dumps(
+            [[path, entry and self._for_page(path, entry)] for path, entry in arrivals_first]
+        ).decode()
 
-def _as_message(news: News) -> str:
-    """Arrivals come first, so that a file which has gone can be looked for among them."""
-    if news is None:
-        return "null"
-    arrivals_first = sorted(news.items(), key=lambda item: item[1] is None)
-    return orjson.dumps([[path, entry and entry.for_page(path)] for path, entry in arrivals_first]).decode()
+    def _for_page(self, path: str, entry: Entry) -> dict[str, object]:
+        """By its version, a tab tells the news of its own save from another program's change."""
+        with suppress(FolderError):
+            if path in self._saved and (content := self.folder.read(path)) is not None:
+                return entry.for_page(path) | {"version": version_of(content)}
+        return entry.for_page(path)

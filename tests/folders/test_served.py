@@ -170,6 +170,17 @@ def test_a_subfolder_moves_with_what_is_hidden_or_ignored_and_is_watched_there(s
         assert page.flags() == {"new/a.md": False, "new/b.md": False, "new/log.txt": True}
 
 
+def test_news_of_a_saved_document_gives_the_version_that_it_has_then(server, tmp_path):
+    with Page(server, tmp_path) as page:
+        version = page.post("write", b"ours", path="a.md").json()
+        page.hear_of("a.md")
+        assert page.files["a.md"]["version"] == version
+        write_files(tmp_path, {"a.md": "them"})
+        theirs = page.get("read", path="a.md").headers["ETag"].strip('"')
+        while page.files["a.md"]["version"] != theirs:
+            page.hear_of("a.md")
+
+
 def test_a_search_sees_through_what_may_stand_inside_a_word(server, tmp_path):
     spellings = ["**I**nfix", "[in](a_(b).md)fix", "in\u00adfix", "in\ufb01x", "\u0130nfix"]
     files = {f"{number}.md": text for number, text in enumerate(spellings)}

@@ -7,6 +7,8 @@ export interface HomeEntry {
   updatedAt: number;
   /** By git. Agents reach such a file only once the writer has opened it. */
   ignored?: boolean;
+  /** News may give the file's version, so that a tab need not read back what it has just written. */
+  version?: string;
 }
 
 export interface HomeFile extends EncodedText {

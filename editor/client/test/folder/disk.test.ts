@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { lockDocument } from "../../src/project/loading";
 import { commentsField } from "../../src/state/comments";
 import { latestEdit } from "../../src/state/review";
@@ -225,4 +225,18 @@ test("a folder that another tab is using is not forgotten, and stays open", asyn
   await expect(tab.project.folders.forget("folder_1")).rejects.toThrow("in use in another tab");
   expect([tab.folder?.id, tab.text]).toEqual(["folder_1", "A"]);
   await unlock();
+});
+
+test("the news of a save makes the tab neither read the file nor save what was typed since", async () => {
+  const tab = await tabWithFolder({ "a.md": "" });
+  const read = vi.spyOn(tab.disk, "read");
+  const heard = new Promise((resolve) =>
+    tab.folder.listing.changed.add((path) => path && tab.disk.text(path) && resolve(path)),
+  );
+  tab.type("a");
+  await tab.sync.save();
+  tab.type("b");
+  await heard;
+  for (let turn = 0; turn < 2; turn++) await tab.sync.paused(async () => {});
+  expect([tab.disk.text("a.md"), read.mock.calls]).toEqual(["a", []]);
 });

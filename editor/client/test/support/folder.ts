@@ -19,7 +19,8 @@ export class MemoryDisk {
   put(path, content) {
     if (content === null) this.files.delete(path);
     else this.files.set(path, typeof content === "string" ? new TextEncoder().encode(content) : content);
-    const entry = content === null ? null : { path, updatedAt: Date.now() };
+    const entry =
+      content === null ? null : { path, updatedAt: Date.now(), version: versionOf(this.files.get(path)) };
     if (this.isWatched) setTimeout(() => this.changed.notify(path, entry));
   }
 

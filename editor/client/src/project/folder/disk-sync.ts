@@ -57,8 +57,8 @@ export class DiskSync {
     private readonly documents: DocumentStore,
   ) {
     const stopWatching = listing.changed.add((path) => {
-      if (!path || path === this.path || (this.trouble.peek()?.kind === "gone" && isDocumentPath(path)))
-        void this.catchUp();
+      if (path === this.path) void this.onNews(listing.files.get(path)?.version);
+      else if (!path || (this.trouble.peek()?.kind === "gone" && isDocumentPath(path))) void this.catchUp();
     });
     session.applied.add((transaction) => this.onTransaction(transaction));
     session.beforeClosing.push(async () => {
@@ -116,6 +116,14 @@ export class DiskSync {
 
   private get path(): string {
     return this.session.record.peek().path;
+  }
+
+  /** News of its own save must start no other, or steady typing would be written key by key. */
+  private async onNews(version?: string): Promise<void> {
+    // In turn, since the news can come before the reply to that save.
+    const isKnown = async () =>
+      version === this.synced?.version && !this.synced?.underWay && !this.trouble.peek();
+    if (!version || !(await this.inTurn(isKnown))) await this.catchUp();
   }
 
   private onTransaction(transaction: Transaction): void {
