@@ -8,7 +8,7 @@ import type { Taker } from "../tools/comments/writer-actions";
 import type { Services } from "../tools/context";
 import type { Action } from "./actions";
 import { Answerers } from "./answerers";
-import type { Engine } from "./engine";
+import type { Engine } from "./on-demand";
 import type { Place } from "./unseen";
 
 export class Assistant implements Taker {
@@ -32,7 +32,7 @@ export class Assistant implements Taker {
   }
 
   async load(): Promise<Engine> {
-    const { Engine } = await import("./engine");
+    const { Engine } = await import("./on-demand");
     const engine =
       this.engine.peek() ??
       new Engine(this.services, this.connection, this.answerers, (place) => this.show(place));

@@ -5,7 +5,7 @@ import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { Chat } from "../../assistant/chat";
 import { chatAboutIn } from "../../assistant/choice";
 import { passageAt } from "../../assistant/context";
-import type { Engine } from "../../assistant/engine";
+import type { Engine } from "../../assistant/on-demand";
 import { Library } from "../../library/library";
 import type { Passage } from "../../protocol/generated-assistant";
 import { type Exchange, isUnderWay } from "../../storage/chats";
