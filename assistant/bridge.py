@@ -1,6 +1,5 @@
 """Takes a run's tool calls through the relay, as any agent's go, to the run's own tab and document."""
 
-import re
 from dataclasses import replace
 from typing import Any
 
@@ -15,8 +14,6 @@ from relay.workers.account import AccountState
 from .protocol import Conversation, Start
 from .run import ToolResult
 from .tools import unknown_tool
-
-SECTION_ID = re.compile(r"\s*sec_\d+\s*")
 
 
 def agent_for(account_id: str, name: str, start: Start) -> Agent:
@@ -39,13 +36,7 @@ def _pinned(tool: type[Tool], arguments: dict[str, Any], start: Start) -> dict[s
     pinned = dict(arguments)
     if issubclass(tool, TabTool):
         pinned["editor_session"] = start.editor_session
-    if issubclass(tool, DocumentTool) and not _names_document(arguments):
+    # Even with a section's ID: one that is made up would send the call to the document in view.
+    if issubclass(tool, DocumentTool) and not arguments.get("document"):
         pinned["document"] = start.document
     return pinned
-
-
-def _names_document(arguments: dict[str, Any]) -> bool:
-    """A section's ID names its document too."""
-    options = arguments.get("options")
-    section = arguments.get("section") or (isinstance(options, dict) and options.get("section"))
-    return bool(arguments.get("document") or SECTION_ID.fullmatch(str(section)))

@@ -56,7 +56,8 @@ async def test_calls_stay_with_the_runs_tab_and_document(assistant, site, writer
     await assistant.run(conversation("Go"))
     results = list(map(json.loads, model.requests[-1].results))
     assert {it["tab"] for it in results} == {"draft.md"}
-    assert [it["arguments"]["document"] for it in results] == ["draft.md", "draft.md", "notes.md", None, None]
+    documents = [it["arguments"]["document"] for it in results]
+    assert documents == ["draft.md", "draft.md", "notes.md", "draft.md", None]
 
 
 async def test_it_takes_no_slot_and_is_the_same_agent_each_time(
