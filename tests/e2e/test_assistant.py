@@ -287,3 +287,25 @@ def test_an_agents_question_finds_the_writer_with_the_chat_closed(tab):
     button(chat, "Refuse").click()
     tab.until(lambda: {"type": "permit", "id": run, "question": "q", "option": "n"} in heard)
     expect(chat.get_by_label("Permission")).to_have_count(0)
+
+
+def test_the_page_has_quick_actions_in_its_toolbar_and_answers_in_its_margin(tab, model):
+    tab.open("We leaf at dawn.\n\nThe tide is low.\n")
+    tab.press("Control+Alt+4")
+    expect(tab.page.locator(".cm-page")).to_be_visible()
+    select_line(tab, 1)
+    toolbar = tab.page.get_by_role("toolbar", name="Selection")
+    model.will(says("We leave at dawn."))
+    button(toolbar, "Quick actions").click()
+    choose_item(tab.page, "Fix spelling and grammar")
+    expect(tab.content).to_contain_text("leave")
+
+    tab.press("Control+End", "ArrowLeft", "Shift+Home")
+    model.will(says("Until noon."))
+    button(toolbar, "Send to AI").click()
+    tab.type("How long?")
+    tab.press("Enter")
+    expect(tab.page.locator(".margin-card").last).to_contain_text("Until noon.")
+    expect(tab.page.locator(".margin-card").last.get_by_role("status")).to_have_text("Answered")
+    expect(button(tab.page, "Show thread")).to_have_count(0)
+    assert not serious_violations(tab.page)

@@ -39,6 +39,11 @@ function heardFromAgent({ effects, state, startState }: Transaction): Conversati
   });
 }
 
+function isInSightInMargin(id: string): boolean {
+  const card = document.querySelector(`.margin-card[data-id="${CSS.escape(id)}"]`)?.getBoundingClientRect();
+  return Boolean(card && card.top > 0 && card.bottom < innerHeight);
+}
+
 export function install(app: App): void {
   const { shell, project } = app;
   const conversations = signal<Conversation[]>([]);
@@ -60,7 +65,7 @@ export function install(app: App): void {
   function tell({ id, messages, hasLateReply }: Conversation): void {
     const { author, text } = messages.at(-1) ?? { author: "", text: "" };
     activeId.value = id;
-    if (shell.openPanel.peek() === PANEL) return;
+    if (shell.openPanel.peek() === PANEL || isInSightInMargin(id)) return;
     const shortened = clipped(toText(text), { from: 0, to: text.length }, NOTICE_LENGTH);
     shell.notify(`${author}${hasLateReply ? ", in a resolved thread" : ""}: ${shortened}`, "info", {
       label: SHOW,

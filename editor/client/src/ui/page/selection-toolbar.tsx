@@ -32,7 +32,7 @@ type OpenMenu = Signal<{ label: string; x: number; y: number } | null>;
 function Toolbar({ shell, view, open }: { shell: Shell; view: EditorView; open: OpenMenu }) {
   const listed = shell.commands.filter(({ menu, title }) => menu === "selection" && !(title in THREADS));
   const menus = [
-    { label: "Assistant", Icon: Sparkles, commands: listed.filter(({ group }) => group === "assistant") },
+    { label: "Quick actions", Icon: Sparkles, commands: listed.filter(({ group }) => group === "assistant") },
     { label: "More", Icon: Ellipsis, commands: listed.filter(({ group }) => group !== "assistant") },
   ].filter(({ commands }) => commands.length);
   const shown = menus.find(({ label }) => label === open.value?.label);

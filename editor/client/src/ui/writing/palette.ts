@@ -20,13 +20,15 @@ function choicesOf({ shell, view }: App): Array<Choice & { command: Command }> {
   const same = Map.groupBy(shell.commands, ({ run }) => run);
   return [...same.values()].map((twins) => {
     const command = twins.find(({ menu }) => menu && menu !== "selection") ?? (twins[0] as Command);
+    // One with keys has to cope without a selection.
+    const needsSelection = command.menu === "selection" && !command.keys && !command.isAside;
     return {
       command,
       text: `${command.title} ${placeOf(command)}`,
       nameLength: command.title.length,
       keys: twins.find(({ keys }) => keys)?.keys,
       isChecked: command.checked?.(),
-      isDisabled: command.enabled?.() === false || (command.menu === "selection" && !hasSelection),
+      isDisabled: command.enabled?.() === false || (needsSelection && !hasSelection),
     };
   });
 }
