@@ -15,6 +15,7 @@ type Layout = (typeof LAYOUTS)[number]["name"];
 export function install({ shell, preferences, view }: App): void {
   const { sourceShown, previewShown, pageShown } = shell;
   const chosen = preferences.shared<Layout>("layout", "split");
+  const hasChosen = preferences.shared("layout-chosen", false);
   const current = (): Layout => (chosen.value === "split" && isNarrow.value ? "source" : chosen.value);
 
   effect(() => {
@@ -30,6 +31,7 @@ export function install({ shell, preferences, view }: App): void {
   function choose(layout: Layout): void {
     batch(() => {
       chosen.value = layout;
+      hasChosen.value = true;
       shell.leavePanelIfNarrow();
     });
     if (!isNarrow.peek()) (layout === "preview" ? shell.previewPane : view).focus();
@@ -45,6 +47,13 @@ export function install({ shell, preferences, view }: App): void {
       run: () => choose(name),
     });
   }
+  shell.slots.status.push(() =>
+    hasChosen.value || isNarrow.value ? null : (
+      <button type="button" class="status-item page-offer" onClick={() => choose("page")}>
+        <FileText size={12} /> Try writing on the page
+      </button>
+    ),
+  );
   shell.slots.corner.push(() => (
     <fieldset class="layout-switch" aria-label="Layout">
       {LAYOUTS.filter(({ name }) => name !== "split" || !isNarrow.value).map(({ name, title, Icon }) => (

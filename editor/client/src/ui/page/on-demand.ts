@@ -6,7 +6,7 @@ import { pageClicks } from "./clicks";
 import { commentMargin } from "./margin";
 import { selectionToolbar } from "./selection-toolbar";
 
-export { formatted } from "../../view/page";
+export { keepPlace } from "../../view/page/steady";
 
 /** All that a document's state gains while the Page view shows. */
 export function load(app: App): Extension {

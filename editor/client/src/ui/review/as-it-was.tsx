@@ -8,6 +8,7 @@ import { LivePreview } from "../../preview/live/preview";
 import { createState } from "../../state/document";
 import { lastKept } from "../../state/review";
 import { reading } from "../../view/editor";
+import { formatted } from "../../view/page";
 import type { App } from "../app";
 import { returnToText } from "../common/go-to";
 import type { PreviewText } from "../preview/text";
@@ -46,13 +47,14 @@ function topOf(view: EditorView): { position: number; y: number } {
 function show(app: App, reviewer: Reviewer, source: HTMLElement): () => void {
   const { shell, project } = app;
   const { doc, changes } = lastKept(project.shown.peek().state);
-  const { sheet } = (shell.previewText.peek() as PreviewText).preview;
+  const { sheet, surroundings } = (shell.previewText.peek() as PreviewText).preview;
   const top = shell.sourceShown.peek() ? topOf(app.view) : { position: sheet.positionAt(0), y: 0 };
   const position = changes.mapPos(Math.min(top.position, changes.length));
   const view = new EditorView({
     parent: source,
     state: createState(doc.toString(), 0, [
       reading("Markdown source, as it was"),
+      shell.pageShown.peek() ? formatted(surroundings) : [],
       EditorState.readOnly.of(true),
       EditorView.editable.of(false),
     ]),
@@ -91,7 +93,7 @@ export function AsItWas({ app, reviewer }: Props): VNode {
   const source = useRef<HTMLElement>(null);
   const [hasSource, hasPreview] = [shell.sourceShown.value, shell.previewShown.value];
   const share = preferences.shared("source-share", 50).value;
-  useLayoutEffect(() => show(app, reviewer, source.current as HTMLElement), []);
+  useLayoutEffect(() => show(app, reviewer, source.current as HTMLElement), [shell.pageShown.value]);
   useLayoutEffect(() => {
     const { pane } = secondPreview(app, reviewer);
     pane.hidden = !hasPreview;

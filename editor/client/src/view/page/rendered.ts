@@ -73,6 +73,10 @@ export class RenderedWidget extends WidgetType {
     return true;
   }
 
+  override destroy(dom: HTMLElement): void {
+    owners.delete(dom);
+  }
+
   override ignoreEvent({ target }: Event): boolean {
     return Boolean((target as Element).closest?.("button, summary, a[href], a[role]"));
   }
@@ -92,7 +96,7 @@ export class RenderedWidget extends WidgetType {
     const isRedrawn = dom.hasChildNodes();
     if (!lacking.length || !isRedrawn) show();
     if (!lacking.length) return;
-    const isWanted = () => dom.isConnected && owners.get(dom) === this;
+    const isWanted = () => owners.get(dom) === this;
     const finish = async () => {
       if (isWanted()) await Promise.all(lacking.map((embed) => load(embed, theme)));
       if (!isWanted()) return;

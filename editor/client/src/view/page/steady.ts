@@ -1,6 +1,6 @@
 // Keeps the cursor where the writer expects it, while the source opens and closes around it.
-import { EditorSelection, EditorState, type Extension, Prec } from "@codemirror/state";
-import { type Command, keymap, ViewPlugin, type ViewUpdate } from "@codemirror/view";
+import { EditorSelection, EditorState, type Extension, Prec, type StateEffect } from "@codemirror/state";
+import { type Command, EditorView, keymap, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import type { Span } from "../../text/literal";
 import { attentionField } from "./attention";
 import { drawnField } from "./window";
@@ -62,6 +62,14 @@ function holdCursorLine({ view, state, startState, docChanged, transactions }: V
     if (drift && Math.abs(drift) >= 1) view.scrollDOM.scrollTop += drift;
   };
   view.requestMeasure({ key: holdCursorLine, read: () => queueMicrotask(putBack) });
+}
+
+/** For a change of layout: holds the cursor's line if it is in sight. Otherwise CodeMirror holds the top one. */
+export function keepPlace(view: EditorView): StateEffect<unknown>[] {
+  const { head } = view.state.selection.main;
+  const { scrollTop, clientHeight } = view.scrollDOM;
+  const yMargin = scrollTop && (view.coordsAtPos(head)?.top ?? 0) - view.scrollDOM.getBoundingClientRect().top;
+  return yMargin > 0 && yMargin < clientHeight ? [EditorView.scrollIntoView(head, { y: "start", yMargin })] : [];
 }
 
 export const steadyCursor: Extension = [
