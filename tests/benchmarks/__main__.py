@@ -20,6 +20,7 @@ from .clients import HttpClient, StdioClient
 from .documents import SHAPES, generate
 from .folder import measure_folders
 from .meter import PageMeter
+from .page import measure_page
 from .review import measure_review
 from .session import Session
 
@@ -41,6 +42,7 @@ def parse_options():
     add("--stdio", action="store_true", help="call through `tablacognita stdio`")
     add("--hidden", action="store_true", help="hide the tab")
     add("--review", type=int, metavar="N", help="only compare N undecided changes with none, in CPU time")
+    add("--page", action="store_true", help="only compare the Page view with the source and bare CodeMirror")
     add("--soak", type=int, metavar="N", help="only watch the page's memory over N edits")
     add("--folder", type=Path, help="only measure a copy of this folder, and a generated larger one")
     add("--scales", type=int, nargs="+", default=[1, 10], help="with --folder, in times its size")
@@ -84,8 +86,11 @@ def measure(tab, devtools, agent, text, options, is_peer):
     """Columns of figures, by what follows the size in their titles."""
     eventually(lambda: agent.call("get_cursor_context"))
     time.sleep(START_UP_SECONDS)
-    session = Session(tab, PageMeter(devtools, cpu_only=bool(options.review)), agent, text, options.seed)
+    meter = PageMeter(devtools, cpu_only=bool(options.review) or options.page)
+    session = Session(tab, meter, agent, text, options.seed)
     session.open()
+    if options.page and not is_peer:
+        return measure_page(session, tab.page.context.browser.new_page(viewport=VIEWPORT))
     session.read_outline()
     if options.review and not is_peer:
         return measure_review(session, options.review)
