@@ -139,13 +139,26 @@ KEYS = [
 ]
 
 
+def assert_drawn_as_if_afresh(tab):
+    drawn = """lines => lines.map(line => [
+        [...line.classList].sort(), line.querySelector(".page-rendered") ? "" : line.textContent
+    ])"""
+    put_cursor(tab, len(text_of(tab)))
+    put_cursor(tab, 0)
+    piece_by_piece = tab.content.locator(".cm-line").evaluate_all(drawn)
+    tab.press("Control+Alt+1")
+    show_page(tab)
+    tab.until(lambda: tab.content.locator(".cm-gap").count() == 0)
+    assert piece_by_piece == tab.content.locator(".cm-line").evaluate_all(drawn)
+
+
 def play(tab, seed):
     """The text and the selection after each of many runs of keys, at places all over the report."""
     chance, results = random.Random(seed), []
     devtools = tab.page.context.new_cdp_session(tab.page)
-    tab.open(REPORT)
+    tab.open(REPORT * 2)
     tab.content.focus()
-    for _ in range(40):
+    for _ in range(30):
         put_cursor(tab, chance.randrange(len(text_of(tab))))
         keys = chance.choices(KEYS, k=5)
         for key in keys:
@@ -158,16 +171,19 @@ def play(tab, seed):
             devtools.send("Input.insertText", {"text": "日本"})
             tab.page.wait_for_function(f"() => !{VIEW}.compositionStarted")
         results.append((keys, text_of(tab), tab.page.evaluate(f"{VIEW}.state.selection.toJSON()")))
+    if tab.page.locator(".cm-page").count():
+        assert_drawn_as_if_afresh(tab)
     # Which keys make one step depends on the clock, so only the whole way back can be compared.
     tab.page.evaluate(
         f"""() => {{ for (let step = 0; step < 400; step++) {VIEW}.contentDOM.dispatchEvent(
             new KeyboardEvent("keydown", {{key: "z", ctrlKey: true}})) }}"""
     )
-    assert text_of(tab) == REPORT
+    assert text_of(tab) == REPORT * 2
     return results
 
 
-def test_the_same_keys_at_the_same_place_give_the_same_text_in_both_views(tab):
+def test_the_same_keys_at_the_same_place_give_the_same_text_in_both_views(new_tab):
+    tab = new_tab(viewport={"width": 800, "height": 2400})
     for seed in SEEDS:
         tab.press("Control+Alt+1")
         in_source = play(tab, seed)
@@ -265,6 +281,13 @@ def test_a_long_document_is_drawn_wherever_the_writer_goes_and_follows_distant_e
     tab.press("Control+End")
     expect(tab.content.locator(".page-code", has_text="The **end**.")).to_be_visible()
     expect(tab.page.locator(".prose", has_text="```")).to_have_count(0)
+
+
+def test_lines_of_code_do_not_change_the_height_that_other_lines_are_taken_to_have(tab):
+    tab.open("```\n}\n```\n\n" + BOOK)
+    show_page(tab)
+    tab.page.wait_for_function(f"() => Math.round({VIEW}.defaultLineHeight) != 26")
+    assert round(tab.page.evaluate(f"{VIEW}.defaultLineHeight")) == 28
 
 
 def test_right_to_left_text_and_a_phone(new_tab):

@@ -13,7 +13,7 @@ const PANES = ":is(.preview-pane, .page-rendered)";
 
 /** Gives the function that connects a newly rendered part. */
 export function install(app: App): (root: ParentNode) => void {
-  const { project, shell } = app;
+  const { project, shell, view } = app;
   const extended = new WeakSet<DocumentSession>();
 
   function extendSource(scope: LinkScope): void {
@@ -27,7 +27,8 @@ export function install(app: App): (root: ParentNode) => void {
     const scope = new LinkScope(project, session);
     // Once every listener has heard of the new document.
     if (scope.folder) queueMicrotask(() => extendSource(scope));
-    return new LiveLinks(scope, () => document.querySelectorAll(PANES));
+    // On loading, the Page view is drawn before it is put in the document.
+    return new LiveLinks(scope, () => [...document.querySelectorAll(PANES), view.contentDOM]);
   }
 
   let live = attach(project.shown.peek());

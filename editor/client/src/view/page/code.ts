@@ -10,6 +10,7 @@ import { coloured } from "./embeds";
 import { drawBox, drawFigure, textOf } from "./figures";
 import { drawMarks } from "./marks";
 
+const WAITING = Decoration.line({ isWaiting: true });
 const HTML_PART = /<span class="([^"]*)">|(<\/span>)|&[^;]+;|[^<&]+/g;
 
 /** What the first line of a fence asks for. */
@@ -18,9 +19,10 @@ function embedFor(opening: string): Embed | null {
   return fence ? embedOf(fence) : null;
 }
 
-function colour(embed: Embed, lines: PageLine[], page: Page): void {
+function colour(embed: Embed, lines: PageLine[], page: Page, isEdited: boolean): void {
   const source = textOf(lines, page);
-  const html = coloured({ ...embed, source });
+  const html = coloured({ ...embed, source }, isEdited);
+  if (html === undefined) page.add(WAITING, (lines[0] as PageLine).from);
   if (!html || html.startsWith('<span class="failure"')) return;
   const starts = lineStarts(source).slice(0, -1);
   const positionOf = (offset: number) => {
@@ -46,7 +48,7 @@ function fenced(node: SyntaxNode, page: Page): false {
     [opening, closing].some((mark) => mark && from <= mark.from && mark.from <= to),
   );
   const embed = embedFor(page.text(node.from, node.getChild("CodeInfo")?.to ?? node.from));
-  if (embed && embed.kind !== "code" && fences.length === 2) return drawFigure(node, page);
+  if (embed && embed.kind !== "code" && fences.length === 2) return drawFigure(node, page, "");
   drawBox(node, page);
   drawMarks(
     node,
@@ -54,7 +56,7 @@ function fenced(node: SyntaxNode, page: Page): false {
     page,
   );
   const body = lines.filter((line) => !fences.includes(line));
-  if (embed?.kind === "code" && body.length) colour(embed, body, page);
+  if (embed?.kind === "code" && body.length) colour(embed, body, page, page.isOpen(node.from, node.to));
   return false;
 }
 

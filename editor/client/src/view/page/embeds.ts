@@ -1,48 +1,53 @@
-// The preview's renderers, for what must be drawn at once if it can be.
-import { signal } from "@preact/signals-core";
+// The preview's renderers. A worker lays out diagrams and colours code, which would hold up typing and scrolling.
 import type { Remote } from "comlink";
+import { Listeners } from "../../base/listeners";
 import { Recent } from "../../base/recent";
 import { startThread } from "../../base/threads";
 import type { Engine } from "../../preview/engine";
 import { draw, isLoaded, prepare } from "../../preview/renderers";
 import type { Embed, Theme } from "../../preview/types";
 
-const diagrams = new Recent<string, string | null>(100);
-const keyOf = ({ source }: Embed, theme: Theme) => `${theme} ${source}`;
+const fromWorker = new Recent<string, string | null>(300);
+const asked = new Set<string>();
+const keyOf = ({ kind, variant, source }: Embed, theme: Theme) => `${kind} ${variant} ${theme} ${source}`;
+const isForWorker = ({ kind }: Embed) => kind === "diagram" || kind === "code";
 let engine: Promise<Remote<Engine>> | undefined;
-let isLoadingColours = false;
 
-/** Turns true once code can be coloured. */
-export const canColour = signal(false);
+export const coloursArrived = new Listeners();
 
 /** Undefined until `load` has done its work. Null leaves the source showing. */
 export function drawnNow(embed: Embed, theme: Theme): string | null | undefined {
-  if (embed.kind === "diagram") return diagrams.get(keyOf(embed, theme));
+  if (isForWorker(embed)) return fromWorker.get(keyOf(embed, theme));
   return isLoaded(embed) ? draw(embed, theme) : undefined;
 }
 
-/** Laying out a diagram takes long enough to be felt, so a worker does it. If that fails, the source stays. */
+/** If the server is out of reach, the source stays, as it does in the preview. */
 export async function load(embed: Embed, theme: Theme): Promise<void> {
-  if (embed.kind !== "diagram") return prepare([embed], theme);
+  if (!isForWorker(embed)) return prepare([embed], theme);
   engine ??= import("../../preview/engine").then(
     async ({ address }) => (await startThread<Engine>(address)).api,
   );
   try {
-    diagrams.set(keyOf(embed, theme), await (await engine).drawOne(embed, theme));
+    fromWorker.set(keyOf(embed, theme), await (await engine).drawOne(embed, theme));
   } catch {
     engine = undefined;
   }
 }
 
-/** As highlight.js's HTML. */
-export function coloured(embed: Embed): string | null {
-  const html = drawnNow(embed, "light");
-  if (html === undefined && !isLoadingColours) {
-    isLoadingColours = true;
+/**
+ * As highlight.js's HTML, or undefined until the colours arrive. Code that is being edited is coloured here and now,
+ * or it would flicker with each key.
+ */
+export function coloured(embed: Embed, isEdited: boolean): string | null | undefined {
+  if (isEdited && isLoaded(embed)) return draw(embed, "light");
+  if (isEdited) void prepare([embed], "light");
+  const key = keyOf(embed, "light");
+  if (!fromWorker.has(key) && !asked.has(key)) {
+    asked.add(key);
     void load(embed, "light").then(() => {
-      isLoadingColours = false;
-      canColour.value = isLoaded(embed);
+      asked.delete(key);
+      if (fromWorker.has(key)) coloursArrived.notify();
     });
   }
-  return html ?? null;
+  return fromWorker.get(key);
 }

@@ -6,6 +6,7 @@ import type { Drawers, Page, PageLine } from "./drawer";
 import { NOT_PROSE, SOURCE, showsSource, styleLines } from "./marks";
 import { RenderedWidget } from "./rendered";
 
+const FORMULA_END = /\$\$|\\\]/;
 const UNSEEN_HTML = /<!--.*?(?:-->|$)|<(script|style|textarea)\b.*?(?:<\/\1>|$)|<(?!img|svg|hr)[^<>]*>/gis;
 
 /** Without the marks of the blocks around them. */
@@ -27,7 +28,7 @@ function equationsBefore(position: number, source: string, { state }: Page): num
   return count(source) && count(state.sliceDoc(0, position));
 }
 
-export function drawFigure(node: Span, page: Page): false {
+export function drawFigure(node: Span, page: Page, style = "page-padded"): false {
   const { from, to } = node;
   const source = textOf(page.lines(node), page);
   const isOpen = showsSource(node, page) || page.isOpen(page.lines(node)[0]?.from ?? from, from);
@@ -37,7 +38,7 @@ export function drawFigure(node: Span, page: Page): false {
     isOpen ? "draft" : "figure",
     equationsBefore(from, source, page),
   );
-  if (isOpen || from < page.piece.from) drawBox(node, page, "page-padded");
+  if (isOpen || from < page.piece.from) drawBox(node, page, style);
   if (isOpen) page.add(Decoration.widget({ widget, block: true, side: 1 }), page.state.doc.lineAt(to).to);
   else page.add(Decoration.replace({ widget, isFigure: true }), from, to);
   return false;
@@ -51,7 +52,11 @@ export function drawAside(node: Span, page: Page): false {
 }
 
 export const figures: Drawers = {
-  MathsBlock: drawFigure,
+  MathsBlock(node, page) {
+    if (FORMULA_END.test(page.text(node.from + 2, node.to))) drawFigure(node, page);
+    else drawBox(node, page, "page-padded");
+    return false;
+  },
   HTMLBlock: (node, page) =>
     page.text(node.from, node.to).replace(UNSEEN_HTML, "").trim()
       ? drawFigure(node, page)

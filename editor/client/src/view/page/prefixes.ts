@@ -9,7 +9,6 @@ import { MarginWidget, TextWidget } from "./widgets";
 /** `isJoin` and `isPrefix` tell these apart from whatever else is replaced. */
 const JOIN = Decoration.replace({ widget: new TextWidget(" ", "page-space"), isJoin: true });
 const OPEN_JOIN = Decoration.replace({ widget: new TextWidget("↵", "page-mark"), isJoin: true });
-const HIDDEN_PREFIX = Decoration.replace({ isPrefix: true });
 const OPEN_PREFIX = Decoration.mark({ class: "page-prefix" });
 
 const ems = (count: number) => `${+count.toFixed(2)} * var(--em)`;
@@ -55,8 +54,8 @@ function drawMargin(line: PageLine, page: Page): void {
     number: marker.kind === "note" ? footnote(page.state.doc, marker.text)?.number : undefined,
   }));
   const hashes = !markers.length && !bars.length && page.isOpen(from, to) ? "#".repeat(level) : "";
-  const widget = (markers.length || hashes) && new MarginWidget(markers, hashes);
-  page.add(widget ? Decoration.replace({ widget, isPrefix: true }) : HIDDEN_PREFIX, from, start);
+  // Even with nothing to show, since the cursor needs a widget to stand beside in a line without text.
+  page.add(Decoration.replace({ widget: new MarginWidget(markers, hashes), isPrefix: true }), from, start);
 }
 
 function drawJoin(line: PageLine, page: Page): void {

@@ -17,10 +17,12 @@ import { type Spot, spotsIn, wouldHide } from "./spots";
 
 /** A piece that can't be cut shorter, such as one endless line, is left as source. Embedded images don't count. */
 const LONGEST_PIECE = 30_000;
+const SHORT_LINE = 20;
+const UNUSUAL = Decoration.mark({});
 const HIDDEN = Decoration.replace({});
 
 class Sketch implements Page {
-  readonly ranges: Range<Decoration>[] = [];
+  ranges: Range<Decoration>[] = [];
   readonly all: PageLine[];
   readonly source: string;
   readonly offset: number;
@@ -71,6 +73,34 @@ class Sketch implements Page {
   }
 }
 
+function drawBody(page: Sketch, drawers: Map<string, Drawer[]>, apart: readonly number[]): void {
+  const { state, piece, source, offset, all } = page;
+  if (source.length > LONGEST_PIECE && source.replace(/;base64,[\w+/=]+/g, "").length > LONGEST_PIECE) return;
+  // Under a parent that starts at 0, the nodes have their positions in the document.
+  const root = new Tree(NodeType.none, [language.parser.parse(source)], [offset], piece.to).topNode
+    .firstChild;
+  if (!root) return;
+  shapeLines(root, page);
+  root.cursor().iterate(({ name, node }) => {
+    const results = drawers.get(name)?.map((draw) => draw(node, page));
+    return !results?.includes(false);
+  });
+  page.ranges = withinLineBudget(state, page.ranges, state.selection.main.head);
+  drawPrefixes(all, page, apart);
+}
+
+/**
+ * CodeMirror takes the first short line of unmarked text to be of the usual height. If that were now a line of code
+ * and now one of prose, it would estimate the whole document anew with every scroll.
+ */
+function markShortLines(page: Sketch): void {
+  const styled = new Set(
+    page.ranges.flatMap(({ from, to, value }) => (from === to && value.spec.class ? from : [])),
+  );
+  for (const { from, start, to } of page.all)
+    if (styled.has(from) && from === start && to - from <= SHORT_LINE) page.add(UNUSUAL, from, to);
+}
+
 export function drawPiece(
   state: EditorState,
   piece: Piece,
@@ -78,27 +108,8 @@ export function drawPiece(
   apart: readonly number[],
 ): Range<Decoration>[] {
   const page = new Sketch(state, piece);
-  const { source, offset, all, ranges } = page;
-  if (piece.isFrontMatter) {
-    drawFrontMatter(all, page);
-    return ranges;
-  }
-  if (source.length > LONGEST_PIECE && source.replace(/;base64,[\w+/=]+/g, "").length > LONGEST_PIECE)
-    return [];
-
-  // Under a parent that starts at 0, the nodes have their positions in the document.
-  const tree = new Tree(NodeType.none, [language.parser.parse(source)], [offset], piece.to);
-  const root = tree.topNode.firstChild;
-  if (!root) return [];
-  shapeLines(root, page);
-  root.cursor().iterate(
-    ({ name, node }) =>
-      !drawers
-        .get(name)
-        ?.map((draw) => draw(node, page))
-        .includes(false),
-  );
-  const inText = withinLineBudget(state, ranges.splice(0), state.selection.main.head);
-  drawPrefixes(all, page, apart);
-  return [...ranges, ...inText];
+  if (piece.isFrontMatter) drawFrontMatter(page.all, page);
+  else drawBody(page, drawers, apart);
+  markShortLines(page);
+  return page.ranges;
 }

@@ -68,8 +68,11 @@ function holdCursorLine({ view, state, startState, docChanged, transactions }: V
 export function keepPlace(view: EditorView): StateEffect<unknown>[] {
   const { head } = view.state.selection.main;
   const { scrollTop, clientHeight } = view.scrollDOM;
-  const yMargin = scrollTop && (view.coordsAtPos(head)?.top ?? 0) - view.scrollDOM.getBoundingClientRect().top;
-  return yMargin > 0 && yMargin < clientHeight ? [EditorView.scrollIntoView(head, { y: "start", yMargin })] : [];
+  const yMargin =
+    scrollTop && (view.coordsAtPos(head)?.top ?? 0) - view.scrollDOM.getBoundingClientRect().top;
+  return yMargin > 0 && yMargin < clientHeight
+    ? [EditorView.scrollIntoView(head, { y: "start", yMargin })]
+    : [];
 }
 
 export const steadyCursor: Extension = [

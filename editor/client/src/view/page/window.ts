@@ -1,13 +1,6 @@
 // Replaced line breaks and block widgets must come from the state, which knows no viewport. So the state keeps the
 // decorations of the pieces around a window of the text, and the view moves that window along as it scrolls.
-import {
-  type EditorState,
-  type Extension,
-  Facet,
-  StateEffect,
-  StateField,
-  type Transaction,
-} from "@codemirror/state";
+import { type EditorState, Facet, StateEffect, StateField, type Transaction } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
 import type { Span } from "../../text/literal";
 import { attentionField } from "./attention";
@@ -19,7 +12,7 @@ import { drawPiece } from "./sketch";
 import { haveSpotsChanged } from "./spots";
 
 /** In characters: how far the window reaches beyond the viewport, and a cursor that has left it. */
-const MARGIN = 2000;
+const MARGIN = 3000;
 /** Pieces that the window has passed stay, since undrawing them changes their height. Beyond this many they all go. */
 const MOST_PIECES = 80;
 
@@ -34,8 +27,8 @@ interface Drawn {
 const moveWindow = StateEffect.define<Span>({
   map: ({ from, to }, changes) => ({ from: changes.mapPos(from), to: changes.mapPos(to, 1) }),
 });
-/** For when something outside the state has changed how the text is drawn. */
-export const redraw = StateEffect.define<null>();
+/** For when something outside the state has changed how all the text is drawn, or what a decoration `isWaiting` for. */
+export const redraw = StateEffect.define<"all" | "waiting">();
 
 export const drawers = Facet.define<Drawers, Map<string, Drawer[]>>({
   combine(all) {
@@ -48,6 +41,17 @@ export const drawers = Facet.define<Drawers, Map<string, Drawer[]>>({
 
 function around({ doc }: EditorState, from: number, to: number): Span {
   return { from: Math.max(0, from - MARGIN), to: Math.min(doc.length, to + MARGIN) };
+}
+
+export function windowAround(state: EditorState, { from, to }: Span): StateEffect<Span> {
+  return moveWindow.of(around(state, from, to));
+}
+
+function waitingIn(decorations: DecorationSet): number[] {
+  const positions = [];
+  for (const each = decorations.iter(); each.value; each.next())
+    if (each.value.spec.isWaiting) positions.push(each.from);
+  return positions;
 }
 
 /** Keeps the decorations of the `kept` pieces, and draws what the window and the cursor still lack. */
@@ -87,11 +91,9 @@ function update(before: Drawn, transaction: Transaction): Drawn {
   const moved = effects.find((effect) => effect.is(moveWindow))?.value;
   const [left, reached] = [startState.field(attentionField).cursors, state.field(attentionField).cursors];
   const hasCursorMoved = String(left) !== String(reached);
-  const isAllStale =
-    effects.some((effect) => effect.is(redraw)) ||
-    haveSpotsChanged(startState, state) ||
-    changesFacts(transaction);
-  if (!(moved || docChanged || hasCursorMoved || isAllStale)) return before;
+  const asked = effects.find((effect) => effect.is(redraw))?.value;
+  const isAllStale = asked === "all" || haveSpotsChanged(startState, state) || changesFacts(transaction);
+  if (!(moved || asked || docChanged || hasCursorMoved || isAllStale)) return before;
 
   const mapped = ({ from, to }: Span) => ({ from: changes.mapPos(from), to: changes.mapPos(to, 1) });
   let window = moved ?? mapped(before.window);
@@ -101,6 +103,8 @@ function update(before: Drawn, transaction: Transaction): Drawn {
   const apart = breaksApart(before.apart, transaction, before.decorations);
   const touched = hasCursorMoved ? [...left.map((cursor) => changes.mapPos(cursor)), ...reached] : [];
   if (before.apart.length !== apart.length) touched.push(...before.apart.map((at) => changes.mapPos(at, 1)));
+  const decorations = before.decorations.map(changes);
+  if (asked) touched.push(...waitingIn(decorations));
   const isCrowded = moved && before.pieces.length > MOST_PIECES;
 
   const pieces: Piece[] = [];
@@ -120,7 +124,7 @@ function update(before: Drawn, transaction: Transaction): Drawn {
     if (isStale) dropped.push(span);
     else pieces.push(piece);
   }
-  return complete(state, { window, pieces, decorations: before.decorations.map(changes), apart }, dropped);
+  return complete(state, { window, pieces, decorations, apart }, dropped);
 }
 
 export const drawnField = StateField.define<Drawn>({
@@ -135,12 +139,3 @@ export const drawnField = StateField.define<Drawn>({
   update,
   provide: (field) => EditorView.decorations.from(field, ({ decorations }) => decorations),
 });
-
-const followViewport = EditorView.updateListener.of(({ view }) => {
-  const { state, viewport } = view;
-  const window = state.field(drawnField, false)?.window;
-  if (window && (viewport.from < window.from || viewport.to > window.to))
-    view.dispatch({ effects: moveWindow.of(around(state, viewport.from, viewport.to)) });
-});
-
-export const drawnWindow: Extension = [drawnField, followViewport];
