@@ -194,7 +194,7 @@ def test_the_same_keys_at_the_same_place_give_the_same_text_in_both_views(new_ta
 
 def test_marks_show_at_the_cursor_and_the_text_holds_still(tab):
     formula = "$$\n\\frac{\\frac{a}{b}}{c}\n$$\n\n"
-    text = f"{BOOK}## Title\n\n- Item\n\nSome **bold** and plain words.\n\n{formula}Below.\n\n{BOOK}"
+    text = f"{BOOK}## Title\n\n- Item\n\nSome **bold** and plain words.\n\n---\n\n{formula}Below.\n\n{BOOK}"
     tab.open(text)
     show_page(tab)
     title, item, bold, below = (text.index(word) for word in ["Title", "Item", "bold", "Below"])
@@ -214,8 +214,10 @@ def test_marks_show_at_the_cursor_and_the_text_holds_still(tab):
         assert shown in lines(tab)
         assert place_of(tab, word) == before
 
-    put_cursor(tab, text.index("$$") - 1)
+    put_cursor(tab, text.index("---") - 1)
     tab.press("ArrowDown")
+    assert "---" in lines(tab)
+    tab.press("ArrowDown", "ArrowDown")
     assert "\\frac{\\frac{a}{b}}{c}" in lines(tab)
     frame()
     before = place_of(tab, below)

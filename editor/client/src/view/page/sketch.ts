@@ -14,11 +14,14 @@ import { newLine, shapeLines } from "./lines";
 import { isLast, type Piece } from "./pieces";
 import { drawPrefixes } from "./prefixes";
 import { type Spot, spotsIn, wouldHide } from "./spots";
+import { TextWidget } from "./widgets";
 
 /** A piece that can't be cut shorter, such as one endless line, is left as source. Embedded images don't count. */
 const LONGEST_PIECE = 30_000;
 const SHORT_LINE = 20;
 const UNUSUAL = Decoration.mark({});
+/** Arrow keys would pass over a line that has nothing in it to measure. */
+const EMPTIED = Decoration.replace({ widget: new TextWidget("") });
 const HIDDEN = Decoration.replace({});
 
 class Sketch implements Page {
@@ -61,7 +64,8 @@ class Sketch implements Page {
   }
 
   hide(from: number, to: number): void {
-    this.add(HIDDEN, from, to);
+    const [line] = this.lines({ from, to: from });
+    this.add(line?.start === from && line.to === to ? EMPTIED : HIDDEN, from, to);
   }
 
   isOpen(from: number, to: number): boolean {
