@@ -10,7 +10,6 @@ from acp import RequestError
 from pydantic import ValidationError
 
 from ..protocol import Conversation
-from ..protocol import Turn as Said
 from ..run import Run, RunFailed
 from ..tools import EDITS_STAY
 from . import failures, requests
@@ -96,10 +95,9 @@ class Agent:
         return text
 
     def _session_for(self, run: Run) -> Session:
-        """The conversation's own, if that has seen exactly what the writer has."""
         task = run.start.task
         if isinstance(task, Conversation) and (kept := self._kept.pop(task.id, None)):
-            if kept.turns == task.turns[:-1]:
+            if kept.leads_up_to(task):
                 return kept
             self._close(kept)
         return Session()
@@ -108,7 +106,7 @@ class Agent:
         task = run.start.task
         if not isinstance(task, Conversation) or task.id in self._kept:
             return self._close(session)
-        session.turns = [*task.turns, Said(from_writer=False, text=reply)]
+        session.last_exchange = task.turns[-1].text, reply
         self._kept[task.id] = session
         if len(self._kept) > MAX_KEPT_SESSIONS:
             self._close(self._kept.pop(next(iter(self._kept))))

@@ -10,7 +10,7 @@ from typing import Any, cast
 import acp
 from acp import schema
 
-from ..protocol import Turn as Said
+from ..protocol import Conversation
 from ..run import RunFailed, ToolResult
 from . import failures
 from .process import Process, running
@@ -26,8 +26,12 @@ class Session:
     """To our tools."""
     turn: Turn | None = None
     instructions: str = field(default="", repr=False)
-    turns: list[Said] = field(default_factory=list, repr=False)
-    """With the instructions, all that it has been told and has replied."""
+    last_exchange: tuple[str, str] = field(default=("", ""), repr=False)
+
+    def leads_up_to(self, task: Conversation) -> bool:
+        """Whether nobody has spoken since. The tab drops old turns, and may put a quote before one."""
+        earlier = task.turns[-3:-1]
+        return len(earlier) == 2 and all(map(str.endswith, [it.text for it in earlier], self.last_exchange))
 
     async def use_tool(self, name: str, arguments: dict[str, Any]) -> ToolResult:
         return await self.turn.use_tool(name, arguments) if self.turn else OVER

@@ -39,6 +39,8 @@ CLAUDE_OPTIONS = {
     # Otherwise "@path" in a quoted passage would attach that file.
     "verbatimPrompts": True,
     "persistSession": False,
+    # Without one, it asks a model to make one up.
+    "title": "TablaCognita",
 }
 CURSOR_PERMISSIONS = {"permissions": {"allow": [f"Mcp({TOOL_SERVER}:*)"], "deny": []}}
 

@@ -37,8 +37,10 @@ def is_ours(call: ToolCall) -> bool:
 
 
 def shows_as_a_step(call: ToolCall) -> bool:
-    """Our own tools report their steps themselves. Some programs tell those apart only by the title."""
-    seems_ours = call.get("kind", "other") == "other" and TOOL_SERVER in call.get("title", "")
+    """Our own tools report their steps themselves. At first, some programs only hint that one is ours."""
+    seems_ours = call.get("kind", "other") == "other" and TOOL_SERVER in call["toolCallId"] + call.get(
+        "title", ""
+    )
     return not (is_ours(call) or seems_ours)
 
 

@@ -93,5 +93,10 @@ class ToolServer:
 def _listing(tool: type[Tool]) -> types.Tool:
     hints = types.ToolAnnotations(read_only_hint=tool.effect == "read", open_world_hint=False)
     return types.Tool(
-        name=tool.name, description=description_of(tool), input_schema=schema_of(tool), annotations=hints
+        name=tool.name,
+        description=description_of(tool),
+        input_schema=schema_of(tool),
+        annotations=hints,
+        # Claude would otherwise spend a turn on searching for it.
+        _meta={"anthropic/alwaysLoad": True},
     )

@@ -149,7 +149,7 @@ async def test_a_session_is_kept_only_while_it_matches_the_conversation(assistan
     first, second, third = (steps(("say", f"Reply {number}.")) for number in "123")
     await assistant.run(conversation(first), CLAUDE)
     await assistant.run(conversation(first, "Reply 1.", second), CLAUDE)
-    await assistant.run(conversation(first, "Reply 1.", second, "Reply 2.", third), CLAUDE, document="b.md")
+    await assistant.run(conversation(f"About rain: {second}", "Reply 2.", third), CLAUDE, document="b.md")
     monkeypatch.setattr(agent, "IDLE_SECONDS", 0)
     await assistant.run(conversation(first, "Another's reply.", second), CLAUDE)
     began, followed, moved, rebuilt = computer.noted("prompt")

@@ -25,6 +25,8 @@ def scripted_model(protocol, script):
 class Model(Handler):
     """A protocol adds `endpoint`, `last_result(request)`, `call(tool, arguments)` and `say(text)`."""
 
+    tool_server = "tablacognita"
+
     def do_POST(self):
         if not self.route.endswith(self.endpoint):
             return self.refuse()
@@ -50,7 +52,10 @@ class Model(Handler):
 
 class AnthropicMessages(Model):
     endpoint = "/v1/messages"
-    prefix = "mcp__tablacognita__"
+
+    @property
+    def prefix(self):
+        return f"mcp__{self.tool_server}__"
 
     def answer(self, request):
         """Claude Code gives a tool's schema only once the model searches for it."""
@@ -107,7 +112,10 @@ class OpenAiResponses(Model):
 
     def call(self, tool, arguments):
         """Codex's default model reaches MCP tools only from JavaScript that it writes."""
-        code = f"text((await tools.mcp__tablacognita__{tool}({json.dumps(arguments)})).content[0].text)"
+        name = f"mcp__{self.tool_server}__{tool}".replace("-", "_")
+        return self.run(f"text((await tools.{name}({json.dumps(arguments)})).content[0].text)")
+
+    def run(self, code):
         return self.response(
             {"type": "custom_tool_call", "call_id": new_id("call"), "name": "exec", "input": code}
         )
@@ -142,7 +150,7 @@ class GoogleGenerateContent(Model):
     def call(self, tool, arguments):
         # Gemini CLI adds this argument to every tool's schema, and passes it on to the server.
         arguments |= {"wait_for_previous": True}
-        return self.candidate({"functionCall": {"name": f"mcp_tablacognita_{tool}", "args": arguments}})
+        return self.candidate({"functionCall": {"name": f"mcp_{self.tool_server}_{tool}", "args": arguments}})
 
     def say(self, text):
         return self.candidate({"text": text})
