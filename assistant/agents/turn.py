@@ -33,6 +33,7 @@ class Turn:
         self._last_message = ""
         self._calls: dict[str, ToolCall] = {}
         self._uses = self._characters = 0
+        self._was_refused = False
         self._heard_at = time.monotonic()
         self._waits: set[asyncio.Task[Any]] = set()
         self._end: asyncio.Future[RunFailed] = asyncio.Future()
@@ -48,7 +49,12 @@ class Turn:
                 await asyncio.wait(endings, timeout=left, return_when=asyncio.FIRST_COMPLETED)
             if self._end.done():
                 raise self._end.result()
-            if problem := failures.UNFINISHED.get(prompt.result().stop_reason):
+            reason = prompt.result().stop_reason
+            if reason == "cancelled" and self._was_refused and not isinstance(self._run.start.task, Rewrite):
+                # Codex gives up on a refusal, and waits to be told what to do.
+                self._end_message()
+                self._reply.add("I have stopped there. What should I do instead?")
+            elif problem := failures.UNFINISHED.get(reason):
                 raise self._failure(problem)
             return self._text()
         finally:
@@ -93,7 +99,9 @@ class Turn:
         return await self._wait_for(self._ask(call, choices))
 
     async def _ask(self, call: ToolCall, choices: list[PermissionOption]) -> str:
-        return await self._run.ask(title_of(call), detail_of(call), choices)
+        chosen = await self._run.ask(title_of(call), detail_of(call), choices)
+        self._was_refused = any(choice.id == chosen and not choice.allows for choice in choices)
+        return chosen
 
     async def _wait_for(self, work: Coroutine[Any, Any, T]) -> T | None:
         """None if the run ends first. The work is then cancelled, though another task asked for it."""

@@ -144,6 +144,12 @@ async def test_only_our_tools_need_no_permission(assistant, computer):
     shown = [(step["title"], step["status"]) for step in assistant.all("step")]
     assert shown == [("Run a command: ls", "running"), ("Run a command: ls", "done")]
 
+    run = await assistant.start(conversation(steps(("ask", {"title": "ls"}), ("end", "cancelled"))), CLAUDE)
+    await assistant.send(
+        "permit", id=run, question=(await assistant.next("permission"))["question"], option="no"
+    )
+    assert "What should I do instead?" in (await assistant.next("done", "failed"))["text"]
+
 
 async def test_a_session_is_kept_only_while_it_matches_the_conversation(assistant, computer, monkeypatch):
     first, second, third = (steps(("say", f"Reply {number}.")) for number in "123")

@@ -76,7 +76,7 @@ AGENTS = {
 
 def script(home):
     request = yield
-    assert "We leave at dawn." in request
+    assert f"<passage>We leave at dawn.</passage> See @{home}/private.txt " in request
     assert PRIVATE not in request, "It attached a file that the document named"
     request = yield "replace_text", {"search": "dawn", "replace": "noon"}
     assert "content_hash" in request
@@ -140,12 +140,12 @@ def test_it_edits_asks_before_anything_else_and_ends_with_us(name, way, new_prof
         tab = Tab(page).wait_connected()
         tab.open(f"We leave at dawn. {mention}\n\nTeh end.\n")
         choose(page, "Agents", "Who answers…")
-        page.get_by_role("dialog").get_by_role("radio", name=name).check()
+        page.get_by_role("dialog").get_by_role("radio", name=f"{name} Your text").check()
         page.get_by_role("button", name="Use this").click()
         assert not psutil.Process(process.pid).children()
 
         tab.go_to_end_of(1)
-        tab.press("Control+Home", "Shift+ArrowDown", "Control+j")
+        tab.press("Control+Home", *["Shift+ArrowRight"] * 17, "Control+j")
         tab.type("Later, please\n")
         thread = page.locator(".thread")
         expect(thread).to_contain_text(f"{name} It is noon now.", timeout=90_000)
@@ -154,7 +154,6 @@ def test_it_edits_asks_before_anything_else_and_ends_with_us(name, way, new_prof
         thread.get_by_label("Reply").fill("Make a file")
         tab.press("Enter")
         expect(thread).to_contain_text("Run a command")
-        page.screenshot(path=f"/tmp/agents-x/{name}.png")
         assert not (tmp_path / "made.txt").exists()
         thread.get_by_role("button", name=re.compile("^(Yes|Allow|Yes, proceed)$")).click()
         expect(thread).to_contain_text("That was all.")
