@@ -49,14 +49,7 @@ class Turn:
                 await asyncio.wait(endings, timeout=left, return_when=asyncio.FIRST_COMPLETED)
             if self._end.done():
                 raise self._end.result()
-            reason = prompt.result().stop_reason
-            if reason == "cancelled" and self._was_refused and not isinstance(self._run.start.task, Rewrite):
-                # Codex gives up on a refusal, and waits to be told what to do.
-                self._end_message()
-                self._reply.add("I have stopped there. What should I do instead?")
-            elif problem := failures.UNFINISHED.get(reason):
-                raise self._failure(problem)
-            return self._text()
+            return self._text(prompt.result().stop_reason)
         finally:
             self._end.cancel()
             for wait in self._waits:
@@ -127,6 +120,7 @@ class Turn:
         if self._characters > MAX_REPLY_CHARACTERS:
             return self._fail(self._failure("went on writing without an end, so it was stopped. Try again."))
         self._last_message += text
+        self._was_refused = False
         self._reply.add(text)
 
     def _end_message(self) -> None:
@@ -147,14 +141,18 @@ class Turn:
         if shows_as_a_step(call):
             self._run.step(call["toolCallId"], title_of(call), ENDINGS.get(call.get("status", ""), "running"))
 
-    def _text(self) -> str:
-        if isinstance(task := self._run.start.task, Rewrite):
-            # What came before its last message was about its work, or a warning of the program's.
-            text = new_text(self._last_message, task)
-        else:
-            if self.steps.has_edited and not self._reply.text:
-                self._reply.add("I have edited the text.")
-            text = self._reply.text
+    def _text(self, stop_reason: str) -> str:
+        task = self._run.start.task
+        if self._was_refused and not isinstance(task, Rewrite):
+            # Some agents give up without a word when they are refused.
+            self._end_message()
+            self._reply.add("I have stopped there. What should I do instead?")
+        elif problem := failures.UNFINISHED.get(stop_reason):
+            raise self._failure(problem)
+        elif self.steps.has_edited and not self._reply.text:
+            self._reply.add("I have edited the text.")
+        # What came before a quick action's last message was about its work, or a warning of the program's.
+        text = new_text(self._last_message, task) if isinstance(task, Rewrite) else self._reply.text
         if not text:
             raise self._failure("ended without a reply. Try again.")
         return text
