@@ -1,4 +1,4 @@
-"""An agent's work on one run: what it says, the tools that it uses, and what it asks leave for."""
+"""An agent's work on one run: what it says, the tools that it uses, and the permissions that it asks for."""
 
 import asyncio
 import time
