@@ -4,7 +4,7 @@ import type { DocumentSession } from "../project/session";
 import type { Passage, Turn } from "../protocol/generated-assistant";
 import { CUT_SHORT, type Exchange, isUnderWay, type Reply } from "../storage/chats";
 import { keysOf } from "../storage/database";
-import { takeLock } from "../storage/locks";
+import { takeLock, type Unlock } from "../storage/locks";
 import type { Answerer } from "./answerers";
 import { recent } from "./context";
 import type { Run } from "./run";
@@ -56,11 +56,14 @@ export class Chat {
   }
 
   ask(session: DocumentSession, answerer: Answerer, question: string, passage?: Passage): Promise<void> {
-    return this.run(session, answerer, { id: randomId(String(Date.now())), question, passage });
+    const id = randomId(String(Date.now()));
+    return this.run(session, answerer, { id, question, passage }, takeLock(this.lockOf(id)));
   }
 
-  retry(session: DocumentSession, answerer: Answerer, exchange: Exchange): Promise<void> {
-    return this.run(session, answerer, exchange, exchange.reply.edits);
+  async retry(session: DocumentSession, answerer: Answerer, exchange: Exchange): Promise<void> {
+    // Another tab may be retrying it already.
+    const unlock = await takeLock(this.lockOf(exchange.id));
+    if (unlock) await this.run(session, answerer, exchange, Promise.resolve(unlock), exchange.reply.edits);
   }
 
   /** Gives the function that brings it back. */
@@ -90,10 +93,9 @@ export class Chat {
     session: DocumentSession,
     answerer: Answerer,
     asked: Omit<Exchange, "reply">,
+    locked: Promise<Unlock | null>,
     edits: Reply["edits"] = [],
   ): Promise<void> {
-    const unlock = await takeLock(this.lockOf(asked.id));
-    if (!unlock) return;
     const earlier = (this.exchanges.peek() ?? []).filter(({ id }) => id < asked.id);
     const turns = recent([...earlier.flatMap(turnsOf), { from_writer: true, text: asked.question }]);
     const task = {
@@ -107,6 +109,7 @@ export class Chat {
     run.update({ edits });
     const exchange = { ...asked, reply: run.reply.peek() };
     this.current.value = { exchange, run };
+    const unlock = await locked;
     try {
       await this.database.put("chats", exchange, [this.owner, exchange.id]);
       this.otherTabs.postMessage(null);
@@ -115,7 +118,7 @@ export class Chat {
       run.stop();
       throw new Error(`The chat could not be stored: ${(error as Error).message}`);
     } finally {
-      await unlock();
+      await unlock?.();
       if (this.current.peek()?.run === run) this.current.value = null;
     }
   }

@@ -32,6 +32,9 @@ export class Assistant implements Taker {
   }
 
   async load(): Promise<Engine> {
+    // Even a module that is loaded comes only after the page has been drawn, which a request should not wait for.
+    const loaded = this.engine.peek();
+    if (loaded) return loaded;
     const { Engine } = await import("./on-demand");
     const engine =
       this.engine.peek() ??

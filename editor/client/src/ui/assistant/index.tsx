@@ -60,6 +60,7 @@ function listQuickActions(app: App): void {
         prepare() {
           assistant.answerers.noteNamed(answerer);
           assistant.warm();
+          import("./acting").catch(() => {});
         },
       },
     ];
