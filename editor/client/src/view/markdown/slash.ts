@@ -9,7 +9,7 @@ import {
 } from "@codemirror/autocomplete";
 import { isolateHistory } from "@codemirror/commands";
 import { EditorState, type Extension, type StateCommand, type TransactionSpec } from "@codemirror/state";
-import { EditorView } from "@codemirror/view";
+import { EditorView, tooltips } from "@codemirror/view";
 import { setHeading } from "./blocks/headings";
 import * as insert from "./blocks/insert";
 import { toggleList } from "./blocks/list-kinds";
@@ -97,6 +97,9 @@ const chooseNothingAtFirst = EditorView.updateListener.of(({ state, startState, 
     view.dispatch({ effects: setSelectedCompletion(-1) });
 });
 
+/** The bars under the text would cover the end of the list. */
+const withinPane = tooltips({ tooltipSpace: ({ scrollDOM }) => scrollDOM.getBoundingClientRect() });
+
 export function slashMenu(choosePicture: () => void): Extension {
   const all = offers(choosePicture);
   function source({ state, pos }: { state: EditorState; pos: number }): CompletionResult | null {
@@ -106,5 +109,10 @@ export function slashMenu(choosePicture: () => void): Extension {
     return { from, options, filter: false, update: (_result, _from, _to, context) => source(context) };
   }
   const data = [{ autocomplete: source }];
-  return [autocompletion({ icons: false }), EditorState.languageData.of(() => data), chooseNothingAtFirst];
+  return [
+    autocompletion({ icons: false }),
+    EditorState.languageData.of(() => data),
+    chooseNothingAtFirst,
+    withinPane,
+  ];
 }

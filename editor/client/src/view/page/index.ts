@@ -15,6 +15,10 @@ import { keepUp } from "./keep-up";
 import { links } from "./links";
 import { surroundings } from "./rendered";
 import { steadyCursor } from "./steady";
+import { caretInCells } from "./tables/caret";
+import { tableControls } from "./tables/controls";
+import { grids } from "./tables/grid";
+import { typingOverCells } from "./tables/typing";
 import { drawers, drawnField } from "./window";
 
 const DRAWERS: Drawers[] = [blocks, code, figures, inline, links];
@@ -30,9 +34,10 @@ export function formatted(given: ReadonlySignal<Surroundings>): Extension {
     attention,
     drawnField,
     keepUp,
+    grids,
   ];
 }
 
 export function pageView(given: ReadonlySignal<Surroundings>): Extension {
-  return [formatted(given), steadyCursor];
+  return [formatted(given), steadyCursor, caretInCells, typingOverCells, tableControls];
 }

@@ -1,0 +1,144 @@
+"""Tables in the Page view."""
+
+from playwright.sync_api import expect
+
+from tests.support.accessibility import serious_violations
+
+VIEW = "document.querySelector('.cm-content').cmTile.view"
+NOTE = "Picked early because of the storms in September, which brought down a good part of the north side"
+HARVEST = f"""Above.
+
+| Fruit | Notes | Tonnes |
+| :-- | --- | --: |
+| **Apples** | {NOTE} | 12.5 |
+| Plums |  | 0.4 |
+| Figs |
+
+Below.
+"""
+GRID = """rows => rows.map(row =>
+    [...row.querySelectorAll(":scope > .page-cell")].map(cell => cell.innerText.trim()))"""
+
+
+def open_in_page(tab, text):
+    tab.open(text)
+    tab.press("Control+Alt+4")
+    tab.page.wait_for_selector(".page-table")
+
+
+def grid(tab):
+    return tab.page.locator(".page-row").evaluate_all(GRID)
+
+
+def cell(tab, row, column):
+    return tab.page.locator(".page-row").nth(row).locator(".page-cell").nth(column)
+
+
+def text_of(tab):
+    return tab.page.evaluate(f"{VIEW}.state.doc.toString()")
+
+
+def test_a_table_is_a_grid_that_clicks_arrows_and_buttons_work_in(tab):
+    page = tab.page
+    open_in_page(tab, HARVEST)
+    assert grid(tab) == [
+        ["Fruit", "Notes", "Tonnes"],
+        ["Apples", NOTE, "12.5"],
+        ["Plums", "", "0.4"],
+        ["Figs", ""],
+    ]
+    assert len({cell(tab, row, 1).bounding_box()["x"] for row in range(4)}) == 1
+    expect(cell(tab, 1, 2)).to_have_css("text-align", "right")
+
+    # In an empty cell, a missing one, and the blank space under a short cell's text and before it.
+    for row, column, x, y, typed in [(2, 1, 2, 9, "a|"), (3, 1, 90, 9, "b"), (1, 2, 3, 45, "c")]:
+        cell(tab, row, column).click(position={"x": x, "y": y})
+        tab.type(typed)
+    clicked = HARVEST.replace("|  |", "| a\\| |").replace("Figs |", "Figs |b").replace("12.5", "c12.5")
+    assert text_of(tab) == clicked
+
+    cell(tab, 0, 1).click()
+    for key, typed in [("Home", "0"), *[("ArrowDown", str(number)) for number in range(1, 4)], ("End", "4")]:
+        tab.press(key)
+        tab.type(typed)
+    header, wrapped, short = (row[1] for row in grid(tab)[:3])
+    assert (header, short[-1], "3" in short) == ("0Notes", "4", True)
+    assert wrapped.index("1") < 5 < 40 < wrapped.index("2")
+    tab.press(*["ArrowUp"] * 4)
+    expect(page.get_by_role("group", name="Table")).to_have_count(0)
+
+    open_in_page(tab, "| a | b |\n| --- | --- |\n| c | d |\n")
+    cell(tab, 1, 0).click()
+    page.get_by_role("button", name="Add a column after").click()
+    tab.type("e")
+    assert not serious_violations(page)
+    tab.press("Escape", "Tab")
+    expect(page.get_by_role("button", name="Add a row below")).to_be_focused()
+    tab.press("Enter", *["Tab"] * 5, "Enter", "Escape")
+    tab.type("f")
+    expect(page.get_by_role("button", name="Align centre")).to_have_attribute("aria-pressed", "true")
+    assert text_of(tab) == "| a |  | b |\n| :-: | --- | --- |\n| c | e | d |\n| f |  |  |\n"
+
+
+def test_typing_over_a_selection_and_composing_give_what_they_do_in_the_source(tab):
+    devtools = tab.page.context.new_cdp_session(tab.page)
+
+    def select(anchor, head):
+        tab.page.evaluate(f"selection => {VIEW}.dispatch({{selection}})", {"anchor": anchor, "head": head})
+
+    def compose():
+        for text in ["に", "にほ"]:
+            devtools.send("Input.imeSetComposition", {"text": text, "selectionStart": 1, "selectionEnd": 1})
+        devtools.send("Input.insertText", {"text": "日本"})
+        tab.page.wait_for_function(f"() => !{VIEW}.compositionStarted")
+
+    head = "| a | b |\n|-|-|\n"
+    open_in_page(tab, f"{head}| one |  |\n")
+    tab.content.focus()
+    select(len(head) + 1, len(head) + 5)
+    tab.type("x")
+    # Against the bar of an empty cell, and on the line under the table, which thereby becomes a row.
+    for position in [len(head) + 4, len(head) + 10]:
+        select(position, position)
+        compose()
+    assert text_of(tab) == f"{head}|x |日本  |\n日本"
+    tab.until(lambda: grid(tab)[1:] == [["x", "日本"], ["日本"]])
+
+
+def test_an_agents_changes_show_in_the_cells(tab, agent):
+    open_in_page(tab, HARVEST)
+    agent.text()
+    agent.call("replace_text", search="0.4", replace="7")
+    expect(cell(tab, 2, 2).locator("ins")).to_contain_text("7")
+    expect(cell(tab, 2, 2).locator("del")).to_contain_text("4")
+    expect(tab.page.locator(".page-dashes")).to_be_hidden()
+    agent.call("replace_text", search="| --: |", replace="| :-: |")
+    expect(tab.page.locator(".page-dashes ins")).to_be_visible()
+    agent.call("replace_text", search="\n| Figs |", replace="")
+    expect(tab.page.locator("del", has_text="Figs")).to_be_visible()
+
+
+def test_a_long_and_wide_table_on_a_phone_is_drawn_only_in_sight_and_scrolls_by_itself(new_tab):
+    tab = new_tab(viewport={"width": 390, "height": 700}, has_touch=True, is_mobile=True)
+    rows = "".join(f"| {number} |{' unbreakable |' * 6}\n" for number in range(5000))
+    open_in_page(tab, f"| שם |{' b |' * 6}\n|:-:|{'-|' * 6}\n{rows}")
+    tab.content.focus()
+    tab.press("Control+End", "ArrowUp")
+    last = tab.page.locator(".page-row", has_text="4999")
+    last.locator(".page-cell").first.tap()
+    expect(last.locator(".page-cell").first).to_have_css("text-align", "center")
+    expect(last).to_have_css("direction", "rtl")
+    assert len(grid(tab)) < 200
+
+    tab.press(*["Tab"] * 6)
+    expect(last.locator(".page-cell").last).to_be_in_viewport(ratio=0.95)
+    assert tab.page.evaluate(f"{VIEW}.scrollDOM.scrollWidth <= {VIEW}.scrollDOM.clientWidth")
+    tab.page.get_by_role("button", name="Remove the row").tap()
+    expect(last).to_have_count(0)
+    expect(tab.content).to_be_focused()
+
+    open_in_page(tab, HARVEST)
+    for row in [2, 3]:
+        cell(tab, row, 1).tap()
+        tab.type("x")
+    assert text_of(tab) == HARVEST.replace("|  |", "| x |").replace("Figs |", "Figs |x")
