@@ -4,7 +4,8 @@ from playwright.sync_api import expect
 
 from tests.support.accessibility import serious_violations
 
-VIEW = "document.querySelector('.cm-content').cmTile.view"
+from .test_page_view import VIEW, text_of
+
 NOTE = "Picked early because of the storms in September, which brought down a good part of the north side"
 HARVEST = f"""Above.
 
@@ -32,10 +33,6 @@ def grid(tab):
 
 def cell(tab, row, column):
     return tab.page.locator(".page-row").nth(row).locator(".page-cell").nth(column)
-
-
-def text_of(tab):
-    return tab.page.evaluate(f"{VIEW}.state.doc.toString()")
 
 
 def test_a_table_is_a_grid_that_clicks_arrows_and_buttons_work_in(tab):

@@ -3,6 +3,7 @@
 import os
 import random
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.accessibility import serious_violations
@@ -137,6 +138,18 @@ KEYS = [
     *["Enter", "Enter", "Shift+ArrowLeft", "Shift+ArrowRight", "Control+ArrowLeft", "Control+ArrowRight"],
     *["Control+Backspace", "Control+Delete", "Control+b", "Alt+ArrowUp", "compose", "compose"],
 ]
+TABLES = r"""| Fruit | Notes |
+| :-- | --: |
+| **Figs** | `a\|b` |
+| Plums |  |
+| Nuts |
+
+|a|b|
+|-|-|
+|||
+
+"""
+TABLE_KEYS = [*KEYS, *["|", "Tab", "Shift+Tab"] * 2]
 
 
 def assert_drawn_as_if_afresh(tab):
@@ -152,18 +165,21 @@ def assert_drawn_as_if_afresh(tab):
     assert piece_by_piece == tab.content.locator(".cm-line").evaluate_all(drawn)
 
 
-def play(tab, seed):
-    """The text and the selection after each of many runs of keys, at places all over the report."""
+def play(tab, seed, document, all_keys):
+    """The text and the selection after each of many runs of keys, at places all over the document."""
     chance, results = random.Random(seed), []
     devtools = tab.page.context.new_cdp_session(tab.page)
-    tab.open(REPORT * 2)
+    tab.open(document)
     tab.content.focus()
     for _ in range(30):
         put_cursor(tab, chance.randrange(len(text_of(tab))))
-        keys = chance.choices(KEYS, k=5)
+        keys = chance.choices(all_keys, k=5)
         for key in keys:
             if key != "compose":
                 tab.press(key)
+                # Outside a table or a list, Tab leaves the text.
+                if key.endswith("Tab"):
+                    tab.content.focus()
                 continue
             for text in ["に", "にほ"]:
                 ends = {"selectionStart": len(text), "selectionEnd": len(text)}
@@ -178,17 +194,18 @@ def play(tab, seed):
         f"""() => {{ for (let step = 0; step < 400; step++) {VIEW}.contentDOM.dispatchEvent(
             new KeyboardEvent("keydown", {{key: "z", ctrlKey: true}})) }}"""
     )
-    assert text_of(tab) == REPORT * 2
+    assert text_of(tab) == document
     return results
 
 
-def test_the_same_keys_at_the_same_place_give_the_same_text_in_both_views(new_tab):
+@pytest.mark.parametrize("case", [(REPORT * 2, KEYS), (TABLES * 2, TABLE_KEYS)], ids=["report", "tables"])
+def test_the_same_keys_at_the_same_place_give_the_same_text_in_both_views(new_tab, case):
     tab = new_tab(viewport={"width": 800, "height": 2400})
     for seed in SEEDS:
         tab.press("Control+Alt+1")
-        in_source = play(tab, seed)
+        in_source = play(tab, seed, *case)
         show_page(tab)
-        for number, (in_page, expected) in enumerate(zip(play(tab, seed), in_source, strict=True)):
+        for number, (in_page, expected) in enumerate(zip(play(tab, seed, *case), in_source, strict=True)):
             assert in_page == expected, (seed, number)
 
 
