@@ -161,7 +161,9 @@ test("a change of heading, list or quote leaves every word as it reads, and code
     markdown
       .parse(unmarked(text), {})
       .flatMap(({ type, content }) =>
-        type === "inline" ? (content.replace(/^<span.*?<\/span>|^\[ \]$/, "").match(/\S+/g) ?? []) : content || [],
+        type === "inline"
+          ? (content.replace(/^<span.*?<\/span>|^\[ \]$/, "").match(/\S+/g) ?? [])
+          : content || [],
       );
   const commands = fc.constantFrom(
     ...[0, 1, 3].map(setHeading),
