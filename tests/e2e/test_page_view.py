@@ -302,6 +302,14 @@ def test_a_long_document_is_drawn_wherever_the_writer_goes_and_follows_distant_e
     expect(tab.page.locator(".prose", has_text="```")).to_have_count(0)
 
 
+def test_typing_just_above_an_open_formula_s_drawing_keeps_the_line_break(tab):
+    tab.open("$$ y $$\nBelow.\n")
+    show_page(tab)
+    tab.press("End")
+    tab.type("  ")
+    assert text_of(tab) == "$$ y $$  \nBelow.\n"
+
+
 def test_lines_of_code_do_not_change_the_height_that_other_lines_are_taken_to_have(tab):
     tab.open("```\n}\n```\n\n" + BOOK)
     show_page(tab)
