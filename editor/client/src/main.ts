@@ -6,8 +6,8 @@ import { Project } from "./project/project";
 import { keepStandaloneKey } from "./protocol/standalone-key";
 import type { Closing } from "./storage/database";
 import { Preferences } from "./storage/preferences";
-import { answerCalls } from "./tools/dispatch";
 import { forwardInBatches } from "./tools/events/batches";
+import { answerOnDemand } from "./tools/on-demand";
 import { createServices } from "./tools/services";
 import { draw, installFeatures } from "./ui";
 import { Exit, leavePage } from "./ui/account/exit";
@@ -45,7 +45,7 @@ async function start(config: PageConfig, root: HTMLElement): Promise<void> {
   const shell = new Shell();
   const dialogs = new Dialogs(() => view.focus(), exit.cover.isOn);
   const services = createServices(project, preferences, createWriter(view, dialogs, shell));
-  const answer = answerCalls(services, answerLibraryCalls(services));
+  const answer = answerOnDemand(services, answerLibraryCalls(services));
   const connection = await createTabConnection(config.accountId, services, answer);
   forwardInBatches(services, (event) => connection.announce(services.otherTabs.withOrigin(event)));
 
