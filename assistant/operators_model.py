@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from django.conf import settings
 
 from relay.common.background import query, spawn
+from relay.stdio.upstream import LOOPBACK
 from relay.workers.worker import Worker
 
 from . import allowance, llm
@@ -68,6 +69,6 @@ def _recipient(model: Endpoint) -> str:
         if host_of(address) == host_of(model.url):
             return COMPANIES[provider]
     host = urlsplit(model.url).hostname or ""
-    if host not in ("localhost", "127.0.0.1", "::1"):
+    if host not in LOOPBACK:
         return host
     return "a program on this computer" if settings.STANDALONE else "a program on this server"

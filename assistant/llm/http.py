@@ -7,6 +7,8 @@ from functools import cache
 
 import httpx2
 
+from relay.stdio.upstream import LOOPBACK
+
 from ..endpoints import Endpoint
 
 # What the libraries hold in place of the key, so that they look for none in the environment.
@@ -55,6 +57,8 @@ def client_for(endpoint: Endpoint, transport: httpx2.AsyncBaseTransport | None =
         verify=tls_context(),
         event_hooks={"request": [prepare], "response": [_refuse_redirect]},
         transport=transport,
+        # The page says that the text stays on this computer, so no proxy may get it.
+        trust_env=httpx2.URL(endpoint.url).host not in LOOPBACK,
     )
 
 

@@ -85,8 +85,9 @@ async def test_nothing_of_the_servers_environment_is_used(assistant, model, own,
     with scripted_model() as elsewhere:
         for name in SECRET_VARIABLES:
             monkeypatch.setenv(name, "X-Secret: of-the-server" if "HEADERS" in name else "of-the-server")
-        for name in ("OPENAI_BASE_URL", "ANTHROPIC_BASE_URL", "GOOGLE_GEMINI_BASE_URL"):
+        for name in ("OPENAI_BASE_URL", "ANTHROPIC_BASE_URL", "GOOGLE_GEMINI_BASE_URL", "http_proxy"):
             monkeypatch.setenv(name, elsewhere.url)
+        monkeypatch.setenv("no_proxy", "")
         model.otherwise = says("Fine.")
         assert (await assistant.run(rewrite(), own(provider)))["text"] == "Fine."
         keyless = await assistant.run(rewrite(), own(provider, key=""))
