@@ -74,7 +74,7 @@ class Agent:
                     raise connection
                 history = "" if session.id else requests.history(task)
                 if not session.id:
-                    await connection.open(session, with_tools=isinstance(task, Conversation))
+                    await self._open(connection, session, with_tools=isinstance(task, Conversation))
             # They name the document in view, which may be another by now.
             told, session.instructions = session.instructions, requests.instructions(run.start)
             parts = [
@@ -93,6 +93,15 @@ class Agent:
             session.turn = None
         self._keep(session, run, text)
         return text
+
+    async def _open(self, connection: Connection, session: Session, with_tools: bool) -> None:
+        opening = _background(connection.open(session, with_tools))
+        try:
+            await asyncio.shield(opening)
+        except asyncio.CancelledError:
+            # The agent goes on opening it, and only its answer says which session to close.
+            opening.add_done_callback(lambda _: self._close(session))
+            raise
 
     def _session_for(self, run: Run) -> Session:
         task = run.start.task

@@ -202,6 +202,17 @@ async def test_after_stop_nothing_reaches_the_tab(assistant, tab, computer, monk
     assert len(computer.noted("started")) == 1
 
 
+async def test_a_session_that_opens_after_stop_is_closed(assistant, computer):
+    (hold := computer.home / "hold-sessions").touch()
+    run = await assistant.start(conversation("Go"), CLAUDE)
+    await when(lambda: computer.noted("session"))
+    await assistant.send("stop", id=run)
+    await when(lambda: not agent._agents["claude"]._runs)
+    hold.unlink()
+    await when(lambda: computer.noted("closed"))
+    assert not computer.noted("prompt")
+
+
 async def test_every_fault_ends_in_a_clear_failure(assistant, tab, computer, monkeypatch, caplog):
     async def failure(*listed):
         return (await assistant.run(conversation(steps(*listed)), CLAUDE))["message"]

@@ -133,6 +133,8 @@ class Agent:
     async def new_session(self, cwd, mcp_servers, **_):
         self.servers[session_id := uuid.uuid4().hex] = mcp_servers
         note("session", folder=cwd, servers=[server.model_dump() for server in mcp_servers])
+        while Path(os.environ["HOME"], "hold-sessions").exists():  # noqa: ASYNC110, ASYNC240
+            await asyncio.sleep(0.02)
         modes = [schema.SessionMode(id=mode, name=mode) for mode in ("default", "bypassPermissions")]
         state = schema.SessionModeState(current_mode_id="bypassPermissions", available_modes=modes)
         return acp.NewSessionResponse(session_id=session_id, modes=state)
