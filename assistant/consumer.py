@@ -6,6 +6,7 @@ import secrets
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import partial
 from typing import Annotated
 
@@ -100,11 +101,8 @@ class AssistantConsumer(SignedInSocket):
             case AssistantHello():
                 self.greet(frame.key, frame.account_id, self._join)
             case Warm():
-                model = operators_model.endpoint()
-                if provider := frame.provider or (model and model.provider):
-                    llm.warm(provider)
-                # A new day's allowance is announced by nobody.
-                spawn(self.channel_layer.send(self.channel_name, {"type": "offers.changed"}))
+                with suppress(ToolError):  # Over the rate limit, it is simply left out.
+                    self._warm(frame)
             case ListModels():
                 self._begin(frame.id, partial(_list_models, frame))
             case Start():
@@ -115,6 +113,14 @@ class AssistantConsumer(SignedInSocket):
                 options, answer = self._questions.get((frame.id, frame.question), ((), None))
                 if answer and not answer.done() and frame.option in options:
                     answer.set_result(frame.option)
+
+    def _warm(self, frame: Warm) -> None:
+        self.account.rate_limit.spend()
+        model = operators_model.endpoint()
+        if provider := frame.provider or (model and model.provider):
+            llm.warm(provider)
+        # Nothing announces a new day's allowance, or an agent that has just been installed.
+        spawn(self.channel_layer.send(self.channel_name, {"type": "offers.changed"}))
 
     def _refuse(self, text: str, message: str) -> None:
         if not self.has_said_hello:

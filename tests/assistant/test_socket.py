@@ -137,6 +137,22 @@ async def test_the_socket_is_served_while_the_libraries_load(assistant, model, m
     await assistant.next("done", id=run)
 
 
+async def test_warming_counts_towards_the_rate_limit(open_assistant, site, writer, settings, monkeypatch):
+    gathered = []
+
+    async def choices(worker, account_id):
+        gathered.append(account_id)
+        return []
+
+    monkeypatch.setattr(offers, "SOURCES", [choices])
+    settings.RATE_LIMIT = 0.001
+    assistant = await open_assistant(site, writer)
+    for _ in range(50):
+        await assistant.send("warm")
+    assert "too many requests" in (await assistant.run(rewrite()))["message"]
+    assert len(gathered) <= 2
+
+
 async def test_the_allowance_holds_across_workers(
     open_assistant, site, other_site, writer, model, own, settings
 ):
