@@ -16,6 +16,8 @@ from ..workers.tab_requests import CONNECTION_LOST, Outcome
 MARGIN_SECONDS = CALL_TIMEOUT_SECONDS - SILENT_WAIT_SECONDS
 KEEP_SLOT_EVERY_SECONDS = 30
 LOOK_FOR_TAB_EVERY_SECONDS = 1
+# How long a tab that the call names may be away while another is open.
+RELOAD_SECONDS = 15
 TAB_IS_AWAY = {
     ErrorCode.NO_EDITOR_CONNECTED,
     ErrorCode.SESSION_NOT_FOUND,
@@ -44,14 +46,18 @@ async def wait_for_writer(call: PollContext, request: OpenRequest, slots: SlotCa
     request.allow(seconds + MARGIN_SECONDS)
     keeper = repeat(keep_slot, KEEP_SLOT_EVERY_SECONDS)
     try:
-        outcome = await poll(seconds)
+        outcome, missing_since = await poll(seconds), None
         # A reload or a sleeping laptop must not end the wait. A request whose reply was lost comes again.
         while outcome == CONNECTION_LOST and end - time.time() > LOOK_FOR_TAB_EVERY_SECONDS:
             await asyncio.sleep(LOOK_FOR_TAB_EVERY_SECONDS)
             try:
-                outcome = await poll(max(0, end - time.time()))
+                outcome, missing_since = await poll(max(0, end - time.time())), None
             except ToolError as error:
-                if error.code not in TAB_IS_AWAY:
+                # Once its tab has closed for good, the agent must hear of the others.
+                others_are_open = error.code is ErrorCode.SESSION_NOT_FOUND
+                missing_since = (missing_since or time.time()) if others_are_open else None
+                has_closed = missing_since and time.time() - missing_since > RELOAD_SECONDS
+                if has_closed or error.code not in TAB_IS_AWAY:
                     raise
         return outcome
     finally:

@@ -1,4 +1,5 @@
 import asyncio
+import json
 import time
 
 import pytest
@@ -52,3 +53,20 @@ async def test_one_that_does_waits_long_with_its_slot_and_through_a_reload(site,
         tab = await site.tab(writer)
         await tab.reply(await tab.next("call"), {"events": ["asked"]})
         assert outcome(await waiting) == {"events": ["asked"]}
+
+
+async def test_it_ends_when_its_tab_has_closed_and_the_writer_works_in_another(site, writer, monkeypatch):
+    monkeypatch.setattr(long_wait, "RELOAD_SECONDS", 0.1)
+    closing, other = await site.tab(writer), await site.tab(writer, echo=True)
+
+    async def hear(*_):
+        pass
+
+    async with connect(site.url, writer.key) as client, asyncio.timeout(20):
+        arguments = {"wait_seconds": HOUR, "editor_session": closing.session_id}
+        waiting = asyncio.create_task(client.call_tool("poll_context", arguments, progress_callback=hear))
+        await closing.next("call")
+        await closing.socket.close()
+        error = json.loads((await waiting).content[0].text)["error"]
+    assert error["code"] == "SESSION_NOT_FOUND"
+    assert other.session_id in str(error)
