@@ -30,6 +30,7 @@ def llama(tmp_path):
     file.unlink()
 
 
+@pytest.mark.timeout(1800)  # The first run downloads 700 MB.
 def test_quick_actions(standalone, llama):
     with start_blocking_portal() as portal:
         assistant = portal.call(partial(WireAssistant.open, standalone.url, key=standalone.key))
