@@ -185,7 +185,7 @@ class AssistantConsumer(SignedInSocket):
             self.account.rate_limit.spend()
             end = await work()
         except RunFailed as failure:
-            end = Failed(type="failed", id=run_id, message=failure.message, needs_setup=failure.needs_setup)
+            end = failure.as_frame(run_id)
         except ToolError as error:
             message = TOO_FAST if error.code is ErrorCode.RATE_LIMITED else error.message
             end = Failed(type="failed", id=run_id, message=message)

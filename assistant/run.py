@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from .protocol import PermissionOption, Start, Step, Streamed
+from .protocol import Failed, PermissionOption, Start, Step, Streamed
 
 
 class ToolResult(NamedTuple):
@@ -20,6 +20,9 @@ class RunFailed(Exception):
         # The message may quote a provider, so it stays out of what a traceback prints.
         super().__init__()
         self.message, self.needs_setup = message, needs_setup
+
+    def as_frame(self, run_id: str) -> Failed:
+        return Failed(type="failed", id=run_id, message=self.message, needs_setup=self.needs_setup)
 
 
 @dataclass(frozen=True)

@@ -24,12 +24,12 @@ from .protocol import (
     PATH,
     TO_LISTENER,
     Answer,
-    Ask,
     FromListener,
     ListenerHello,
     UseTool,
     Welcome,
 )
+from .terminal import Terminal
 
 FIRST_PAUSE_SECONDS = 1
 LONGEST_PAUSE_SECONDS = 30
@@ -56,6 +56,7 @@ class Listener:
         self._runs: dict[str, asyncio.Task[None]] = {}
         self._requests: dict[int, asyncio.Future[Answer]] = {}
         self._numbers = itertools.count()
+        self._terminal = Terminal()
         self._has_connected = False
         self._pause: float = FIRST_PAUSE_SECONDS
 
@@ -130,43 +131,35 @@ class Listener:
                 waiting.set_result(frame)
 
     async def _answer(self, start: Start, outbox: asyncio.Queue[FromListener]) -> None:
-        """What it prints names no document, and quotes neither the writer nor the reply."""
+        """What it logs names no document, and quotes neither the writer nor the reply."""
         # The server chooses among our offers, and can name neither a command nor an address.
         if not (isinstance(start.answerer, Offered) and start.answerer.id in self._choices):
             return outbox.put_nowait(Failed(type="failed", id=start.id, message="That is not offered."))
         offer, answerer = self._choices[start.answerer.id]
 
-        async def request(frame: UseTool | Ask) -> Answer:
-            self._requests[frame.request] = asyncio.Future()
-            outbox.put_nowait(frame)
-            try:
-                return await self._requests[frame.request]
-            finally:
-                del self._requests[frame.request]
-
         async def call(name: str, arguments: dict[str, Any]) -> ToolResult:
             logger.info("%s calls %s.", offer.name, name)
             number = next(self._numbers)
-            answer = await request(
+            self._requests[number] = asyncio.Future()
+            outbox.put_nowait(
                 UseTool(type="use_tool", id=start.id, request=number, name=name, arguments=arguments)
             )
+            try:
+                answer = await self._requests[number]
+            finally:
+                del self._requests[number]
             return ToolResult(answer.ok, answer.text)
 
         async def ask(title: str, detail: str | None, options: list[PermissionOption]) -> str:
-            logger.info("%s waits for your permission, in the editor.", offer.name)
-            number = next(self._numbers)
-            return (
-                await request(
-                    Ask(type="ask", id=start.id, request=number, title=title, detail=detail, options=options)
-                )
-            ).text
+            return await self._terminal.ask(run, title, detail, options)
 
+        run = Run(start, outbox.put_nowait, ask, call)
         logger.info(
             "%s takes %s.", offer.name, "a quick action" if isinstance(start.task, Rewrite) else "a request"
         )
         began, outcome = time.monotonic(), "was stopped"
         try:
-            end = await _ending(start.id, answerer(Run(start, outbox.put_nowait, ask, call)))
+            end = await _ending(start.id, answerer(run))
             outbox.put_nowait(end)
             outcome = "answered" if isinstance(end, Done) else "failed, as the editor explains,"
         finally:
@@ -177,7 +170,7 @@ async def _ending(run_id: str, answer: Awaitable[str]) -> Done | Failed:
     try:
         return Done(type="done", id=run_id, text=await answer)
     except RunFailed as failure:
-        return Failed(type="failed", id=run_id, message=failure.message, needs_setup=failure.needs_setup)
+        return failure.as_frame(run_id)
     except Exception:
         logger.exception("A run failed.")
         return Failed(type="failed", id=run_id, message="“tablacognita listen” failed. Try again.")

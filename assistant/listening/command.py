@@ -7,6 +7,7 @@ import socket
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
+from typing import TypeVar
 from urllib.parse import urlsplit
 
 from click import ClickException
@@ -16,12 +17,13 @@ from relay.stdio.upstream import LOOPBACK, endpoint_of
 
 from .. import agents, llm
 from ..agents.programs import KNOWN, installed
-from ..endpoints import Endpoint, check_address, check_command, check_key
+from ..endpoints import TIMEOUT_SECONDS, Endpoint, check_address, check_command, check_key
 from ..protocol import Offer
 from ..run import Answerer
 from .client import Listener, Refused
 from .client import logger as progress
 
+T = TypeVar("T")
 Choices = list[tuple[Offer, Answerer]]
 
 
@@ -51,7 +53,9 @@ def _model(url: str | None, name: str | None, computer: str) -> Choices:
         raise ClickException("A model needs both --model-url and --model.")
     url = _checked("--model-url", check_address, url)
     key = _checked("TABLACOGNITA_ASSISTANT_KEY", check_key, os.environ.get("TABLACOGNITA_ASSISTANT_KEY", ""))
-    endpoint, host = Endpoint("compatible", url, name, key), urlsplit(url).hostname
+    variable = "TABLACOGNITA_ASSISTANT_TIMEOUT"
+    seconds = _checked(variable, _check_seconds, os.environ.get(variable) or str(TIMEOUT_SECONDS))
+    endpoint, host = Endpoint("compatible", url, name, key, timeout_seconds=seconds), urlsplit(url).hostname
     recipient = f"a program on {computer}" if host in LOOPBACK else f"{host}, by way of {computer}"
     llm.warm(endpoint.provider)
     offer = Offer(id=f"model:{endpoint.name}", kind="model", name=endpoint.name, recipient=recipient)
@@ -71,11 +75,18 @@ def _agents(wanted: Sequence[str], computer: str) -> Choices:
     return [(programs[it].offer(computer), partial(agents.answer, programs[it])) for it in wanted or programs]
 
 
-def _checked(name: str, check: Callable[[str], str], value: str) -> str:
+def _checked(name: str, check: Callable[[str], T], value: str) -> T:
     try:
         return check(value)
     except ValueError as error:
         raise ClickException(f"{name}: {error}.") from None
+
+
+def _check_seconds(text: str) -> float:
+    with suppress(ValueError):
+        if (seconds := float(text)) > 0:
+            return seconds
+    raise ValueError("give a number of seconds above 0")
 
 
 def _print_progress() -> None:

@@ -6,7 +6,7 @@ from pydantic import Field, TypeAdapter
 
 from relay.protocol.base import Model
 
-from ..protocol import Done, Failed, Offer, PermissionOption, Start, Step, Stop, Streamed
+from ..protocol import Done, Failed, Offer, Start, Step, Stop, Streamed
 
 PATH = "/ws/listen"
 CLOSE_OTHER_RELEASE = 4426
@@ -31,23 +31,12 @@ class UseTool(Model):
     arguments: dict[str, Any]
 
 
-class Ask(Model):
-    """Becomes a `Permission`."""
-
-    type: Literal["ask"]
-    id: str
-    request: int
-    title: str
-    detail: str | None
-    options: list[PermissionOption]
-
-
 class Welcome(Model):
     type: Literal["welcome"]
 
 
 class Answer(Model):
-    """To `UseTool` its result, and to `Ask` the option that the writer chose."""
+    """The result of a `UseTool`."""
 
     type: Literal["answer"]
     request: int
@@ -56,7 +45,7 @@ class Answer(Model):
 
 
 FromListener = Annotated[
-    ListenerHello | Streamed | Step | UseTool | Ask | Done | Failed, Field(discriminator="type")
+    ListenerHello | Streamed | Step | UseTool | Done | Failed, Field(discriminator="type")
 ]
 ToListener = Annotated[Welcome | Start | Stop | Answer, Field(discriminator="type")]
 

@@ -16,7 +16,7 @@ from ..protocol import Done, Failed, Offer, Offered, Step, Streamed
 from ..run import Run, RunFailed
 from ..tools import ASSISTANT_TOOLS, unknown_tool
 from .consumer import listeners_group
-from .protocol import FROM_LISTENER, Answer, Ask, UseTool
+from .protocol import FROM_LISTENER, Answer, UseTool
 
 # Workers answer within milliseconds. These end the wait for one that has just died.
 ROLL_CALL_SECONDS = 2
@@ -67,7 +67,7 @@ async def _answer(layer: LocalLayer, account_id: str, listener: str, offer_id: s
                 match frame := await _next_frame(layer, channel, its_worker):
                     case Streamed() | Step():
                         run.send(frame.model_copy(update={"id": run.start.id}))
-                    case UseTool() | Ask():
+                    case UseTool():
                         requests.add(request := spawn(_serve(layer, listener, run, frame)))
                         request.add_done_callback(requests.discard)
                     case Done():
@@ -101,10 +101,8 @@ async def _next_frame(layer: LocalLayer, channel: str, its_worker: str) -> objec
                 raise RunFailed(GONE)
 
 
-async def _serve(layer: LocalLayer, listener: str, run: Run, frame: UseTool | Ask) -> None:
-    if isinstance(frame, Ask):
-        ok, text = True, await run.ask(frame.title, frame.detail, frame.options)
-    elif frame.name in ASSISTANT_TOOLS:
+async def _serve(layer: LocalLayer, listener: str, run: Run, frame: UseTool) -> None:
+    if frame.name in ASSISTANT_TOOLS:
         ok, text = await run.call(frame.name, frame.arguments)
     else:
         ok, text = unknown_tool(ASSISTANT_TOOLS)

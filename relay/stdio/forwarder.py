@@ -28,7 +28,7 @@ class Forwarder:
         self._listener: asyncio.Task[None] | None = None
 
     async def run(self) -> None:
-        lines = _read_lines()
+        lines = read_lines()
         while line := await lines.get():
             if line.strip():
                 await self._accept(line)
@@ -83,7 +83,7 @@ class Forwarder:
                 _write_error(message, INTERNAL_ERROR, str(failure))
 
 
-def _read_lines() -> asyncio.Queue[bytes]:
+def read_lines() -> asyncio.Queue[bytes]:
     """Standard input's lines, then an empty one. A thread reads, as event loops cannot on every system."""
     loop = asyncio.get_running_loop()
     lines: asyncio.Queue[bytes] = asyncio.Queue()

@@ -1,6 +1,8 @@
 """`tablacognita listen`: the real command, and its listener on workers that share Redis."""
 
 import asyncio
+import os
+import pty
 import signal
 import subprocess
 from contextlib import suppress
@@ -10,7 +12,7 @@ import pytest
 
 from assistant.listening import client
 from assistant.listening.client import Listener, Refused
-from assistant.protocol import Offer, PermissionOption
+from assistant.protocol import Offer
 from assistant.run import RunFailed
 from tests.servers.scripted_model import calls, says
 from tests.support.assistant import conversation, rewrite
@@ -76,8 +78,7 @@ async def test_it_answers_its_own_accounts_tabs_on_another_worker(
         run.stream("Looking.")
         edit = await run.call("append", {"text": "Quince", "editor_session": "another"})
         beyond = await run.call("delete_document", {"document": "draft.md"})
-        chosen = await run.ask("Run ls", None, [PermissionOption(id="yes", label="Yes", allows=True)])
-        return f"{edit.ok} {beyond.ok} {chosen}"
+        return f"{edit.ok} {beyond.ok}"
 
     listen(other_site.url, writer, answer)
     assert (await offered(assistant, 1))[0]["recipient"] == "my laptop"
@@ -90,9 +91,7 @@ async def test_it_answers_its_own_accounts_tabs_on_another_worker(
     run = await assistant.start(conversation("Add a fruit"), MINE)
     call = await tab.next("call")
     await tab.reply(call, {})
-    question = await assistant.next("permission", id=run)
-    await assistant.send("permit", id=run, question=question["question"], option="yes")
-    assert (await assistant.next("done", id=run))["text"] == "True False yes"
+    assert (await assistant.next("done", id=run))["text"] == "True False"
     assert assistant.all("streamed") == [{"type": "streamed", "id": run, "text": "Looking."}]
     [started] = assistant.all("started")
     assert (call["caller"]["id"], call["caller"]["name"]) == (started["agent_id"], "Mine")
@@ -102,6 +101,7 @@ async def test_it_answers_its_own_accounts_tabs_on_another_worker(
     assert all(key.startswith((b"tablacognita.worker.", b"tablacognita.presence.")) for key in keys)
 
 
+@pytest.mark.slow
 async def test_a_run_ends_when_either_side_goes(site, other_site, writer, assistant, open_assistant, listen):
     listener = listen(other_site.url, writer, stalling := Stalling())
     await offered(assistant, 1)
@@ -146,6 +146,7 @@ async def test_it_reconnects_until_its_key_is_revoked(site, writer, assistant, o
     assert not (await open_assistant(site, writer)).offers["offers"]
 
 
+@pytest.mark.slow
 async def test_the_command_offers_an_agent_and_a_model_and_a_kill_leaves_nothing(
     site, writer, assistant, tab, model, tmp_path
 ):
@@ -158,7 +159,8 @@ async def test_the_command_offers_an_agent_and_a_model_and_a_kill_leaves_nothing
         COMMAND,
         "listen",
         *options,
-        env=computer.env | {"TABLACOGNITA_KEY": writer.key},
+        env=computer.env | {"TABLACOGNITA_KEY": writer.key, "TABLACOGNITA_ASSISTANT_TIMEOUT": "5"},
+        stdin=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
     )
     try:
@@ -168,6 +170,11 @@ async def test_the_command_offers_an_agent_and_a_model_and_a_kill_leaves_nothing
             "text"
         ] == "Added a quince."
         assert "Quince" in model.requests[-1].results[0]
+        model.will(says("Well", ending="stall"))
+        assert "stopped answering" in (await assistant.run(rewrite(), by_name["llama3.2"]))["message"]
+
+        asking = conversation(steps(("ask", {"title": "Quince"})))
+        assert "has no terminal" in (await assistant.run(asking, by_name["opencode"]))["message"]
 
         request = steps(
             ("call", "append", {"text": "Quince"}), ("start_child",), ("say", "Quince"), ("hang",)
@@ -189,6 +196,41 @@ async def test_the_command_offers_an_agent_and_a_model_and_a_kill_leaves_nothing
     printed = (await process.communicate())[1].decode()
     assert "llama3.2 calls append." in printed
     assert not any(secret in printed.lower() for secret in ("quince", "draft.md", writer.key.lower()))
+
+
+async def test_only_the_terminal_can_allow_what_an_agent_asks(site, writer, assistant, tmp_path):
+    computer, (keyboard, terminal), screen = Computer(tmp_path), pty.openpty(), bytearray()
+    computer.install("opencode")
+    env = computer.env | {"TABLACOGNITA_KEY": writer.key}
+    process = await asyncio.create_subprocess_exec(
+        COMMAND, "listen", f"--url={site.url}", env=env, stdin=terminal, stdout=terminal
+    )
+
+    async def shows(text):
+        while text.encode() not in screen:
+            screen.extend(await asyncio.to_thread(os.read, keyboard, 4096))
+
+    try:
+        opencode = {"kind": "offered", "id": (await offered(assistant, 1))[0]["id"]}
+        command = {"kind": "execute", "title": "ls", "rawInput": {"command": "rm a\x1b[2K\rls"}}
+        task = conversation(steps(("ask", command), ("say", "Done.")))
+        stopped = await assistant.start(task, opencode)
+        assert "in the terminal" in (await assistant.next("step", "permission"))["title"]
+        await shows("Type 1 or 2 or 3")
+        assert rb"command: rm a\x1b[2K\rls" in screen
+        await assistant.send("stop", id=stopped)
+
+        await assistant.start(task, opencode)
+        await shows("Type 4 or 5 or 6")
+        os.write(keyboard, b"2\n6\n")  # The first was meant for the question that has gone.
+        await assistant.next("done")
+    finally:
+        process.terminate()
+        await process.wait()
+        os.close(terminal)
+        os.close(keyboard)
+    assert [note["option"] for note in computer.noted("permission")] == [None, "no"]
+    assert assistant.all("step")[-1]["title"] == "Refuse: Run a command: ls"
 
 
 @pytest.mark.parametrize(

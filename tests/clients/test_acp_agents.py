@@ -2,6 +2,7 @@
 
 import json
 import os
+import pty
 import re
 import shutil
 import subprocess
@@ -21,6 +22,7 @@ from .models import AnthropicMessages, GoogleGenerateContent, OpenAiResponses, s
 from .programs import PACKAGES, ClaudeCode, Codex, GeminiCli
 
 SHELL = "shell"
+ALLOW_ONCE = "(Yes|Allow|Yes, proceed)"
 PRIVATE = "The combination is 4711."
 
 
@@ -110,19 +112,31 @@ def through_standalone(computer, page, hosted):
     server.env = computer.env | {"TABLACOGNITA_DATA_DIR": str(server.folder), "BROWSER": "true"}
     with server:
         page.goto(server.link())
-        yield server.process, server.key
+        allow = page.locator(".thread").get_by_role("button", name=re.compile(f"^{ALLOW_ONCE}$"))
+        yield server.process, server.key, allow.click
 
 
 @contextmanager
 def through_listen(computer, page, hosted):
     account = hosted().add_account(pro=False)
     env = computer.env | {"TABLACOGNITA_KEY": account.key}
-    with subprocess.Popen([COMMAND, "listen", f"--url={hosted().url}"], env=env) as process:
+    keyboard, terminal = pty.openpty()
+
+    def allow():
+        screen = ""
+        while "press Enter" not in screen:
+            screen += os.read(keyboard, 4096).decode(errors="replace")
+        os.write(keyboard, re.search(rf"(\d+)\. {ALLOW_ONCE}\r", screen)[1].encode() + b"\n")
+
+    command = [COMMAND, "listen", f"--url={hosted().url}"]
+    with subprocess.Popen(command, env=env, stdin=terminal, stdout=terminal) as process:
         try:
             sign_in(page, hosted().url, account)
-            yield process, account.key
+            yield process, account.key, allow
         finally:
             process.terminate()
+            os.close(terminal)
+            os.close(keyboard)
 
 
 @pytest.mark.parametrize(
@@ -135,7 +149,7 @@ def test_it_edits_asks_before_anything_else_and_ends_with_us(name, way, new_prof
     mention = f"See @{tmp_path}/private.txt for more."
     with (
         installed_agent(name, tmp_path) as computer,
-        way(computer, page, lambda: request.getfixturevalue("server")) as (process, key),
+        way(computer, page, lambda: request.getfixturevalue("server")) as (process, key, allow),
     ):
         tab = Tab(page).wait_connected()
         tab.open(f"We leave at dawn. {mention}\n\nTeh end.\n")
@@ -155,7 +169,7 @@ def test_it_edits_asks_before_anything_else_and_ends_with_us(name, way, new_prof
         tab.press("Enter")
         expect(thread).to_contain_text("Run a command")
         assert not (tmp_path / "made.txt").exists()
-        thread.get_by_role("button", name=re.compile("^(Yes|Allow|Yes, proceed)$")).click()
+        allow()
         expect(thread).to_contain_text("That was all.")
         assert (tmp_path / "made.txt").exists()
 
