@@ -2,6 +2,10 @@
 
 from .run import Run
 
+MAX_REPLY_CHARACTERS = 200_000
+# Stands in for the reply of one that edits and says nothing.
+EDITED = "I have edited the text."
+
 
 class Reply:
     """What the model says over all its turns, a paragraph for each."""

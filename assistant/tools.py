@@ -33,6 +33,7 @@ TITLES = {
 }
 ASSISTANT_TOOLS = {name: TOOLS[name] for name in TITLES}
 MAX_CALLS = 100
+# Fields of a result.
 FOR_MCP_CLIENTS = ("style_notes", "pending_requests")
 MAX_QUOTED_CHARACTERS = 40
 EDITS_STAY = "The edits that it had finished are in the document, for you to keep or revert."

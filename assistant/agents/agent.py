@@ -46,8 +46,8 @@ class Agent:
         self._idle_timer: asyncio.TimerHandle | None = None
         self._connection: asyncio.Future[Connection | Exception] = asyncio.Future()
         self._is_ending = asyncio.Event()
-        self._last_words = ""
-        self._life = _background(self._live())
+        self._error_output = ""
+        self._process_task = _background(self._run_process())
 
     async def answer(self, run: Run) -> str:
         turn = Turn(self._program.name, run)
@@ -55,7 +55,7 @@ class Agent:
         if self._idle_timer:
             self._idle_timer.cancel()
         try:
-            return await self._take(run, turn)
+            return await self._prompt(run, turn)
         except (RunFailed, RequestError, ValidationError, OSError) as error:
             failure = await self._explain(error)
             edits = f" {EDITS_STAY}" if turn.steps.has_edited else ""
@@ -65,7 +65,7 @@ class Agent:
             if not self._runs:
                 self._idle_timer = asyncio.get_running_loop().call_later(IDLE_SECONDS, self._end)
 
-    async def _take(self, run: Run, turn: Turn) -> str:
+    async def _prompt(self, run: Run, turn: Turn) -> str:
         task = run.start.task
         session, prompt = self._session_for(run), None
         try:
@@ -142,8 +142,8 @@ class Agent:
         self._end()
         if isinstance(error, ValidationError):
             return RunFailed(f"{name} {failures.GIBBERISH}")
-        await asyncio.wait([self._life])
-        said = failures.quoted(self._last_words)
+        await asyncio.wait([self._process_task])
+        said = failures.quoted(self._error_output)
         if isinstance(error, TimeoutError):
             advice = f"Check that “{self._program.sign_in}” works in a terminal."
             return RunFailed(f"{name} did not answer within {START_SECONDS} s of starting{said}. {advice}")
@@ -153,32 +153,32 @@ class Agent:
 
     # The process.
 
-    async def _live(self) -> None:
+    async def _run_process(self) -> None:
         failure: Exception = ConnectionError()
         try:
             async with connected(self._program) as connection:
                 logger.info("started agent=%s", self._program.id)
-                _background(self._greet(connection))
+                _background(self._initialize(connection))
                 connection.process.ended.add_done_callback(lambda _: self._end())
                 await self._is_ending.wait()
         except Exception as error:
             failure = error
         else:
-            self._last_words = connection.process.last_words()
+            self._error_output = connection.process.error_output()
             logger.info("ended agent=%s", self._program.id)
         finally:
             self._end()
-            self._settle(failure)
+            self._resolve_connection(failure)
 
-    async def _greet(self, connection: Connection) -> None:
+    async def _initialize(self, connection: Connection) -> None:
         try:
             await connection.initialize()
-            self._settle(connection)
+            self._resolve_connection(connection)
         except Exception as error:
-            self._settle(error)
+            self._resolve_connection(error)
             self._end()
 
-    def _settle(self, outcome: Connection | Exception) -> None:
+    def _resolve_connection(self, outcome: Connection | Exception) -> None:
         with suppress(asyncio.InvalidStateError):
             self._connection.set_result(outcome)
 

@@ -16,7 +16,7 @@ from . import failures
 from .process import Process, running
 from .programs import Program
 from .tool_server import ToolServer
-from .turn import OVER, Turn
+from .turn import RUN_HAS_ENDED, Turn
 
 
 @dataclass(eq=False)
@@ -34,7 +34,7 @@ class Session:
         return len(earlier) == 2 and all(map(str.endswith, [it.text for it in earlier], self.last_exchange))
 
     async def use_tool(self, name: str, arguments: dict[str, Any]) -> ToolResult:
-        return await self.turn.use_tool(name, arguments) if self.turn else OVER
+        return await self.turn.use_tool(name, arguments) if self.turn else RUN_HAS_ENDED
 
 
 class Client:

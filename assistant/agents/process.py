@@ -27,8 +27,8 @@ class Process:
     ended: asyncio.Task[None]
     errors: bytearray = field(repr=False)
 
-    def last_words(self) -> str:
-        """From standard error. They may quote a document, so they are for the writer and never for a log."""
+    def error_output(self) -> str:
+        """The end of it. It may quote a document, so it is for the writer and never for a log."""
         return self.errors.decode(errors="replace")
 
 

@@ -38,9 +38,8 @@ def is_ours(call: ToolCall) -> bool:
 
 def shows_as_a_step(call: ToolCall) -> bool:
     """Our own tools report their steps themselves. At first, some programs only hint that one is ours."""
-    seems_ours = call.get("kind", "other") == "other" and TOOL_SERVER in call["toolCallId"] + call.get(
-        "title", ""
-    )
+    names_our_server = TOOL_SERVER in call["toolCallId"] or TOOL_SERVER in call.get("title", "")
+    seems_ours = names_our_server and call.get("kind", "other") == "other"
     return not (is_ours(call) or seems_ours)
 
 

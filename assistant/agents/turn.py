@@ -9,7 +9,7 @@ from acp import schema
 from pydantic import BaseModel
 
 from ..protocol import PermissionOption, Rewrite
-from ..reply import Reply
+from ..reply import EDITED, MAX_REPLY_CHARACTERS, Reply
 from ..run import Run, RunFailed, ToolResult
 from ..tools import MAX_CALLS, Steps, refusal
 from ..unwrapping import new_text
@@ -20,8 +20,7 @@ T = TypeVar("T")
 
 # Reasoning models think in silence. Waiting for the writer or for one of our tools does not count.
 SILENCE_SECONDS = 300
-MAX_REPLY_CHARACTERS = 200_000
-OVER = refusal("The writer's request has ended. Stop until you are asked again.")
+RUN_HAS_ENDED = refusal("The writer's request has ended. Stop until you are asked again.")
 ENDINGS: dict[str, Any] = {"completed": "done", "failed": "failed"}
 
 
@@ -73,7 +72,7 @@ class Turn:
         self._uses += 1
         if self._uses > MAX_CALLS:
             self._fail(self._failure(failures.TOO_MANY_STEPS))
-        return await self._wait_for(self.steps.use(name, arguments)) or OVER
+        return await self._wait_for(self.steps.use(name, arguments)) or RUN_HAS_ENDED
 
     async def permit(
         self, about: schema.ToolCallUpdate, options: list[schema.PermissionOption]
@@ -150,7 +149,7 @@ class Turn:
         elif problem := failures.UNFINISHED.get(stop_reason):
             raise self._failure(problem)
         elif self.steps.has_edited and not self._reply.text:
-            self._reply.add("I have edited the text.")
+            self._reply.add(EDITED)
         # What came before a quick action's last message was about its work, or a warning of the program's.
         text = new_text(self._last_message, task) if isinstance(task, Rewrite) else self._reply.text
         if not text:

@@ -21,7 +21,7 @@ from relay.calls.schemas import description_of
 
 from .. import prompts
 from ..protocol import Conversation
-from ..reply import Reply
+from ..reply import EDITED, Reply
 from ..run import Run, RunFailed, ToolResult
 from ..tools import ASSISTANT_TOOLS, EDITS_STAY, MAX_CALLS, Steps, refusal, schema_of
 from . import failures
@@ -68,7 +68,7 @@ async def _work(session: Session, run: Run, task: Conversation, reply: Reply, st
             if not (response.text or "").strip():
                 if not steps.has_edited:
                     raise RunFailed(failures.EMPTY)
-                reply.add("I have edited the text.")
+                reply.add(EDITED)
             return
         if made.total() + len(response.tool_calls) > MAX_CALLS:
             break

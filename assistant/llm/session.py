@@ -22,6 +22,7 @@ from pydantic_ai.settings import ModelSettings
 from pydantic_ai.tools import ToolDefinition
 
 from ..endpoints import Endpoint, Provider
+from ..reply import MAX_REPLY_CHARACTERS
 from ..run import RunFailed
 from . import NotAnswered, failures
 from .http import client_for, silence_libraries
@@ -30,7 +31,6 @@ MAX_RUN_SECONDS = 20 * 60
 LIST_SECONDS = 20
 # Of one reply, with its thinking and its calls. A piece is a token or a few.
 MAX_PIECES = 50_000
-MAX_REPLY_CHARACTERS = 200_000
 LIBRARIES = {"anthropic": "with_anthropic", "gemini": "with_gemini"}
 
 logger = logging.getLogger(__name__)

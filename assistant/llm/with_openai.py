@@ -12,6 +12,7 @@ from pydantic_ai.providers.openrouter import OpenRouterProvider
 from ..endpoints import Endpoint
 from .http import NO_KEY
 
+# Thinking tags that no model writes, so that nothing is taken for thinking.
 NEVER_WRITTEN = ("\0<", "\0>")
 
 

@@ -1,3 +1,4 @@
+import asyncio
 import json
 
 from relay.models import Slot
@@ -64,7 +65,9 @@ async def test_it_takes_no_slot_and_is_the_same_agent_each_time(
     open_assistant, site, other_site, free_writer, model
 ):
     tab, client = await site.tab(free_writer), await site.agent(free_writer)
-    assert await client.code("get_capabilities") == "OK"
+    asking = asyncio.create_task(client.code("get_structure"))
+    await answer(tab, {})
+    assert await asking == "OK"
     callers = []
     for worker in (site, other_site):
         assistant = await open_assistant(worker, free_writer, tab)
@@ -133,6 +136,7 @@ async def test_a_pause_or_a_lost_tab_ends_the_run(assistant, tab, model):
     await assistant.start(conversation("Go"))
     await answer(tab, {"error": {"code": "AGENTS_PAUSED", "message": "Wait."}}, ok=False)
     assert "paused" in (await assistant.next("failed"))["message"]
+    tab.keep_echoing()
     assert (
         "lost its connection" in (await assistant.run(conversation("Go"), editor_session="gone"))["message"]
     )
