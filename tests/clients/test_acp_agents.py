@@ -66,7 +66,7 @@ class CodexsModel(Scripted, OpenAiResponses):
 
 class GeminisModel(Scripted, GoogleGenerateContent):
     def shell(self, command):
-        return self.candidate({"functionCall": {"name": "run_shell_command", "args": {"command": command}}})
+        return self.use("run_shell_command", {"command": command})
 
 
 AGENTS = {
