@@ -1,3 +1,4 @@
+import { signal } from "@preact/signals-core";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { commentsField, deleteThread, statusOf } from "../src/state/comments";
 import {
@@ -54,6 +55,49 @@ test("one of the waiting agents takes each request, the thread says which, and t
   expect(await tab.call("get_structure", {}, "idler")).not.toHaveProperty("pending_requests");
   const next = send(tab, "some");
   expect((await second).events).toMatchObject([{ data: { comment_id: next } }]);
+});
+
+test("one agent takes a request when several wait in other tabs", async () => {
+  const channels = [];
+  class Channel {
+    constructor() {
+      channels.push(this);
+    }
+    postMessage(message) {
+      for (const other of channels.filter((each) => each !== this))
+        setTimeout((data) => other.onmessage({ data }), 0, structuredClone(message));
+    }
+  }
+  const tab = await tabWith("some words");
+  const tabs = [tab, await tab.another(), await tab.another()];
+  vi.stubGlobal("BroadcastChannel", Channel);
+  // No tab closes, so no tab's lock comes free.
+  vi.stubGlobal("navigator", { locks: { request() {} } });
+  onTestFinished(() => vi.unstubAllGlobals());
+  for (const [index, { services }] of tabs.entries()) services.otherTabs.join(`tab${index}`, signal(true));
+  const polls = tabs
+    .slice(1)
+    .map((each, index) => each.call("poll_context", { wait_seconds: 20 }, `agent${index}`));
+  await vi.waitFor(() => expect(tab.services.otherTabs.waiting.value).toHaveLength(2));
+  const first = send(tab, "words");
+  await vi.waitFor(() => expect(status(tab)).toBe("seen"));
+  const second = send(tab, "some");
+  const taken = (await Promise.all(polls)).map(({ events }) =>
+    events.flatMap(({ data }) => data.comment_id ?? []),
+  );
+  expect(taken.sort()).toEqual([[first], [second]].sort());
+});
+
+test("listing takes no request, and a reply answers what was listed", async () => {
+  const tab = await tabWith("some words");
+  const id = send(tab, "words");
+  await tab.call("list_comments", {}, "looker");
+  expect([status(tab), thread(tab).conversation.takenBy]).toEqual(["queued", undefined]);
+  expect(await requests(tab)).toHaveLength(1);
+  sendReply(tab, id, "And more");
+  await tab.call("list_comments");
+  await tab.call("add_comment", { reply_to: id, text: "Both done" });
+  expect(status(tab)).toBe("answered");
 });
 
 test("a request stays with an agent that works, passes on from a silent one, and wakes none for ever", async () => {

@@ -1,4 +1,5 @@
 import type { EditorState, StateEffect } from "@codemirror/state";
+import { Recent } from "../../base/recent";
 import { ToolError } from "../../protocol/errors";
 import type { CommentThread } from "../../protocol/generated";
 import {
@@ -23,6 +24,13 @@ import { listPage } from "../size/fitting";
 import { settleRequests } from "./requests";
 
 const LISTED_QUOTE = 1000;
+const REMEMBERED_LISTINGS = 2000;
+
+/**
+ * By agent and thread, how many messages `list_comments` has shown. That takes no request, as the agent may only be
+ * looking, but a reply then answers them all.
+ */
+const listed = new Recent<string, number>(REMEMBERED_LISTINGS);
 
 async function locate(
   state: EditorState,
@@ -80,9 +88,10 @@ async function reply(
   }
   const messages = [...before.messages, message(text, context.caller.name)];
   // What the writer added while the agent worked is still waiting for it.
-  const crossed = before.seen > 0 && statusOf(before) === "queued";
+  const seen = Math.max(before.seen, listed.get(`${context.caller.id} ${id}`) ?? 0);
+  const crossed = seen > 0 && statusOf({ ...before, seen }) === "queued";
   const after = crossed
-    ? { id, messages, answered: before.seen }
+    ? { id, messages, seen, answered: seen }
     : {
         id,
         messages,
@@ -120,11 +129,7 @@ export const commentHandlers: Handlers<"add_comment" | "list_comments"> = {
       threads.map((thread) => describeThread(state, thread)),
       offset,
     );
-    for (const { conversation } of threads.slice(offset, offset + page.length)) {
-      const { id, messages, seen } = conversation;
-      if (seen < messages.length)
-        session.dispatch({ effects: updateThread.of({ id, seen: messages.length, takenBy: caller.name }) });
-    }
+    for (const { comment_id, messages } of page) listed.set(`${caller.id} ${comment_id}`, messages.length);
     return { threads: page, ...rest };
   },
 };

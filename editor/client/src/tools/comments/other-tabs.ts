@@ -21,6 +21,8 @@ interface Report {
   unseen: StampedEvent[];
   unanswered: StampedEvent[];
   waiting: Caller[];
+  /** The one tab that gets `unseen`, so that agents which wait in several do not all take them. */
+  offeredTo?: string;
 }
 
 const EMPTY: Report = { unseen: [], unanswered: [], waiting: [] };
@@ -45,6 +47,9 @@ export class OtherTabs {
   private readonly reports = signal(new Map<string, Report>());
   /** The agents that wait in them, and would get a request from this tab at once. */
   readonly waiting = computed(() => [...this.reports.value.values()].flatMap(({ waiting }) => waiting));
+  private readonly firstWaiting = computed(
+    () => [...this.reports.value].find(([, { waiting }]) => waiting.length)?.[0],
+  );
   /** For each delivery by another tab, the function that marks its requests as unseen again. */
   private readonly deliveries = new Recent<string, () => void>(REMEMBERED_DELIVERIES);
   private channel?: BroadcastChannel;
@@ -105,6 +110,7 @@ export class OtherTabs {
       unseen: waiting.length ? [] : unseenRequests(session).map((request) => this.withOrigin(request)),
       unanswered: unansweredRequests(session).map((request) => this.withOrigin(request)),
       waiting,
+      offeredTo: this.firstWaiting.value,
     };
   }
 
@@ -115,6 +121,7 @@ export class OtherTabs {
   /** Null when the tab has gone. */
   private takeReport(tab: string, report: Report | null): void {
     const { events } = this.parts;
+    if (report?.offeredTo && report.offeredTo !== this.tab) report.unseen = [];
     const reports = new Map(this.reports.peek());
     const [before, now] = [idsOf(reports.get(tab) ?? EMPTY), idsOf(report ?? EMPTY)];
     // Its lock comes free when it closes, even by a crash.
