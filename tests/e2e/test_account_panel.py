@@ -120,6 +120,7 @@ def test_a_new_password_closes_the_other_browser_and_deletion_ends_everything(
 def read_through_pasted_stdio(panel, folder):
     """Starts what the panel gives for Claude Desktop, as Claude does: elsewhere, and with no PATH."""
     panel.press("Claude Desktop")
+    expect(panel.page.locator(".recipe").nth(1)).to_contain_text("Or, instead")
     config = json.loads(panel.copy("Copy set-up"))["mcpServers"]["tablacognita"]
     env = {"PATH": "", "TABLACOGNITA_DATA_DIR": str(folder / "other")} | config.pop("env")
 

@@ -46,8 +46,9 @@ export function ClientSetup({ app, keys }: { app: App; keys: Key[] }) {
           </select>
         </label>
       )}
-      {client?.recipes.map(({ steps, code, download }) => (
+      {client?.recipes.map(({ steps, code, download }, place) => (
         <div key={steps} class="recipe">
+          {place > 0 && <strong>Or, instead</strong>}
           <p>{steps.split("`").map((part, index) => (index % 2 ? <code key={part}>{part}</code> : part))}</p>
           {download && (
             <a class="button small" href={download} download>
