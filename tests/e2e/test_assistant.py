@@ -9,8 +9,10 @@ from playwright.sync_api import expect
 from tests.servers.scripted_model import Refusal, calls, says, scripted_model
 from tests.support.accessibility import serious_violations
 from tests.support.agent import Agent
+from tests.support.computer import Computer, steps
 from tests.support.menus import choose, choose_item, open_panel
 from tests.support.server import Server
+from tests.support.standalone import write_files
 from tests.support.tab import Tab, sign_in
 
 GOES_TO = "scripted (a program on this server)"
@@ -144,6 +146,8 @@ def test_quick_actions_change_only_their_passage(tab, model):
     shouting.resume.set()
     expect(tab.page.get_by_role("alert")).to_contain_text("The passage was changed meanwhile")
     expect(button(tab.page, "Copy the answer")).to_be_visible()
+    notices, bar = (tab.page.get_by_label(it).bounding_box() for it in ("Notices", "Quick actions under way"))
+    assert notices["y"] + notices["height"] <= bar["y"]
     button(tab.page, "Retry").click()
     tab.until(lambda: tab.shown().endswith("\nTHE VERY END.\n"))
     assert re.search("Use capitals.*The very end", model.requests[-1].text)
@@ -260,33 +264,85 @@ def test_a_request_waits_for_the_set_up_and_the_key_goes_on_sign_out(site, tab, 
     expect(tab.page.locator(".thread")).to_have_count(1)
 
 
-def test_an_agents_question_finds_the_writer_with_the_chat_closed(tab):
-    """The scripted model asks nothing, so this test plays the server's side of the socket."""
-    heard, sockets = [], []
-
-    def say(**frame):
-        sockets[0].send(json.dumps(frame))
-
-    def hear(text):
-        heard.append(json.loads(text))
-        if heard[-1]["type"] == "hello":
-            say(type="offers", offers=[], providers=[], hosts=[])
-
-    tab.page.route_web_socket("**/ws/assistant", lambda it: (sockets.append(it), it.on_message(hear)))
-    tab.reload()
-    chat = open_panel(tab.page, "Chat")
-    tab.until(lambda: [it["type"] for it in heard] == ["hello", "warm"])
-    chat.get_by_label("Message").fill("Tidy up")
+def test_an_installed_agent_takes_a_waiting_request_and_its_question_finds_the_writer(serve_folder, tmp_path):
+    computer = Computer(tmp_path / "home")
+    computer.install("claude-agent-acp")
+    book = write_files(tmp_path / "book", {"plan.md": "We leave at dawn.\n"})
+    served = serve_folder(book, computer.env)
+    tab, page = served.tab, served.tab.page
+    choose(page, "Agents", "Who answers…")
+    page.get_by_role("dialog").get_by_role("radio", name="An MCP client").check()
+    button(page, "Use this").click()
+    select_line(tab, 1)
+    tab.press("Control+j")
+    question = ("ask", {"title": "List <b>all</b>"})
+    edit = ("call", "replace_text", {"search": "dawn", "replace": "noon"})
+    page.get_by_label("Instruction").fill("Later\n" + steps(question, edit, question, ("say", "Moved.")))
     tab.press("Enter")
-    run = tab.until(lambda: heard[2:])[0]["id"]
-    button(chat, "Close panel").click()
-    options = [{"id": "y", "label": "Allow", "allows": True}, {"id": "n", "label": "Refuse", "allows": False}]
-    say(type="permission", id=run, question="q", title="Run <b>ls</b>", detail="ls -l", options=options)
-    button(tab.page, "Show").click()
-    expect(chat.get_by_role("alert")).to_have_text("scripted asks for permission: Run <b>ls</b>")
-    button(chat, "Refuse").click()
-    tab.until(lambda: {"type": "permit", "id": run, "question": "q", "option": "n"} in heard)
-    expect(chat.get_by_label("Permission")).to_have_count(0)
+    thread = page.locator(".thread")
+    served.agent.call("list_comments")
+    button(thread, "Who answers…").click()
+    page.get_by_role("dialog").get_by_role("radio", name=re.compile("^Claude")).check()
+    button(page, "Use this").click()
+    expect(thread.get_by_role("alert")).to_contain_text(re.compile("Claude asks for.*List <b>all</b>"))
+    expect(thread).not_to_contain_text("is working")
+    expect(page.locator(".goes-to")).to_contain_text("go to Claude on this computer")
+    expect(page.get_by_text(re.compile("Connect your AI|No agent yet"))).to_have_count(0)
+
+    # The file gets another name, and the next question comes with the panel closed.
+    choose(page, "File", "Rename…")
+    page.get_by_role("dialog").get_by_role("textbox").fill("trip.md")
+    tab.press("Enter")
+    tab.until(lambda: "trip.md" in page.title())
+    button(thread, "Allow").evaluate(
+        "it => { it.click(); document.querySelector('[aria-label=\"Close panel\"]').click() }"
+    )
+    notice = page.get_by_text("Claude is asking for permission in a thread")
+    expect(notice).to_be_visible()
+    open_panel(page, "Comments")
+    expect(notice).to_have_count(0)
+    button(thread, "Refuse").click()
+    expect(thread).to_contain_text(re.compile("Changing “dawn”.*Claude Moved"))
+    assert [it["option"] for it in computer.noted("permission")] == ["once", "no"]
+    tab.until(lambda: (book / "trip.md").read_text() == "We leave at noon.\n")
+
+
+def test_an_imported_request_starts_no_run_and_one_that_a_client_sits_on_can_go_to_the_assistant(
+    site, tab, model, new_profile
+):
+    choose(tab.page, "Agents", "Who answers…")
+    tab.page.get_by_role("dialog").get_by_role("radio", name="An MCP client").check()
+    button(tab.page, "Use this").click()
+    name = tab.open("We leave at dawn.\n")
+    ask(tab, "Why?")
+    with tab.page.expect_download() as download:
+        button(open_panel(tab.page, "Documents"), "Export all").click()
+
+    page = new_profile().new_page()
+    sign_in(page, site[0].url, site[1])
+    with page.expect_file_chooser() as chooser:
+        choose(page, "File", "Import a zip…")
+    chooser.value.set_files(
+        {"name": "all.zip", "mimeType": "application/zip", "buffer": download.value.path().read_bytes()}
+    )
+    Tab(page).until(lambda: name in page.title())
+    imported = open_panel(page, "Comments").locator(".thread")
+    choose(page, "Agents", "Who answers…")
+    button(page, "Use this").click()
+    expect(imported.get_by_role("status")).to_have_text("Note")
+    page.close()
+
+    thread = open_panel(tab.page, "Comments").locator(".thread")
+    with Agent(site[0].url, site[1].key, "drafter") as agent:
+        agent.call("poll_context")
+    expect(thread).to_contain_text("drafter has taken this")
+    choose(tab.page, "Agents", "Who answers…")
+    tab.page.get_by_role("dialog").get_by_role("radio", name=re.compile("^scripted")).check()
+    button(tab.page, "Use this").click()
+    model.will(says("For the tide."))
+    button(thread, f"Ask {GOES_TO}").click()
+    expect(thread).to_contain_text("scripted For the tide.")
+    assert len(model.requests) == 1
 
 
 def test_the_page_has_quick_actions_in_its_toolbar_and_answers_in_its_margin(tab, model):

@@ -10,6 +10,8 @@ import { fileText, pendingChanges } from "../src/state/review";
 import { unseenRequests } from "../src/tools/comments/requests";
 import { resolveThread, retryRequest, sendReply, startThread } from "../src/tools/comments/writer-actions";
 import { agentsPaused, agentsSuggest } from "../src/tools/gate";
+import { comment, settle, twoComputers } from "./folder/notes-support";
+import { tabWithFolder } from "./support/folder";
 import { tabWith } from "./support/tab";
 
 const OFFER = { id: "operator", kind: "model", name: "Model", recipient: "a host" };
@@ -19,8 +21,11 @@ afterEach(() => vi.unstubAllGlobals());
 
 /** A tab whose socket is answered by the test. "«" and "»" mark the passage. */
 async function withAssistant(marked, offered = OFFER) {
-  const tab = await tabWith(marked.replace(/[«»]/g, ""));
   const span = { from: marked.indexOf("«"), to: marked.indexOf("»") - 1 };
+  return assistantIn(await tabWith(marked.replace(/[«»]/g, "")), span, offered);
+}
+
+async function assistantIn(tab, span = { from: 0, to: 4 }, offered = OFFER) {
   const server = { starts: [], stopped: [], say: null, socket: null };
   class Socket {
     static OPEN = 1;
@@ -94,6 +99,32 @@ test.each([
     "One.\n\nTwo.",
     `One.\n\n${PICTURE}\n\nTwo.`,
   ],
+  ["its list", "- one\n- «teh two»\n- three", "Two.\n\nMore.", "- one\n- Two.\n\n  More.\n- three"],
+  ["its list's marker", "- one\n«- teh two»\n- three", "the two", "- one\n- the two\n- three"],
+  ["its heading's marks", "«## Teh end»\n\nText.", "The end", "## The end\n\nText."],
+  ["its task's box, said twice", "- [ ] «teh two»", "- [ ] the two", "- [ ] the two"],
+  ["its nested item", "1. one\n   «- teh two»", "the two", "1. one\n   - the two"],
+  ["another kind of block", "«## Teh end»", "- The end", "- The end"],
+  ["prose made of a list", "«- one\n- two»", "One and two.", "One and two."],
+  [
+    "its quotation's paragraphs",
+    "«> Teh one.\n>\n> Teh two.»",
+    "The one.\n\nThe two.",
+    "> The one.\n>\n> The two.",
+  ],
+  ["its quotation", "> «Teh one.\n> Teh two.»", "The one.\nThe two.", "> The one.\n> The two."],
+  [
+    "its cell",
+    "| a | b |\n|---|---|\n| «teh» | x |",
+    "this | that\n\nmore",
+    "| a | b |\n|---|---|\n| this \\| that more | x |",
+  ],
+  [
+    "its code",
+    '“So.” “No.”\n\n```\nif a:\n    «prnt("x")»\n```',
+    'print("y")',
+    '“So.” “No.”\n\n```\nif a:\n    print("y")\n```',
+  ],
   ["a picture in a line", `«See teh ${PICTURE}»`, "See the", `See the ${PICTURE}`],
 ])("a rewrite keeps to %s", async (_, marked, answer, expected) => {
   const page = await withAssistant(marked);
@@ -112,6 +143,7 @@ test.each([
   ["«It rained»", ", so we left.", "It rained, so we left."],
   ["«It rained. »End.", "We left.", "It rained. We left. End."],
   ["«# Rain»", "It fell.", "# Rain\n\nIt fell."],
+  ["| a |\n|---|\n| «One.» |", "Two.\nThree.", "| a |\n|---|\n| One. Two. Three. |"],
   ["«- one»", "- two", "- one\n- two"],
   ["One.\n«»\nThree.", "Two.", "One.\n\nTwo.\n\nThree."],
   ["«雨が降った。»", "帰った。", "雨が降った。帰った。"],
@@ -256,6 +288,44 @@ test("only the agent that was asked reaches a document that left the view, and i
   expect(await tab.database.getAll("chats")).toMatchObject([{ question: "Hi", reply: { text: "Hello" } }]);
   await tab.project.remove(session.id);
   expect(await tab.database.getAll("chats")).toEqual([]);
+});
+
+test("a run keeps its document through a rename, even if another takes the old name", async () => {
+  const page = await assistantIn(await tabWithFolder({ "one.md": "Some words." }));
+  const { tab } = page;
+  startThread(page.desk, page.span, "Change this");
+  const { document } = await page.started();
+  const folder = tab.project.folders.current.peek();
+  await folder.move("one.md", "part/two.md");
+  await tab.call("create_document", { path: "one.md", content: "Some others." });
+  const edit = await tab.call("replace_text", { document, search: "Some", replace: "Few" }, "model");
+  expect([edit.document, tab.text]).toEqual(["part/two.md", "Few words."]);
+  for (const other of ["drafter", "model.2"])
+    expect((await tab.call("read_document", { document }, other)).content).toBe("Some others.");
+});
+
+test("a message that comes through a folder starts no run, and joins none that is waiting", async () => {
+  const { a, b, carry } = await twoComputers("Some words.\n");
+  const page = await assistantIn(a);
+  agentsPaused(a.preferences).value = true;
+  const id = startThread(page.desk, page.span, "Mine");
+  sendReply(page.desk, id, "Mine too");
+  await carry();
+  sendReply(b, id, "Planted");
+  comment(b, "words", "Planted too");
+  await carry();
+  agentsPaused(a.preferences).value = false;
+  await page.answer("Done");
+  const answered = page.assistant.answering.value[id];
+  await vi.waitFor(() => expect(page.assistant.answering.value[id]).toBeUndefined());
+  await Promise.all([answered, settle(a)]);
+  expect(page.server.starts.map(({ task }) => task.turns)).toEqual([
+    [{ from_writer: true, text: "Mine\n\nMine too" }],
+  ]);
+  expect(a.state.field(commentsField).map(({ conversation }) => statusOf(conversation))).toEqual([
+    "note",
+    "note",
+  ]);
 });
 
 test("a long history is cut from its start, and the question never is", () => {

@@ -25,6 +25,9 @@ export const CONTINUE: Action = {
   continues: true,
 };
 
+/** Has no instruction until the writer has named a language. */
+export const TRANSLATE: Action = { title: "Translate…", instruction: "" };
+
 export function translation(language: string): Action {
   return { title: `Translate into ${language}`, instruction: `Translate this into ${language}.` };
 }
@@ -35,4 +38,11 @@ export function languageIn(preferences: Preferences): Signal<string> {
 
 export function ownActionsIn(preferences: Preferences): Signal<Action[]> {
   return preferences.shared<Action[]>("assistant-actions", []);
+}
+
+/** All of them, in the order in which they are offered. */
+export function actionsIn(preferences: Preferences): Action[] {
+  const language = languageIn(preferences).value;
+  const remembered = language ? [translation(language)] : [];
+  return [...REWRITES, ...remembered, TRANSLATE, CONTINUE, ...ownActionsIn(preferences).value];
 }

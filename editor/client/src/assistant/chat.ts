@@ -104,8 +104,13 @@ export class Chat {
       turns,
       passage: asked.passage,
     } as const;
-    const { about } = this;
-    const run = this.runner.start({ session, answerer, place: { about }, task: () => ({ ...task, about }) });
+    const { owner, about } = this;
+    const run = this.runner.start({
+      session,
+      answerer,
+      place: { id: owner, about },
+      task: () => ({ ...task, about }),
+    });
     run.update({ edits });
     const exchange = { ...asked, reply: run.reply.peek() };
     this.current.value = { exchange, run };

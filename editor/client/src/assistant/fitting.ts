@@ -7,6 +7,9 @@ const WHOLE_IMAGE = /!\[[^\]\n]*\]\(<?data:image\/[^)]*\)|<img\s[^>]*data:image\
 const STARTS_BLOCK = /^(?:#{1,6} |[-*+>] |\d+[.)] |```|\|)/;
 const STARTS_ITEM = /^\s*(?:[-*+] |\d+[.)] |\|)/;
 const ENDS_BLOCK = /^(?:#{1,6} |```|\||-{3,}$)/;
+/** What makes a line a quotation, a list's item, a task or a heading. */
+const MARKS = /^((?:[ \t]*> ?)*)([ \t]*(?:(?:[-+*]|\d+[.)]) +)?)(?:\[[ xX]\] |#{1,6} )?/;
+const CELL_WALL = /(?<!\\)\|/g;
 /** Scripts that put no spaces between words, with their punctuation. */
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\u3000-\u303f\uff00-\uffef]/u;
 
@@ -39,6 +42,36 @@ export function withPictures(passage: string, answer: string, doc: Text): string
   return restored;
 }
 
+function isInCell(doc: Text, { from, to }: Span): boolean {
+  const line = doc.lineAt(from);
+  const [before, after] = [doc.sliceString(line.from, from), doc.sliceString(to, line.to)];
+  return /^[\s>]*\|/.test(before) && after.includes("|") && !doc.sliceString(from, to).match(CELL_WALL);
+}
+
+const asCell = (answer: string) => answer.replace(/\s*\n\s*/g, " ").replace(CELL_WALL, "\\|");
+
+const marksOf = (line: string) => MARKS.exec(line)?.[0].trimStart() ?? "";
+
+/** Models answer in plain prose, which would end the table, list, quotation or heading that the passage is in. */
+export function inItsBlock(doc: Text, span: Span, answer: string): string {
+  if (isInCell(doc, span)) return asCell(answer);
+  const line = doc.lineAt(span.from);
+  const [marks = "", quotes = "", item = ""] = MARKS.exec(line.text) ?? [];
+  const [, ...laterLines] = doc.sliceString(span.from, span.to).split("\n");
+  const selectedMarks = marks.slice(span.from - line.from);
+  const isWithin = (each: string) =>
+    each.startsWith(quotes.trimEnd()) && (quotes || !each.trim() || /^\s/.test(each));
+  // The writer may have asked to make prose of several blocks, or another kind of block of this one.
+  if (!marks.trim() || !laterLines.every(isWithin) || (selectedMarks && marksOf(answer))) return answer;
+  const isEchoed = span.from === line.from + marks.length && marksOf(answer) === marks.trimStart();
+  const [first, ...rest] = answer.slice(isEchoed ? marksOf(answer).length : 0).split("\n");
+  const nested = (each: string) => {
+    if (each.startsWith(">") || /^\s/.test(each)) return each;
+    return (quotes + (marksOf(each) ? "" : " ".repeat(item.length)) + each).replace(/^([\s>]*?) +$/, "$1");
+  };
+  return [selectedMarks + first, ...rest.map(nested)].join("\n");
+}
+
 function gapBetween(left: string, right: string): string {
   const [last = "", first = ""] = [left.at(-1), right[0]];
   const isJoined = /^$|[\s([“‘]/.test(last) || /^$|[\s.,;:!?)\]…]/.test(first);
@@ -49,6 +82,8 @@ function gapBetween(left: string, right: string): string {
 export function continuation(doc: Text, position: number, answer: string): string {
   const line = doc.lineAt(position);
   const [before, after] = [line.text.slice(0, position - line.from), line.text.slice(position - line.from)];
+  if (isInCell(doc, { from: position, to: position }))
+    return gapBetween(before, answer) + asCell(answer) + gapBetween(answer, after);
   const isBlock = STARTS_BLOCK.test(answer) || ENDS_BLOCK.test(before);
   const isNextItem = STARTS_ITEM.test(before) && STARTS_ITEM.test(answer);
   const opening = isBlock && before.trim() ? (isNextItem ? "\n" : "\n\n") : gapBetween(before, answer);

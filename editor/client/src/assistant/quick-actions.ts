@@ -17,7 +17,7 @@ import type { Runner } from "./runner";
 export interface Job {
   action: Action;
   documentId: string;
-  documentName: string;
+  record: DocumentSession["record"];
   passage: FollowedPassage;
   run: Run;
   /** Once it has come whole. */
@@ -74,7 +74,7 @@ export class QuickActions {
     const job: Job = {
       action,
       documentId: session.id,
-      documentName: session.record.peek().name,
+      record: session.record,
       passage,
       run,
     };

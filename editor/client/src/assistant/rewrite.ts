@@ -15,7 +15,7 @@ import { inHouseStyle } from "../tools/quotes/house-style";
 import { keptInItsBlock } from "../tools/quotes/house-style/nesting";
 import { contextFor } from "../tools/running";
 import type { Action } from "./actions";
-import { continuation, withPictures } from "./fitting";
+import { continuation, inItsBlock, withPictures } from "./fitting";
 import type { FollowedPassage } from "./followed";
 
 /** The passage as the model was given it. */
@@ -51,7 +51,8 @@ function replacementIn(state: EditorState, { action, passage, asked, answer }: R
     const added = answer.startsWith(asked.text) ? answer.slice(asked.text.length).trim() : answer;
     return { from: to, to, insert: added && continuation(state.doc, to, withImages(added, state.doc)) };
   }
-  const insert = now.text ? merge(asked.text, now.text, withPictures(asked.text, answer, state.doc)) : null;
+  const fitted = withPictures(asked.text, inItsBlock(state.doc, { from, to }, answer), state.doc);
+  const insert = now.text ? merge(asked.text, now.text, fitted) : null;
   if (insert === null) throw new Error(CHANGED);
   return { from, to, insert };
 }

@@ -15,8 +15,6 @@ export class Run {
   readonly questions = signal<Permission[]>([]);
   /** Who its edits are by, once it has started. */
   caller: Caller | null = null;
-  /** How many parts of the page are showing it. */
-  viewers = 0;
   /** Resolves, however it ends. */
   readonly ended: Promise<Reply>;
   private readonly over = new AbortController();

@@ -2,6 +2,7 @@
 import { randomId } from "../base/random-id";
 import type { DocumentSession } from "../project/session";
 import { styleNotesOf } from "../project/style-notes";
+import type { Caller } from "../protocol/generated";
 import type { OwnModel, Permission, RunEvent, Start } from "../protocol/generated-assistant";
 import { agentEdit } from "../state/authorship";
 import { LOOSE } from "../storage/paths";
@@ -140,7 +141,8 @@ export class Runner {
         isOver = event.type === "done" || event.type === "failed";
         if (isOver) stopListening();
         run.hear(event as RunEvent);
-        if (event.type === "started") session.askedAgents.set(run.id, event.agent_id);
+        if (event.type === "started")
+          session.askedAgents.set(run.id, { ...(run.caller as Caller), document: start.document });
         if (event.type === "done") resolve(event.text);
       });
       run.signal.addEventListener("abort", () => {

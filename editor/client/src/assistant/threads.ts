@@ -25,8 +25,8 @@ function turnsOf({ messages, answered, change }: Conversation): Turn[] {
 
 function isOwed(thread: Thread | undefined): thread is Thread {
   if (!thread) return false;
-  const { isWithAssistant, failure, resolved, messages, answered } = thread.conversation;
-  const isWanted = Boolean(isWithAssistant) && !failure && !resolved;
+  const { isWithAssistant, isNote, failure, resolved, messages, answered } = thread.conversation;
+  const isWanted = Boolean(isWithAssistant) && !isNote && !failure && !resolved;
   return isWanted && messages.slice(answered).some(({ from_writer }) => from_writer);
 }
 
@@ -39,14 +39,17 @@ export class Threads {
   /** Resolves when the run has ended. The caller holds `session` open, and starts no other in the thread meanwhile. */
   async answer(session: DocumentSession, id: string, answerer: Answerer): Promise<void> {
     const present = () => findThread(session.state, id);
-    if (!isOwed(present())) return;
+    const first = present();
+    if (!isOwed(first)) return;
     let asked = 0;
     const run = this.runner.start({
       session,
       answerer,
-      place: { thread: id },
+      place: { id },
       task() {
-        const { anchor, conversation } = present() as Thread;
+        const { anchor, conversation: latest } = present() as Thread;
+        // A message that came through the folder meanwhile has made a note of it, and is not the writer's request.
+        const conversation = latest.isNote ? first.conversation : latest;
         const passage = passageAt(session.state.doc, anchor);
         asked = conversation.messages.length;
         passage.text ||= conversation.quote;

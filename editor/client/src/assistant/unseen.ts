@@ -6,23 +6,32 @@ import type { Run } from "./run";
 /** A thread, or else a chat. */
 export interface Place {
   documentId: string;
-  thread?: string;
+  /** Of the thread, or of the chat's document or project. */
+  id: string;
+  /** Only a chat has it. */
   about?: "document" | "project";
 }
+
+/** One for each part of the page that is showing a place. */
+export const inSight = new Set<Pick<Place, "id">>();
+/** By a notice's action, the ID of the place that it leads to. */
+export const leadsTo = new WeakMap<object, string>();
 
 export function tellIfUnseen(
   { project, writer }: Services,
   run: Run,
   session: DocumentSession,
-  { thread, about }: Omit<Place, "documentId">,
+  { id, about }: Omit<Place, "documentId">,
   show: () => unknown,
 ): void {
   const isInView = () => session === project.shown.peek();
+  const action = { label: "Show", run: show };
+  leadsTo.set(action, id);
 
   function tell(what: string, tone: "info" | "error", why = ""): void {
     const document = isInView() || about === "project" ? "" : ` of “${session.record.peek().name}”`;
-    const text = `${run.reply.peek().name} ${what} in ${thread ? "a thread" : "the chat"}${document}. ${why}`;
-    if (!run.viewers) writer.tell(text.trim(), tone, { label: "Show", run: show });
+    const text = `${run.reply.peek().name} ${what} in ${about ? "the chat" : "a thread"}${document}. ${why}`;
+    if (![...inSight].some((each) => each.id === id)) writer.tell(text.trim(), tone, action);
   }
 
   const stop = run.questions.subscribe(({ length }) => length && tell("is asking for permission", "info"));
@@ -30,6 +39,6 @@ export function tellIfUnseen(
     stop();
     if (failure) tell("could not answer", "error", failure);
     // A reply in a thread of the document in view gets the same notice as any agent's.
-    else if (status === "done" && !(thread && isInView())) tell("has answered", "info");
+    else if (status === "done" && (about || !isInView())) tell("has answered", "info");
   });
 }

@@ -47,8 +47,11 @@ export class DocumentSession extends LiveState {
   /** Each finishes something before the session closes, and may still change its text. */
   readonly beforeClosing: Array<() => Promise<void>> = [];
 
-  /** By run of the assistant, the agent that the writer has asked about it. That agent reaches it even out of view. */
-  readonly askedAgents = new Map<string, string>();
+  /**
+   * By run of the assistant, the agent that the writer has asked about it, and what it was called then. That agent
+   * reaches it by that name, even out of view or after a rename.
+   */
+  readonly askedAgents = new Map<string, { id: string; session: string; document: string }>();
 
   private readonly forFiles: TextForFiles;
   private readonly autosave: Autosave;

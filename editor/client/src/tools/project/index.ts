@@ -22,7 +22,7 @@ const PROJECT_HANDLERS = {
 
 export async function answerOfProject(call: IncomingCall, desk: Desk): Promise<object> {
   const handler = PROJECT_HANDLERS[call.tool as keyof typeof PROJECT_HANDLERS];
-  const reach = new Reach(desk.services, call.lastRead, call.caller.id);
+  const reach = new Reach(desk.services, call.lastRead, call.caller);
   return fitted(call, await handler(call.args as never, { call, reach, ...desk }));
 }
 
@@ -66,7 +66,7 @@ export async function answerWhereNamed(
   desk: Desk,
 ): Promise<object> {
   const { project } = desk.services;
-  const reach = new Reach(desk.services, call.lastRead, call.caller.id);
+  const reach = new Reach(desk.services, call.lastRead, call.caller);
   const context = { call, reach, ...desk };
   const args: Naming = call.args;
 

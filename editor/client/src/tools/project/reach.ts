@@ -8,6 +8,7 @@ import type { Folder } from "../../project/folder/folder";
 import type { Project } from "../../project/project";
 import type { DocumentSession } from "../../project/session";
 import { ToolError } from "../../protocol/errors";
+import type { Caller } from "../../protocol/generated";
 import type { DocumentRecord } from "../../storage/database";
 import { latestCheckpoint } from "../../storage/documents";
 import { isDocumentPath, LOOSE, nameIn } from "../../storage/paths";
@@ -39,7 +40,7 @@ export class Reach {
   constructor(
     services: LibraryServices,
     private readonly lastRead: string | null = null,
-    private readonly agentId = "",
+    private readonly caller?: Caller,
   ) {
     this.project = services.project;
     this.folder = services.project.folders.current.peek();
@@ -156,10 +157,15 @@ export class Reach {
     if (failure) throw new ToolError("DOCUMENT_UNAVAILABLE", `The folder can't be read. ${failure}`);
   }
 
+  /** Those in which the writer has asked this agent about the document. */
+  private runsOn({ askedAgents }: DocumentSession) {
+    return [...askedAgents.values()].filter(({ id }) => id === this.caller?.id);
+  }
+
   private async loose(): Promise<Place[]> {
     const { project } = this;
     const isGiven = (session: DocumentSession) =>
-      session === project.shown.peek() || [...session.askedAgents.values()].includes(this.agentId);
+      session === project.shown.peek() || this.runsOn(session).length > 0;
     const given = project.sessions.filter(isGiven).map(({ record }) => record.peek());
     const records = this.isShared
       ? await project.documents.list()
@@ -179,6 +185,12 @@ export class Reach {
   private async named(name: string): Promise<Place[]> {
     const { folder, project } = this;
     await folder?.listing.ready;
+    const asked = project.sessions.find((each) =>
+      this.runsOn(each).some(
+        ({ session, document }) => session === this.caller?.session && document === name,
+      ),
+    );
+    if (asked) return [this.placeOf(asked.record.peek())];
     if (folder?.isOpenToAgents(name)) return [placeInFolder(folder, name)];
     const loose = await this.loose();
     const exact = loose.filter(({ document, record }) =>

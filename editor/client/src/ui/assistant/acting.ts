@@ -1,6 +1,6 @@
 // Starts quick actions, and the requests that have waited for the set-up.
 import type { EditorState } from "@codemirror/state";
-import { type Action, languageIn, translation } from "../../assistant/actions";
+import { type Action, languageIn, TRANSLATE, translation } from "../../assistant/actions";
 import type { Answerer } from "../../assistant/answerers";
 import { FollowedPassage } from "../../assistant/followed";
 import type { DocumentSession } from "../../project/session";
@@ -28,14 +28,14 @@ async function askLanguage({ dialogs, preferences }: App): Promise<Action | unde
   return translation(chosen);
 }
 
-/** Without `given`, it asks for a language. The caller holds the session open. */
+/** The caller holds the session open. */
 export async function act(
   app: App,
   { session, start, passage, answerer }: Target,
-  given?: Action,
+  given: Action,
 ): Promise<void> {
   const { assistant, shell } = app;
-  const action = given ?? (await askLanguage(app));
+  const action = given === TRANSLATE ? await askLanguage(app) : given;
   if (!action) return;
   const { empty, head } = start.selection.main;
   const line = start.doc.lineAt(head);

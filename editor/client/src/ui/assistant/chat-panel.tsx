@@ -16,7 +16,7 @@ import { MessageField } from "../comments/message-field";
 import { selectedPassage } from "../comments/selected";
 import { IconButton } from "../common/icon-button";
 import { GoesTo } from "./goes-to";
-import { Changes, Questions, Steps, Unanswered, Working } from "./reply";
+import { Changes, Progress, Steps, Unanswered, useInSight, Working } from "./reply";
 import { SetUpCard } from "./set-up";
 
 /** Nearer to the end than this, the chat follows what arrives. */
@@ -58,11 +58,7 @@ function ExchangeView({
       </div>
       <Steps reply={reply} />
       {text && <Message app={app} message={{ author: name, from_writer: false, text, timestamp }} />}
-      {run && <Questions app={app} run={run} />}
-      {status === "held" && run && (
-        <p class="thread-hint muted">Agents are paused on this tab. {name} gets this when you resume.</p>
-      )}
-      {status === "running" && run && !text && <Working text={`${name} is working…`} />}
+      {run && <Progress app={app} run={run} />}
       {isUnderWay(reply) && !run && <Working text={`${name} is answering in another tab…`} />}
       {status === "done" && !text && <p class="thread-hint muted">{name} ended without a word.</p>}
       {(failure || status === "stopped") && (
@@ -132,6 +128,7 @@ function ChatView({ app, chat }: { app: App; chat: Chat }): VNode {
   const exchanges = chat.exchanges.value;
   const list = useRef<HTMLDivElement>(null);
   const isAtEnd = useRef(true);
+  useInSight(app, chat.owner);
   useEffect(() => void app.shell.attempt(() => chat.read()), []);
   useLayoutEffect(() => {
     if (isAtEnd.current) list.current?.scrollTo({ top: list.current.scrollHeight });

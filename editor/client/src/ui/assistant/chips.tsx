@@ -1,13 +1,6 @@
 import { Plus } from "lucide-preact";
 import type { VNode } from "preact";
-import {
-  type Action,
-  CONTINUE,
-  languageIn,
-  ownActionsIn,
-  REWRITES,
-  translation,
-} from "../../assistant/actions";
+import { type Action, actionsIn, CONTINUE, REWRITES } from "../../assistant/actions";
 import type { Span } from "../../text/literal";
 import type { App } from "../app";
 import { singleClick } from "../common/single-click";
@@ -22,10 +15,8 @@ const SHORT_TITLES = new Map([
 /** The quick actions in the composer. `take` closes that, and gives its passage. */
 export function Chips({ app, take }: { app: App; take(): Span }): VNode {
   const { preferences, project, shell, assistant } = app;
-  const language = languageIn(preferences).value;
-  const translations = language ? [translation(language), undefined] : [undefined];
 
-  function run(action?: Action): Promise<void> {
+  function run(action: Action): Promise<void> {
     const answerer = assistant.answerers.forRequest();
     return project.withShown((session) =>
       act(app, { session, passage: take(), start: session.state, answerer }, action),
@@ -34,14 +25,14 @@ export function Chips({ app, take }: { app: App; take(): Span }): VNode {
 
   return (
     <fieldset class="chips" aria-label="Quick actions">
-      {[...REWRITES, ...translations, CONTINUE, ...ownActionsIn(preferences).value].map((action, index) => (
+      {actionsIn(preferences).map((action, index) => (
         <button
           key={index}
           type="button"
-          title={action?.instruction}
+          title={action.instruction}
           onClick={singleClick(() => shell.attempt(() => run(action)))}
         >
-          {action ? (SHORT_TITLES.get(action) ?? action.title) : "Translate…"}
+          {SHORT_TITLES.get(action) ?? action.title}
         </button>
       ))}
       <button

@@ -9,6 +9,7 @@ export function showSetUp(app: App): void {
 
 /** In a few words. Null stands for MCP clients. */
 export function recipientOf({ assistant: { answerers } }: App, answerer: Answerer | null): string {
+  if (answerer?.recipient.startsWith(`${answerer.name} `)) return answerer.recipient;
   if (answerer) return `${answerer.name} (${answerer.recipient})`;
   if (answerers.needsSetUp) return "nobody yet";
   return answerers.clients.value.map(({ name }) => name).join(" or ") || "an MCP client, once one connects";

@@ -1,13 +1,6 @@
 import { effect } from "@preact/signals";
 import { Sparkles } from "lucide-preact";
-import {
-  type Action,
-  CONTINUE,
-  languageIn,
-  ownActionsIn,
-  REWRITES,
-  translation,
-} from "../../assistant/actions";
+import { type Action, actionsIn, CONTINUE } from "../../assistant/actions";
 import { chatAboutIn, forgetKey } from "../../assistant/choice";
 import type { App } from "../app";
 import { composeOnSelection } from "../comments/composer";
@@ -20,8 +13,7 @@ import "./assistant.css";
 const ChatPanel = lazy(async () => (await import("./chat-panel")).ChatPanel);
 const JobsBar = lazy(async () => (await import("./jobs-bar")).JobsBar);
 
-/** Without `action`, it asks for a language to translate into. */
-function actOnSelection(app: App, action?: Action): unknown {
+function actOnSelection(app: App, action: Action): unknown {
   const passage = passageToAskAbout(app)?.anchor;
   const answerer = app.assistant.answerers.forRequest();
   // The composer says who will get the text, and has the same actions.
@@ -45,15 +37,13 @@ function listQuickActions(app: App): void {
     title,
     run,
   });
-  const itemFor = (action: Action) => item(action.title, () => actOnSelection(app, action));
   effect(() => {
-    const language = languageIn(preferences).value;
     const answerer = assistant.answerers.forRequest();
     const items = [
-      ...[...REWRITES, ...(language ? [translation(language)] : [])].map(itemFor),
-      item("Translate…", () => actOnSelection(app)),
-      { ...itemFor(CONTINUE), keys: "Mod-Alt-Enter" },
-      ...ownActionsIn(preferences).value.map(itemFor),
+      ...actionsIn(preferences).map((action) => ({
+        ...item(action.title, () => actOnSelection(app, action)),
+        keys: action === CONTINUE ? "Mod-Alt-Enter" : undefined,
+      })),
       {
         ...item(`Goes to ${recipientOf(app, answerer)}…`, () => showSetUp(app)),
         isAside: true,
@@ -91,11 +81,11 @@ export function install(app: App): void {
     const actions = assistant.engine.value?.quickActions;
     return actions?.jobs.value.length ? <JobsBar app={app} actions={actions} /> : null;
   });
-  assistant.show = async ({ documentId, thread, about }) => {
+  assistant.show = async ({ documentId, id, about }) => {
     if (about !== "project") await app.project.open(documentId);
     if (about) chatAboutIn(preferences).value = about;
-    if (thread) shell.activeThread.value = thread;
-    shell.openPanel.value = thread ? "comments" : "chat";
+    else shell.activeThread.value = id;
+    shell.openPanel.value = about ? "chat" : "comments";
   };
   assistant.answerers.chosen.subscribe((answerer) => {
     if (answerer && assistant.waiting.size)

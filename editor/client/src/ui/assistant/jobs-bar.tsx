@@ -39,7 +39,7 @@ function markPassages({ app: { project }, actions }: Props): () => void {
 
 function JobRow({ app, actions, job }: Props & { job: Job }): VNode {
   const { project, shell, assistant } = app;
-  const { action, documentId, documentName, passage, run, answer } = job;
+  const { action, documentId, record, passage, run, answer } = job;
   const { name, status, text, failure, needsSetUp } = run.reply.value;
   const Icon = failure ? CircleAlert : status === "held" ? Pause : LoaderCircle;
   const doing = status === "held" ? "Waiting until you resume agents." : `${name} is writing…`;
@@ -62,7 +62,7 @@ function JobRow({ app, actions, job }: Props & { job: Job }): VNode {
       <p role={failure ? "alert" : "status"}>
         <strong>
           {action.title}
-          {project.shown.value.id !== documentId && ` in “${documentName}”`}:
+          {project.shown.value.id !== documentId && ` in “${record.value.name}”`}:
         </strong>{" "}
         {failure ?? doing}
       </p>

@@ -4,6 +4,7 @@ import { Check, CircleAlert, FileDiff, LoaderCircle, Minus } from "lucide-preact
 import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { Run } from "../../assistant/run";
+import { inSight, leadsTo } from "../../assistant/unseen";
 import { pendingChanges, positionOf } from "../../state/review";
 import { isUnderWay, type Reply } from "../../storage/chats";
 import type { App } from "../app";
@@ -51,12 +52,18 @@ export function Steps({ reply }: { reply: Reply }): VNode | null {
   );
 }
 
-/** Drawn wherever a run shows, so it also keeps count of that. */
-export function Questions({ app, run }: { app: App; run: Run }): VNode {
+/** While a thread or a chat shows, no notice needs to lead to it. */
+export function useInSight({ shell }: App, id: string): void {
   useLayoutEffect(() => {
-    run.viewers++;
-    return () => void run.viewers--;
-  }, [run]);
+    const place = { id };
+    inSight.add(place);
+    const others = shell.notices.peek().filter(({ action }) => !action || leadsTo.get(action) !== id);
+    if (others.length < shell.notices.peek().length) shell.notices.value = others;
+    return () => void inSight.delete(place);
+  }, [id]);
+}
+
+export function Questions({ app, run }: { app: App; run: Run }): VNode {
   const runner = app.assistant.engine.value?.runner;
   return (
     <>
@@ -86,6 +93,15 @@ export function Working({ text }: { text: string }): VNode {
       </li>
     </ul>
   );
+}
+
+/** What a run is waiting for, or else that it is at work, until its words show that. */
+export function Progress({ app, run }: { app: App; run: Run }): VNode | null {
+  const { name, status, text } = run.reply.value;
+  if (run.questions.value.length) return <Questions app={app} run={run} />;
+  if (status === "held")
+    return <p class="thread-hint muted">Agents are paused on this tab. {name} gets this when you resume.</p>;
+  return status === "running" && !text ? <Working text={`${name} is working…`} /> : null;
 }
 
 interface UnansweredProps {

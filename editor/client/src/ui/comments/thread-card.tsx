@@ -84,6 +84,8 @@ export function ThreadCard({ app, conversation, activeId, isInMargin }: Props): 
     status === "seen" && isWithAssistant ? assistantStatus(progress) : [status, STATUS_NAMES[status]];
   const chosen = assistant.answerers.chosen.value;
   const answerer = assistant.answerers.forRequest(conversation);
+  const hasAnswer = isWithAssistant && (!isNote || isAnswering);
+  const isWithClient = status === "seen" && !isWithAssistant;
   const card = useRef<HTMLElement>(null);
   const isActive = activeId.value === id;
   useEffect(
@@ -125,17 +127,17 @@ export function ThreadCard({ app, conversation, activeId, isInMargin }: Props): 
         </button>
       )}
       {change && <AboutChange change={change} />}
-      {messages.map((message, index) => (
+      {(hasAnswer ? messages.slice(0, -1) : messages).map((message, index) => (
         <Message key={index} app={app} message={message} />
       ))}
-      {isWithAssistant && !isNote && <ThreadAnswer app={app} conversation={conversation} />}
-      {status === "seen" && !isWithAssistant && takenBy && (
+      {hasAnswer && <ThreadAnswer app={app} conversation={conversation} />}
+      {isWithClient && takenBy && (
         <p class="thread-hint muted">
           <bdi>{takenBy}</bdi> has taken this.
         </p>
       )}
       {status === "queued" && <p class="thread-hint muted">{whyQueued(app)}</p>}
-      {status === "queued" && (
+      {(status === "queued" || (isWithClient && chosen)) && (
         <div class="reply-actions">
           {chosen ? (
             <SmallButton
