@@ -7,6 +7,7 @@ from functools import cache
 from ..endpoints import Endpoint, Provider
 from ..protocol import Rewrite
 from ..run import Run, RunFailed
+from ..tools import EDITS_STAY, Steps
 
 # Importing takes seconds, for which the event loop must not stand still.
 _importer = ThreadPoolExecutor(1, "assistant-imports")
@@ -30,11 +31,16 @@ async def answer(endpoint: Endpoint, run: Run) -> str:
     from .rewrite import rewrite
     from .session import open_session
 
-    async with open_session(endpoint) as session:
-        task = run.start.task
-        return await (
-            rewrite(session, run, task) if isinstance(task, Rewrite) else converse(session, run, task)
-        )
+    task, steps = run.start.task, Steps(run)
+    try:
+        async with open_session(endpoint) as session:
+            if isinstance(task, Rewrite):
+                return await rewrite(session, run, task)
+            return await converse(session, run, task, steps)
+    except RunFailed as failure:
+        if steps.has_edited:
+            failure.message += f" {EDITS_STAY}"
+        raise
 
 
 async def list_models(endpoint: Endpoint) -> list[str]:

@@ -23,7 +23,7 @@ from .. import prompts
 from ..protocol import Conversation
 from ..reply import EDITED, Reply
 from ..run import Run, RunFailed, ToolResult
-from ..tools import ASSISTANT_TOOLS, EDITS_STAY, MAX_CALLS, Steps, refusal, schema_of
+from ..tools import ASSISTANT_TOOLS, MAX_CALLS, Steps, refusal, schema_of
 from . import failures
 from .session import NoTools, Session
 
@@ -45,16 +45,12 @@ def tool_definitions() -> list[ToolDefinition]:
     ]
 
 
-async def converse(session: Session, run: Run, task: Conversation) -> str:
-    reply, steps = Reply(run), Steps(run)
+async def converse(session: Session, run: Run, task: Conversation, steps: Steps) -> str:
+    reply = Reply(run)
     try:
         await _work(session, run, task, reply, steps)
     except NoTools:
         await _answer_without_tools(session, run, task, reply)
-    except RunFailed as failure:
-        if steps.has_edited:
-            failure.message += f" {EDITS_STAY}"
-        raise
     return reply.text
 
 

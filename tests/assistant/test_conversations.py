@@ -1,6 +1,8 @@
 import asyncio
 import json
 
+import pytest
+
 from relay.models import Slot
 from tests.servers.scripted_model import Refusal, Reply, calls, says
 from tests.support.assistant import conversation, passage, rewrite
@@ -129,6 +131,16 @@ async def test_a_runaway_is_stopped(assistant, tab, model, monkeypatch):
 
     model.otherwise = says(("rain" * 250 + " ") * 30, ending="stall")
     assert "without an end" in (await assistant.run(rewrite()))["message"]
+
+
+@pytest.mark.slow
+async def test_a_run_that_takes_too_long_says_that_its_edits_stay(assistant, tab, model, monkeypatch):
+    monkeypatch.setattr("assistant.llm.session.MAX_RUN_SECONDS", 4)
+    tab.keep_echoing()
+    model.will(calls("append", text="A"), says("Well", ending="stall"))
+    message = (await assistant.run(conversation("Go")))["message"]
+    assert message.startswith("The model was stopped after")
+    assert message.endswith("for you to keep or revert.")
 
 
 async def test_a_pause_or_a_lost_tab_ends_the_run(assistant, tab, model):
