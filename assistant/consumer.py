@@ -10,6 +10,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Annotated
 
+from django.conf import settings
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from relay.common.background import spawn
@@ -18,7 +19,7 @@ from relay.protocol.errors import ErrorCode, ToolError
 from relay.sockets.signed_in import SignedInSocket, faults_of
 from relay.workers.worker import Worker
 
-from . import bridge, llm, operators_model, own_model
+from . import bridge, llm, own_model
 from .choice import Choice, assistant_group
 from .offers import gather_choices
 from .protocol import (
@@ -116,9 +117,8 @@ class AssistantConsumer(SignedInSocket):
 
     def _warm(self, frame: Warm) -> None:
         self.account.rate_limit.spend()
-        model = operators_model.endpoint()
-        if provider := frame.provider or (model and model.provider):
-            llm.warm(provider)
+        if frame.provider or settings.ASSISTANT_MODEL:
+            llm.warm(frame.provider or settings.ASSISTANT_PROVIDER)
         # Nothing announces a new day's allowance, or an agent that has just been installed.
         spawn(self.channel_layer.send(self.channel_name, {"type": "offers.changed"}))
 

@@ -19,9 +19,8 @@ from .run import Run, RunFailed
 MAX_RUN_CHARACTERS = 1_000_000
 
 
-def endpoint() -> Endpoint | None:
-    if not settings.ASSISTANT_MODEL:
-        return None
+def endpoint() -> Endpoint:
+    """Only for a server that has an `ASSISTANT_MODEL`."""
     provider = settings.ASSISTANT_PROVIDER
     return Endpoint(
         provider,
@@ -39,8 +38,9 @@ def offer_of(model: Endpoint) -> Offer:
 
 
 async def choices(worker: Worker, account_id: str) -> list[Choice]:
-    if not (model := endpoint()):
+    if not settings.ASSISTANT_MODEL:
         return []
+    model = endpoint()
     offer = offer_of(model)
     if settings.STANDALONE:  # The writer is the operator.
         return [Choice(offer, partial(llm.answer, model))]

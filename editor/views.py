@@ -10,7 +10,6 @@ from django.views.decorators.http import require_safe
 
 from accounts.browser import ACCOUNT_HEADER, tell_tabs
 from accounts.http import public_origin
-from assistant import operators_model
 
 from .built import DIST, manifest
 from .cloud.config import providers_for_page
@@ -34,8 +33,11 @@ def page(request: HttpRequest) -> HttpResponse:
         "release": manifest()["release"],
         "cloud": providers_for_page(),
     }
-    if model := operators_model.endpoint():
-        config["assistant"] = operators_model.offer_of(model).model_dump()
+    if settings.ASSISTANT_MODEL:
+        # Not at the top, where it would slow the start of a server that has no model.
+        from assistant.operators_model import endpoint, offer_of
+
+        config["assistant"] = offer_of(endpoint()).model_dump()
     if KEY_TO_GIVE in request.META:
         config["key"] = request.META[KEY_TO_GIVE]
     if not settings.STANDALONE:

@@ -2,6 +2,7 @@
 
 import re
 
+import httpx2
 import pytest
 
 from tests.e2e.test_proxy import nginx
@@ -23,6 +24,13 @@ from tests.support.wire import WireTab
 
 LIBRARY = re.compile(r"\| +(pydantic_ai|openai|anthropic|google\.genai)$", re.MULTILINE)
 MARKER = "heron" + "-at-dusk"
+
+
+def test_a_server_without_a_model_serves_the_page_without_the_assistants_code(tmp_path):
+    with Server(tmp_path, {"TABLACOGNITA_STANDALONE": "1", "PYTHONPROFILEIMPORTTIME": "1"}) as server:
+        assert httpx2.get(server.link(), follow_redirects=True, trust_env=False).is_success
+    assert "assistant.asgi" in server.log.read_text()
+    assert "assistant.protocol" not in server.log.read_text()
 
 
 async def test_on_daphne_no_library_is_loaded_until_it_is_needed(tmp_path, model):
