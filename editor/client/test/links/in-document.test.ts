@@ -85,9 +85,8 @@ test("a picture is stored beside its document, once, and over no other file", as
 function paste(tab, file) {
   const notify = vi.fn();
   const done = new Promise((resolve) => {
-    addPictures({ project: tab.project, shell: { notify, attempt: (action) => action().then(resolve) } }, [
-      file,
-    ]);
+    const shell = { notify, attempt: (action) => action().then(resolve) };
+    addPictures({ project: tab.project, shell, view: { dom: new EventTarget() } }, [file]);
   });
   return done.then(() => notify.mock.calls.map(([text]) => text));
 }
