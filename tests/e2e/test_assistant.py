@@ -224,7 +224,7 @@ def test_a_request_waits_for_the_set_up_and_the_key_goes_on_sign_out(site, tab, 
     key = "sk-the-writers-own"
     choose(tab.page, "Agents", "Who answers…")
     form = tab.page.get_by_role("dialog")
-    expect(form).to_contain_text("requests left today")
+    expect(form).to_contain_text(re.compile("requests left today.*run tablacognita listen"))
     form.get_by_label("A model with your own key").check()
     expect(form.get_by_label("Provider").locator("option")).to_have_text(["Another address"])
 
@@ -305,6 +305,16 @@ def test_an_installed_agent_takes_a_waiting_request_and_its_question_finds_the_w
     expect(thread).to_contain_text(re.compile("Changing “dawn”.*Claude Moved"))
     assert [it["option"] for it in computer.noted("permission")] == ["once", "no"]
     tab.until(lambda: (book / "trip.md").read_text() == "We leave at noon.\n")
+
+    (computer.programs / "claude-agent-acp").unlink()
+    tab.reload()
+    choose(page, "Agents", "Who answers…")
+    expect(page.get_by_role("dialog")).to_contain_text(
+        re.compile("Claude is not available.*once you have installed")
+    )
+    tab.press("Escape")
+    page.set_viewport_size({"width": 375, "height": 700})
+    expect(button(page, "Chat")).to_be_in_viewport(ratio=1)
 
 
 def test_an_imported_request_starts_no_run_and_one_that_a_client_sits_on_can_go_to_the_assistant(

@@ -31,6 +31,23 @@ function noteWaiting({ assistant, project }: App): void {
       assistant.waiting.set(conversation.id, { documentId: session.id });
 }
 
+function OwnAgentHint({ isStandalone }: { isStandalone: boolean }): VNode {
+  return (
+    <p class="muted">
+      Your own agent and subscription, such as Claude or Codex, shows here once you{" "}
+      {isStandalone ? (
+        <>
+          have installed it. For Claude: <code>npm install -g @agentclientprotocol/claude-agent-acp</code>
+        </>
+      ) : (
+        <>
+          run <code>tablacognita listen</code> on your computer.
+        </>
+      )}
+    </p>
+  );
+}
+
 function Form({ app, done, offered }: Props & { offered: Offers }): VNode {
   const { preferences, assistant } = app;
   const [choice, stored] = [choiceIn(preferences), ownModelIn(preferences)];
@@ -76,6 +93,11 @@ function Form({ app, done, offered }: Props & { offered: Offers }): VNode {
 
   return (
     <form class="set-up" onSubmit={submit}>
+      {typeof before === "object" && before && !offers.some(({ id }) => id === before.id) && (
+        <p class="failure">
+          <bdi>{before.name}</bdi> is not available now.
+        </p>
+      )}
       {offers.map((offer) => option(offer, offer.name, describe(offer)))}
       {sources.length > 0 &&
         option(
@@ -87,8 +109,9 @@ function Form({ app, done, offered }: Props & { offered: Offers }): VNode {
       {option(
         "clients",
         "An MCP client",
-        "Such as Claude Desktop. Connect it, and ask it to wait for your requests.",
+        "Such as Claude Desktop. Choose Agents › Connect an agent, and then ask it to wait for your requests.",
       )}
+      {!offers.some(({ kind }) => kind === "agent") && <OwnAgentHint isStandalone={app.config.standalone} />}
       <div class="actions">
         {stored.value?.model.key && (
           <button type="button" class="button quiet danger" onClick={forget}>
