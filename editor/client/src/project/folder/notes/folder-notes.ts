@@ -4,6 +4,7 @@ import { type Home, HomeConflict } from "../../../storage/home";
 import { fromJsonFile, toJsonFile } from "../../../storage/json-file";
 import { documentOfNote, isDocumentPath, nameIn, notePath } from "../../../storage/paths";
 import { decode } from "../../../text/encoding";
+import { withPlainBreaks } from "../../../text/lines";
 import type { Listing } from "../listing";
 import { gathered, hashOf, NOTE, type Note } from "./format";
 import { Searchable } from "./passages";
@@ -140,7 +141,7 @@ export class FolderNotes {
     for (const path of orphans.length ? candidates : []) {
       if ((await read(path)).size) continue;
       const file = await this.home.read(path);
-      const text = new Searchable((file && decode(file.bytes)?.text.replace(/\r\n?/g, "\n")) ?? "");
+      const text = new Searchable(withPlainBreaks((file && decode(file.bytes)?.text) ?? ""));
       for (const orphan of orphans) {
         const passages = [...(await read(orphan)).values()].flatMap(({ note }) =>
           note?.kind === "message" ? note.passage : note?.kind === "suggestion" ? note.edits : [],

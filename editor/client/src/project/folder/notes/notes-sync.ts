@@ -7,6 +7,7 @@ import { countSuggestions, reviewField } from "../../../state/review";
 import { type Database, DURABLE } from "../../../storage/database";
 import { HomeConflict } from "../../../storage/home";
 import type { Preferences } from "../../../storage/preferences";
+import { inSharedTransaction } from "../../../storage/shared-transactions";
 import type { DocumentSession } from "../../session";
 import type { DiskSync } from "../disk-sync";
 import { dispatchFromFiles, standInId } from "../outside-change";
@@ -71,12 +72,16 @@ export class NotesSync {
 
   /** Takes in what the notes have gained, and gives them what they lack. A failure shows in `trouble`. */
   catchUp(): Promise<void> {
+    // Asked for before its turn, so that documents which open together share one transaction.
+    const stored = this.agreed ? undefined : this.stored();
+    stored?.catch(() => {});
     return this.folder.inTurn(async () => {
       clearTimeout(this.timer);
       [this.timer, this.isUrgent] = [undefined, false];
       for (let attempt = 1; !this.isOver; attempt++) {
         try {
-          return await this.exchange();
+          this.agreed ??= (await stored) ?? { path: this.path, notes: new Map(), held: new Map() };
+          return await this.exchange(this.agreed);
         } catch (error) {
           if (error instanceof HomeConflict && attempt < ATTEMPTS) continue;
           this.report({ kind: "failed", message: (error as Error).message });
@@ -122,14 +127,17 @@ export class NotesSync {
     if (trouble?.message !== this.trouble.peek()?.message) this.trouble.value = trouble;
   }
 
-  private async exchange(): Promise<void> {
+  private stored(): Promise<Agreed | undefined> {
+    return inSharedTransaction(
+      this.database,
+      ["syncedNotes"],
+      "read",
+      ({ store }) => store.get(this.session.id) as Promise<Agreed | undefined>,
+    );
+  }
+
+  private async exchange(agreed: Agreed): Promise<void> {
     const { session, folder, path } = this;
-    this.agreed ??= ((await this.database.get("syncedNotes", session.id)) as Agreed | undefined) ?? {
-      path,
-      notes: new Map(),
-      held: new Map(),
-    };
-    const { agreed } = this;
     if (agreed.path !== path) await folder.move(agreed.path, path);
     agreed.path = path;
     // Notes speak of the file's text, so they wait while that can't be saved.

@@ -8,7 +8,7 @@ import type { Wording } from "../quote";
 import { closedUp } from "./deletion";
 import { quoteStyleNear, widthNear } from "./nearby";
 import { requoted } from "./quote-marks";
-import { rewrapped, widthOf } from "./wrapping";
+import { BREAK_IN_SENTENCE, rewrapped, widthOf } from "./wrapping";
 
 const MAX_STYLED_CHARACTERS = 100_000;
 const PARAGRAPH_BREAK = /\S\s*?\n[ \t>]*\n\s*\S/;
@@ -81,6 +81,8 @@ export function inHouseStyle(
     const isNew = newCharacters(local);
     // One word for another moves no others up, and nor does a line break that the agent set.
     const isOneWord = inside.length === 1 && !/\s/.test(state.sliceDoc(first.from, first.to) + first.insert);
+    // Nothing to amend, which spares a rename the parsing of every paragraph that it touches.
+    if (!style && isOneWord && !BREAK_IN_SENTENCE.test(text)) continue;
     const mayJoin = (lineEnd: number) => !isOneWord && !isNew[lineEnd];
     const found = style ? requoted(after.prose(), isNew, style) : [];
     let wrappedTo = -1;
