@@ -5,7 +5,7 @@ import { addressOf, LINKS } from "../../preview/local/elements";
 import { LiveLinks } from "../../preview/local/live";
 import type { DocumentSession } from "../../project/session";
 import { brokenLinks } from "../../view/links/broken";
-import { linkCompletion } from "../../view/links/complete";
+import { completionList, linkCompletion } from "../../view/links/complete";
 import type { App } from "../app";
 import { follow } from "./follow";
 
@@ -15,18 +15,22 @@ const PANES = ":is(.preview-pane, .page-rendered)";
 export function install(app: App): (root: ParentNode) => void {
   const { project, shell, view } = app;
   const extended = new WeakSet<DocumentSession>();
+  let hasShownFolder = false;
 
   function extendSource(scope: LinkScope): void {
     const { session } = scope;
     if (!session.isOpen || extended.has(session)) return;
     extended.add(session);
-    session.dispatch({ effects: StateEffect.appendConfig.of([brokenLinks(scope), linkCompletion(scope)]) });
+    // Completion's timers outlive the document that started them, and throw if the next one has no list.
+    const extension = scope.folder ? [brokenLinks(scope), linkCompletion(scope)] : completionList;
+    session.dispatch({ effects: StateEffect.appendConfig.of(extension) });
   }
 
   function attach(session: DocumentSession): LiveLinks {
     const scope = new LinkScope(project, session);
+    hasShownFolder ||= Boolean(scope.folder);
     // Once every listener has heard of the new document.
-    if (scope.folder) queueMicrotask(() => extendSource(scope));
+    if (hasShownFolder) queueMicrotask(() => extendSource(scope));
     // On loading, the Page view is drawn before it is put in the document.
     return new LiveLinks(scope, () => [...document.querySelectorAll(PANES), view.contentDOM]);
   }

@@ -38,6 +38,9 @@ function completionOf({ label, detail, insert }: Choice, { syntax }: OpenLink): 
   };
 }
 
+/** The list by itself, with nothing to offer. */
+export const completionList = autocompletion({ icons: false });
+
 /** Offers files after `[[` and `](`, and headings after their `#`. */
 export function linkCompletion(scope: LinkScope): Extension {
   async function source({ state, pos }: CompletionContext): Promise<CompletionResult | null> {
@@ -47,5 +50,5 @@ export function linkCompletion(scope: LinkScope): Extension {
     return { from: pos - (link.fragment ?? link.path).length, options, filter: false };
   }
   const data = [{ autocomplete: source }];
-  return [autocompletion({ icons: false }), EditorState.languageData.of(() => data)];
+  return [completionList, EditorState.languageData.of(() => data)];
 }
