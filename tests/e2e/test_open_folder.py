@@ -39,8 +39,19 @@ def test_a_picked_folder_is_saved_watched_remembered_and_forgotten(tab):
     tab.until(lambda: folder.get("README.md") == saved)
     expect(page.locator(".banner")).to_have_count(0)
 
+    # Completion's timer after a keystroke, which here ends only once a loose document is in view.
+    page.evaluate("""() => {
+        const real = setTimeout;
+        window.held = [];
+        window.setTimeout = (action, delay) => (delay === 100 ? (held.push(action), 0) : real(action, delay));
+        window.release = () => ((window.setTimeout = real), held.map((action) => void action()).length);
+    }""")
+    tab.go_to_end_of(3)
+    tab.type("!")
+    saved = saved.replace(b"Mine.", b"Mine.!")
     choose(page, "File", "Close folder")
     tab.until(lambda: "README.md" not in page.title())
+    assert page.evaluate("release()")
     choose(page, "File", "Open folder…")
     tab.until(lambda: "README.md" in page.title())
     choose(page, "File", "Recent folders…")
@@ -111,3 +122,27 @@ def test_signing_out_first_gives_the_files_the_last_words_and_comments(new_profi
     assert folder.get("README.md") == b"One. Last.\n"
     notes = "directoryAt(['Book', '.tablacognita', 'notes', 'README.md'])"
     assert len(page.evaluate(f"async () => Array.fromAsync((await {notes}).keys())")) == 1
+
+
+def test_erasing_first_names_the_text_that_its_file_lacks(new_profile, server):
+    profile = new_profile()
+    profile.add_init_script(PICKER)
+    tab = sign_up(profile.new_page(), server.url, new_address())
+    page = tab.page
+    PrivateFolder(page).put("README.md", b"One.\n")
+    choose(page, "File", "Open folder…")
+    tab.until(lambda: "README.md" in page.title())
+    page.evaluate("localStorage.withdrawn = true")
+    tab.go_to_end_of(1)
+    tab.type(" Last.")
+    choose(page, "File", "Close folder")
+    tab.until(lambda: "README.md" not in page.title())
+    panel = Panel(page)
+    panel.press("Sign out")
+    panel.root.get_by_label("Erase them").check()
+    for _ in range(2):
+        panel.press("Sign out now")
+        expect(panel.root.get_by_role("alert")).to_contain_text("“Book/README.md” could not be saved")
+    panel.root.get_by_label("Erase the unsaved changes too").check()
+    panel.press("Sign out now")
+    page.wait_for_url("**/login/**")

@@ -1,5 +1,5 @@
+import { unwrittenIn } from "../../../project/folder/unwritten";
 import type { FolderRecord } from "../../../storage/database";
-import { isHidden } from "../../../storage/paths";
 import type { App } from "../../app";
 import { singleClick } from "../../common/single-click";
 import { Time } from "../../common/time";
@@ -16,12 +16,9 @@ function reopen(app: App, record: FolderRecord): Promise<void> {
 async function lossOf({ project }: App, { id, kind }: FolderRecord): Promise<string> {
   if (kind === "browser")
     return "It is only in this browser. All its files will be erased, with your edits, comments and history. Export it first to keep them.";
-  const records = (await project.documents.list(id)).filter(({ path }) => !isHidden(path));
-  const unsaved = records
-    .filter((record) => record.isAheadOfFile || record.fileTrouble)
-    .map(({ path }) => path);
+  const unsaved = await unwrittenIn(project, id);
   const warning = unsaved.length
-    ? `The latest text of ${namesOf(unsaved, "document")} may be only in this browser, and will be lost. `
+    ? `The latest changes to ${namesOf(unsaved, "document")} may be only in this browser, and will be lost. `
     : "";
   return `${warning}The files on your disk stay. Their history, the marks of changes to review and the copies of deleted files will be erased from this browser.`;
 }
