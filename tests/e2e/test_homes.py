@@ -18,6 +18,13 @@ CLIENT = ROOT / "editor/client"
 ON_DISK = ["picked", "picked, with no observer", "served"]
 on_disk = pytest.mark.parametrize("home", ON_DISK, indirect=True)
 everywhere = pytest.mark.parametrize("home", ["browser", *ON_DISK], indirect=True)
+TREE = """async (names) => {
+    const read = async (handle) =>
+        handle.kind === "file"
+            ? (await handle.getFile()).text()
+            : Object.fromEntries(await Array.fromAsync(handle, async ([name, at]) => [name, await read(at)]));
+    return read(await directoryAt(names));
+}"""
 
 
 class RefusedError(Exception):
@@ -151,8 +158,8 @@ def test_it_moves_and_removes_and_replaces_nothing(home):
     assert home.paths() == ["B.md", "part"]
 
 
-@pytest.mark.parametrize("home", ["browser", "served"], indirect=True)
-def test_it_moves_a_subfolder_in_one_step_and_merges_none(home):
+@everywhere
+def test_it_moves_a_subfolder_whole_and_merges_none(home):
     for path in ("a/one.md", "a/deep/two.md", "a0.md", "ab/three.md"):
         home.call("write", path, path.encode(), None)
     for source, target in [("a", "ab"), ("absent", "c")]:
@@ -166,6 +173,32 @@ def test_it_moves_a_subfolder_in_one_step_and_merges_none(home):
     home.hears("a/one.md", is_there=False)
     assert home.paths() == ["a0.md", "ab/three.md", "b/c/deep/two.md", "b/c/one.md"]
     assert home.read("b/c/one.md") == b"a/one.md"
+    home.call("moveFolder", "b", "B")
+    assert home.paths() == ["B/c/deep/two.md", "B/c/one.md", "a0.md", "ab/three.md"]
+
+
+@pytest.mark.parametrize("home", ["picked"], indirect=True)
+def test_a_picked_subfolder_takes_its_hidden_files_along_or_stays_whole(home, site):
+    files = {"one.md": b"1", ".gitignore": b"out/", "out/two.md": b"2", ".git/HEAD": b"3"}
+    for path, content in files.items():
+        home.put(f"a/{path}", content)
+    folder = home.put.__self__
+    site.page.evaluate("name => directoryAt([name, 'a', '.git', 'refs'])", folder.name)
+    before = site.page.evaluate(TREE, [folder.name, "a"])
+    site.page.evaluate("""() => {
+        const real = FileSystemFileHandle.prototype.move;
+        let moves = 0;
+        FileSystemFileHandle.prototype.move = function (...given) {
+            if (++moves === 3) throw new DOMException("Held", "NoModificationAllowedError");
+            return real.apply(this, given);
+        };
+    }""")
+    with pytest.raises(RefusedError, match="another program holds it"):
+        home.call("moveFolder", "a", "b/c")
+    assert site.page.evaluate(TREE, [folder.name]) == {"a": before}
+    home.call("moveFolder", "a", "b/c")
+    assert site.page.evaluate(TREE, [folder.name]) == {"b": {"c": before}}
+    assert before[".git"] == {"HEAD": "3", "refs": {}}
 
 
 @everywhere

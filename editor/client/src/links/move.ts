@@ -124,8 +124,7 @@ async function moveAllOrNone(
   subfolder: Move | undefined,
   left: string[],
 ): Promise<Move[]> {
-  if (subfolder && moves.length && folder.home.moveFolder)
-    return folder.moveSubfolder(subfolder, moves).then(() => moves);
+  if (subfolder && moves.length) return folder.moveSubfolder(subfolder, moves).then(() => moves);
   const done: Move[] = [];
   try {
     for (const move of moves) {

@@ -40,8 +40,8 @@ export interface Home {
   write(path: string, bytes: Uint8Array<ArrayBuffer>, seen: string | null): Promise<string>;
   /** Never replaces what is at `to`. */
   move(from: string, to: string): Promise<void>;
-  /** Moves a subfolder in one step, with its hidden and ignored files. It is never merged into another. */
-  moveFolder?(from: string, to: string): Promise<void>;
+  /** Moves a subfolder whole or not at all, with its hidden and ignored files. It is never merged into another. */
+  moveFolder(from: string, to: string): Promise<void>;
   remove(path: string): Promise<void>;
   /**
    * Tells of each file that anyone adds, changes or removes, with its entry or null. Told no path, anything may have

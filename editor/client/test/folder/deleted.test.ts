@@ -79,3 +79,33 @@ test("copies are erased after 30 days, and when the folder is forgotten", async 
   await tab.project.folders.forget("folder_1");
   expect(await tab.database.count("deleted")).toBe(0);
 });
+
+test("no new file takes the place of text whose own file is gone", async () => {
+  const tab = await onDisk();
+  const { folder, disk } = tab;
+  disk.put("one.md", null);
+  tab.session.dispatch({ changes: { from: 0, insert: "Mine. " } });
+  await tab.sync.catchUp();
+  await folder.open("index.md");
+  await tab.project.settled();
+  await vi.waitFor(() => expect(folder.listing.files.has("one.md")).toBe(false));
+  for (const take of [() => folder.create("one.md"), () => folder.move("index.md", "One.md")])
+    await expect(take()).rejects.toThrow("There is already a “one.md”");
+  expect(await folder.textAt("one.md")).toBe(`Mine. ${TEXT}`);
+});
+
+test("a file that changes while its copy is made is not deleted", async () => {
+  const tab = await onDisk();
+  const { folder, disk } = tab;
+  const keep = folder.deleted.keep.bind(folder.deleted);
+  folder.deleted.keep = (...given) => keep(...given).finally(() => disk.put("index.md", "Newer"));
+  await expect(folder.remove("index.md")).rejects.toThrow("has changed meanwhile");
+  expect([disk.text("index.md"), await deletedIn(tab)]).toEqual(["Newer", []]);
+});
+
+test("a file that is deleted twice is listed once", async () => {
+  const tab = await onDisk();
+  await tab.folder.remove("map.png");
+  await expect(tab.folder.remove("map.png")).rejects.toThrow("no longer");
+  expect(await deletedIn(tab)).toEqual(["map.png"]);
+});

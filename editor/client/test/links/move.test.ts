@@ -178,9 +178,8 @@ test("undoing a move gives back every byte, and takes along the links written si
   expect(filesOn(disk)).toEqual({ ...files, "index.md": `[](/a/Aliases.md) ${files["index.md"]}` });
 });
 
-test.each(["whole", "file by file"])("a subfolder moves %s, with the document in view", async (way) => {
+test("a subfolder moves whole, with the document in view", async () => {
   const tab = await tabWithFolder({ "a/one.md": "[](../top.md)", "a/.hidden": "", "top.md": "[](a/one.md)" });
-  if (way !== "whole") tab.disk.moveFolder = undefined;
   for (const [from, to] of [
     ["a", "A"],
     ["A", "b/c"],
@@ -188,7 +187,7 @@ test.each(["whole", "file by file"])("a subfolder moves %s, with the document in
     await moveAndRelink(tab.folder, [[`${from}/one.md`, `${to}/one.md`]], { subfolder: [from, to] });
   expect(filesOn(tab.disk)).toEqual({
     "b/c/one.md": "[](../../top.md)",
-    [way === "whole" ? "b/c/.hidden" : "a/.hidden"]: "",
+    "b/c/.hidden": "",
     "top.md": "[](b/c/one.md)",
   });
   expect([tab.folder.pathOf(tab.session), tab.sync.trouble.value]).toEqual(["b/c/one.md", null]);

@@ -153,10 +153,10 @@ export class Folder {
     await this.relocate([[from, to]], () => this.home.move(from, to));
   }
 
-  /** The same for a subfolder, whose listed files make these `moves`. Only if the home has `moveFolder`. */
+  /** The same for a subfolder, whose listed files make these `moves`. */
   async moveSubfolder([from, to]: Move, moves: Move[]): Promise<void> {
     await this.checkFree(to, from);
-    await this.relocate(moves, async () => this.home.moveFolder?.(from, to));
+    await this.relocate(moves, () => this.home.moveFolder(from, to));
   }
 
   /** Shows the document that was last in view, or else the front page or one near it. False if none opens. */
@@ -196,12 +196,19 @@ export class Folder {
     await this.host.settled();
     const record = this.listing.records.get(path);
     const file = this.isOnDisk || !record ? await this.home.read(path) : null;
+    if (!file && !record) throw new ProjectError(`“${path}” is no longer in ${this.name}.`);
     const notes = await (await this.notes).of(path);
     const fields = { path, deletedAt: Date.now(), ...along, documentId: record?.id, notes };
     const kept = await this.deleted.keep(fields, file?.bytes);
+    const removeFile = async () => {
+      if (!file) return;
+      // Making the copy took time, and it may be all that is kept.
+      if (((await this.home.read(path)) ?? file).version !== file.version)
+        throw new HomeConflict(`“${path}” has changed meanwhile, so it was not deleted.`);
+      await this.home.remove(path);
+    };
     try {
-      if (record) await this.setAside(record, file ? () => this.home.remove(path) : undefined);
-      else await this.home.remove(path);
+      await (record ? this.setAside(record, removeFile) : removeFile());
     } catch (error) {
       // The file may be gone though no answer came, and then its copy must stay.
       if (await this.home.read(path).catch(() => null)) await this.deleted.drop(kept);
@@ -271,7 +278,10 @@ export class Folder {
     if (problem) throw new ProjectError(problem);
     await this.listing.ready;
     const wanted = path.toLowerCase();
-    for (const other of this.listing.files.keys()) {
+    const { files, records } = this.listing;
+    // Their files may be gone, and then that text is nowhere else.
+    const unwritten = [...records.values()].filter((each) => each.isAheadOfFile).map((each) => each.path);
+    for (const other of [...files.keys(), ...unwritten]) {
       const name = other.toLowerCase();
       const isInTheWay = name === wanted || wanted.startsWith(`${name}/`) || name.startsWith(`${wanted}/`);
       const isLeaving = leaving && `${other}/`.startsWith(`${leaving}/`);

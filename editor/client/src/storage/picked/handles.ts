@@ -1,8 +1,9 @@
 // Finds what is at a path under a directory handle, and puts the browser's errors into the writer's words.
-import { HomeError } from "../home";
+import { HomeConflict, HomeError } from "../home";
 import { folderOf, nameIn } from "../paths";
 
 type Directory = FileSystemDirectoryHandle;
+type Movable = FileSystemFileHandle & { move(to: Directory, name: string): Promise<void> };
 
 const CAUSES: Record<string, string> = {
   NotAllowedError: "the browser has no permission for its folder",
@@ -44,6 +45,24 @@ export function fileAt(root: Directory, path: string): Promise<File | null> {
   return handleAt(root, path)
     .then((handle) => handle.getFile())
     .catch(unlessAbsent);
+}
+
+/** The browser would replace what is at `to`. */
+export async function moveFile(root: Directory, from: string, to: string): Promise<void> {
+  const handle = await handleAt(root, from).catch(unlessAbsent);
+  if (!handle) throw new HomeConflict(`“${from}” is no longer there.`);
+  if (await isTaken(root, to, from)) throw new HomeConflict(`There is already a “${to}”.`);
+  await (handle as Movable).move(await directoryAt(root, folderOf(to), true), nameIn(to));
+}
+
+/** Where letter case does not count, a file that only changes its capitals is found at its new path already. */
+async function isTaken(root: Directory, path: string, leaving: string): Promise<boolean> {
+  const directory = await directoryAt(root, folderOf(path)).catch(unlessAbsent);
+  if (!directory) return false;
+  if (path.toLowerCase() === leaving.toLowerCase())
+    return (await Array.fromAsync(directory.keys())).includes(nameIn(path));
+  const folder = await directory.getDirectoryHandle(nameIn(path)).catch(unlessAbsent);
+  return Boolean(folder ?? (await fileAt(directory, nameIn(path))));
 }
 
 /** Removes what is at `path`, and each folder around it that is then empty. */

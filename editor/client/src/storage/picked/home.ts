@@ -2,13 +2,13 @@ import { signal } from "@preact/signals-core";
 import { digestOf } from "../../base/digest";
 import { Listeners } from "../../base/listeners";
 import { checkReach, type Home, HomeConflict, type HomeEntry, type HomeFile } from "../home";
-import { folderOf, isWithinReach, nameIn } from "../paths";
-import { directoryAt, explained, fileAt, handleAt, removeAt, removeIfEmpty, unlessAbsent } from "./handles";
+import { folderOf, isWithinReach } from "../paths";
+import { explained, fileAt, handleAt, moveFile, removeAt, removeIfEmpty } from "./handles";
+import { moveFolder } from "./move-folder";
 import { Survey } from "./survey";
 import { Watch } from "./watch";
 
 type Bytes = Uint8Array<ArrayBuffer>;
-type Movable = FileSystemFileHandle & { move(to: FileSystemDirectoryHandle, name: string): Promise<void> };
 
 const READ_ATTEMPTS = 3;
 
@@ -77,15 +77,16 @@ export class PickedHome implements Home {
 
   move(from: string, to: string): Promise<void> {
     return this.change([from, to], "moved", async () => {
-      const handle = await handleAt(this.root, from).catch(unlessAbsent);
-      if (!handle) throw new HomeConflict(`“${from}” is no longer there.`);
-      if (await this.isTaken(to, from)) throw new HomeConflict(`There is already a “${to}”.`);
       try {
-        await (handle as Movable).move(await directoryAt(this.root, folderOf(to), true), nameIn(to));
+        await moveFile(this.root, from, to);
       } finally {
         for (const path of [from, to]) await removeIfEmpty(this.root, folderOf(path));
       }
     });
+  }
+
+  moveFolder(from: string, to: string): Promise<void> {
+    return this.change([from, to], "moved", () => moveFolder(this.root, from, to));
   }
 
   remove(path: string): Promise<void> {
@@ -126,13 +127,6 @@ export class PickedHome implements Home {
         if (attempt === READ_ATTEMPTS) throw error;
       }
     }
-  }
-
-  /** Where letter case does not count, a file that only changes its capitals is found at its new path already. */
-  private async isTaken(path: string, leaving: string): Promise<boolean> {
-    const directory = await directoryAt(this.root, folderOf(path)).catch(unlessAbsent);
-    for await (const name of directory?.keys() ?? []) if (name === nameIn(path)) return true;
-    return path.toLowerCase() !== leaving.toLowerCase() && Boolean(await fileAt(this.root, path));
   }
 
   /** One at a time among this browser's tabs, so that none of them comes between another's look and its write. */
