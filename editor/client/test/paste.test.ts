@@ -164,6 +164,20 @@ test.each([
   expect(readHtml(html).isBetterPlain).toBe(isBetter);
 });
 
+test("Word's footnotes and endnotes are numbered after the document's own", () => {
+  const mark = (id, to, text) =>
+    `<a style='mso-footnote-id:${id}' href="#_${to}" title=""><span class=MsoFootnoteReference><span style='mso-special-character:footnote'><![if !supportFootnotes]><span class=MsoFootnoteReference>${text}</span><![endif]></span></span></a>`;
+  const notes = (kind, id, text) =>
+    `<div style='mso-element:${kind}-list'><![if !supportFootnotes]><br clear=all><hr align=left size=1 width="33%"><![endif]>
+    <div style='mso-element:${kind}' id=${id}1><p class=MsoFootnoteText>${mark(`${id}1`, `${id}ref1`, "[1]")} ${text}</p></div></div>`;
+  const html = word(
+    `<p class=MsoNormal>High${mark("ftn1", "ftn1", "[1]")} and low.${mark("edn1", "edn1", "[i]")}</p>${notes("footnote", "ftn", "At <i>Wick</i>.")}${notes("endnote", "edn", "At Oban.")}`,
+  );
+  expect(writeMarkdown(readHtml(html, 4).tree)).toBe(
+    "High[^5] and low.[^6]\n\n[^5]: At *Wick*.\n\n[^6]: At Oban.",
+  );
+});
+
 /** "‸" marks the cursor. */
 const stateAt = (marked) =>
   createState(marked.replace("‸", ""), 1).update({ selection: { anchor: marked.indexOf("‸") } }).state;

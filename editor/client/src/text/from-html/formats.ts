@@ -15,7 +15,7 @@ interface Piece {
 }
 
 const BLOCK =
-  /^(?:p|div|h[1-6]|[oud]l|li|d[td]|blockquote|table|t[rdh]|section|article|aside|header|footer|main|nav|figure|figcaption|details|summary|address|center|form|fieldset)$/;
+  /^(?:note|p|div|h[1-6]|[oud]l|li|d[td]|blockquote|table|t[rdh]|section|article|aside|header|footer|main|nav|figure|figcaption|details|summary|address|center|form|fieldset)$/;
 const WHOLE = /^(?:pre|hr|input|iframe|video|audio|textarea)$/;
 const BOLD_BY_ITSELF = /^(?:h[1-6]|th)$/;
 const CODE_FONT = /mono(?!type)|courier|consolas|menlo|monaco|lucida console|\bcode\b/;
@@ -130,7 +130,7 @@ export function retagFormats(body: Element, fontsMeanCode: boolean): void {
     if (node.type !== "element") return piecesOfText(textIn(node), around);
     if (WHOLE.test(node.tagName)) return [{ node, formats: {} }];
     if (node.tagName === "br") return [{ node, formats: {} }];
-    if (/^(?:img|formula)$/.test(node.tagName)) return [{ node, formats: { a: around.a } }];
+    if (/^(?:img|formula|citation)$/.test(node.tagName)) return [{ node, formats: { a: around.a } }];
     const formats = formatsOf(node, around, fontsMeanCode);
     const staysAtTop = isAtTop && !/^(?:li|table)$/.test(node.tagName);
     const pieces = node.children.flatMap((child) => piecesOf(child, formats, staysAtTop));

@@ -8,6 +8,7 @@ import { toString as wordsOf } from "mdast-util-to-string";
 import { visit } from "unist-util-visit";
 import { applyClassStyles, clearClutter } from "./clutter";
 import { elementsIn, isBlank, textIn } from "./elements";
+import { retagFootnotes } from "./footnotes";
 import { hasCodeFont, retagFormats } from "./formats";
 import { nestLists } from "./lists";
 import { fitTables } from "./tables";
@@ -25,6 +26,12 @@ const HANDLERS: Record<string, Handle> = {
   sup: between("<sup>", "</sup>"),
   sub: between("<sub>", "</sub>"),
   mark: between("==", "=="),
+  citation: (_state, { properties }) => ({ type: "footnoteReference", identifier: String(properties.label) }),
+  note: (state, node) => ({
+    type: "footnoteDefinition",
+    identifier: String(node.properties.label),
+    children: state.toFlow(state.all(node)),
+  }),
   formula(_state, node) {
     const mark = node.properties.isDisplayed ? "$$" : "$";
     return literal(mark + textIn(node) + mark);
@@ -60,7 +67,10 @@ export function asOneLine(nodes: Nodes[]): PhrasingContent[] {
         ...node.value.split("\n").map((value) => (value ? [{ type: "inlineCode" as const, value }] : [])),
         [],
       );
-    else if (node.type === "list")
+    else if (node.type === "footnoteDefinition") {
+      lines.push([{ type: "text", value: `[^${node.identifier}]: ` }]);
+      node.children.forEach(add);
+    } else if (node.type === "list")
       for (const [index, item] of node.children.entries()) {
         lines.push([{ type: "text", value: node.ordered ? `${(node.start ?? 1) + index}. ` : "• " }]);
         item.children.forEach(add);
@@ -143,11 +153,13 @@ export interface Reading {
   isBetterPlain: boolean;
 }
 
-export function readHtml(html: string): Reading {
+/** `lastNote` is the highest number that a footnote of the document has. */
+export function readHtml(html: string, lastNote = 0): Reading {
   const root = fromHtml(html);
   applyClassStyles(root);
   const body = elementsIn(root).find(({ tagName }) => /^(?:body|frameset)$/.test(tagName)) as Element;
   clearClutter(body);
+  retagFootnotes(body, lastNote);
   const tags = elementsIn(body).map(({ tagName }) => tagName);
   const isOwnCopy = elementsIn(body).some(({ properties }) => properties.dataPlainIsMarkdown);
   const isTypewritten = isAllInCodeFont(body, false);

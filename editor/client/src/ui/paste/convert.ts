@@ -3,6 +3,7 @@ import { LinkScope } from "../../links/scope";
 import { storeBesideDocument } from "../../links/store-picture";
 import type { DocumentSession } from "../../project/session";
 import { placePictures, readHtml } from "../../text/from-html";
+import { lastNoteNumber } from "../../text/note-numbers";
 import type { App } from "../app";
 import { counted } from "../common/words";
 import { carriedPictures } from "./carried-pictures";
@@ -15,7 +16,7 @@ export async function convert(
   state: EditorState,
   [html = "", plain = "", rtf = ""]: string[],
 ): Promise<string> {
-  const { tree, isBetterPlain } = readHtml(html);
+  const { tree, isBetterPlain } = readHtml(html, lastNoteNumber(state.doc.toString()));
   if (plain && (isBetterPlain || !tree.children.length)) return plain;
   await placePictures(tree, async (addresses) => {
     const scope = new LinkScope(project, session);

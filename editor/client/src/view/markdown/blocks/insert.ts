@@ -1,5 +1,7 @@
 // New blocks. Each goes on the cursor's line if that is empty, and otherwise after the cursor's block.
+
 import type { StateCommand, Transaction, TransactionSpec } from "@codemirror/state";
+import { lastNoteNumber } from "../../../text/note-numbers";
 import { editCommand } from "../formatting";
 import { continued, isBlank, marginOf } from "../margin";
 import { tablesBetween } from "../tables/find";
@@ -92,10 +94,7 @@ export const insertRule = blockCommand((lines) => {
 /** For an empty line, which takes the note. Its mark goes at the end of the paragraph above. */
 export const insertFootnote = blockCommand((lines) => {
   const { state, tree } = lines;
-  const numbers = Array.from(state.doc.toString().matchAll(/\[\^(\d{1,9})\]/g), ([, number]) =>
-    Number(number),
-  );
-  const mark = `[^${numbers.reduce((most, number) => Math.max(most, number), 0) + 1}]`;
+  const mark = `[^${lastNoteNumber(state.doc.toString()) + 1}]`;
   let above = tree.topNode.childBefore(lines.from);
   while (above && !/^(?:Paragraph|Task|Footnote)$/.test(above.name)) above = above.childBefore(lines.from);
   if (!above || above.name === "Footnote") return inserted(lines, `${mark}\n\n${mark}: `);
