@@ -291,7 +291,10 @@ export class Project {
   private async read(id: string, lockWaitMs: number): Promise<DocumentSession> {
     const extensions = [this.histories.of(id), this.extensions];
     try {
-      return this.sessionOf(await loadDocument(this, id, extensions, lockWaitMs));
+      const session = this.sessionOf(await loadDocument(this, id, extensions, lockWaitMs));
+      const selection = this.histories.selectionIn(id, session.state);
+      if (selection) session.dispatch({ selection });
+      return session;
     } catch (error) {
       if (!(error instanceof UnreadableDocument)) throw error;
       console.error(error.cause);
