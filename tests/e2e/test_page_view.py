@@ -128,7 +128,7 @@ def test_the_page_is_offered_reads_like_the_preview_and_is_remembered(serve_fold
     assert text_of(tab) == text.replace("[ ]", "[x]").replace("A note", "See: A note")
 
     tab.content.get_by_text("a wiki link").click()
-    tab.content.get_by_role("img", name="Open the link").click()
+    page.get_by_role("button", name="Open Other").click()
     expect(page.locator(".cm-page .h1")).to_contain_text("The other page")
 
 
@@ -319,8 +319,9 @@ def test_lines_of_code_do_not_change_the_height_that_other_lines_are_taken_to_ha
 
 def test_right_to_left_text_and_a_phone(new_tab):
     tab = new_tab(viewport={"width": 360, "height": 700}, is_mobile=True, has_touch=True)
-    tab.open(f"> שלום **עולם**\n> טוב\n\n- [ ] Buy rope\n\n###### Small\n\n$$\n{'x + ' * 40}y\n$$\n")
-    tab.page.get_by_role("button", name="Page", exact=True).tap()
+    shop = "[the shop](https://example.com)"
+    tab.open(f"> שלום **עולם**\n> טוב\n\n- [ ] Buy at {shop}\n\n###### Small\n\n$$\n{'x + ' * 40}y\n$$\n")
+    tab.page.get_by_role("button", name="Try Page").tap()
     quote = tab.content.locator(".page-quote")
     expect(quote).to_have_css("direction", "rtl")
     tab.content.get_by_role("checkbox").tap()
@@ -332,3 +333,5 @@ def test_right_to_left_text_and_a_phone(new_tab):
     assert text_of(tab).startswith("> שלום **עולם**\n> מטוב\n\n- [x] Buy")
     expect(tab.content.locator(".katex")).to_be_visible()
     assert tab.page.evaluate(f"{VIEW}.scrollDOM.scrollWidth <= {VIEW}.scrollDOM.clientWidth")
+    tab.content.get_by_text("the shop").tap()
+    expect(tab.page.get_by_role("button", name="Open https://example.com")).to_be_in_viewport(ratio=1)

@@ -48,9 +48,9 @@ export function install({ shell, preferences, view }: App): void {
     });
   }
   shell.slots.status.push(() =>
-    hasChosen.value || isNarrow.value ? null : (
+    hasChosen.value ? null : (
       <button type="button" class="status-item page-offer" onClick={() => choose("page")}>
-        <FileText size={12} /> Try writing on the page
+        <FileText size={12} /> {isNarrow.value ? "Try Page" : "Try writing on the page"}
       </button>
     ),
   );

@@ -5,25 +5,26 @@ import type { App } from "../app";
 import { IS_APPLE } from "../common/keys";
 import { loadLinks } from "./load";
 
+export const followAt = (app: App, position: number) =>
+  app.project.withShown(async (session) => {
+    const { state } = session;
+    await (await import("./on-demand")).followInSource(app, session, state, position);
+  });
+
 export function install(app: App): void {
   const { project, shell, view } = app;
-  const followAt = (position: number) =>
-    project.withShown(async (session) => {
-      const { state } = session;
-      await (await import("./on-demand")).followInSource(app, session, state, position);
-    });
   shell.commands.push({
     title: "Open the link at the cursor",
     keys: "Alt-Enter",
     inText: true,
-    run: () => followAt(view.state.selection.main.head),
+    run: () => followAt(app, view.state.selection.main.head),
   });
   project.addExtension(
     EditorView.domEventHandlers({
       mousedown(event) {
         const isOnLink = (event.target as Element).closest(".md-link, .md-address, .md-broken");
         if (event.button || !(IS_APPLE ? event.metaKey : event.ctrlKey) || !isOnLink) return false;
-        void shell.attempt(() => followAt(view.posAtCoords(event, false)));
+        void shell.attempt(() => followAt(app, view.posAtCoords(event, false)));
         return true;
       },
     }),

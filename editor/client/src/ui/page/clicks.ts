@@ -8,8 +8,7 @@ import { escapeRegExp } from "../../view/matches";
 import type { App } from "../app";
 import { goTo } from "../common/go-to";
 
-const CLICKABLE =
-  ".page-follow, a[data-note], a[data-citation], button[data-host], .page-rendered a[href^='#']";
+const CLICKABLE = "a[data-note], a[data-citation], button[data-host], .page-rendered a[href^='#']";
 
 async function activate(app: App, target: HTMLElement): Promise<void> {
   const { view, project, preferences } = app;
@@ -22,11 +21,10 @@ async function activate(app: App, target: HTMLElement): Promise<void> {
     const match = new RegExp(pattern, "im").exec(state.doc.toString());
     return void (match && goTo(app, match.index + match[0].length));
   }
-  const [position, address] = [view.posAtDOM(target) - 1, parseAddress(target.getAttribute("href") ?? "//")];
+  const address = parseAddress(target.getAttribute("href") ?? "//");
   await project.withShown(async (session) => {
-    const { follow, followInSource } = await import("../links/on-demand");
+    const { follow } = await import("../links/on-demand");
     if (address) await follow(app, new LinkScope(project, session), address);
-    else await followInSource(app, session, state, position);
   });
 }
 

@@ -4,7 +4,10 @@ export interface Stacked {
   height: number;
 }
 
-/** The tops of boxes that keep their order and don't overlap. The one at `fixed` gets its wish, and the others make way. */
+/**
+ * The tops of boxes that keep their order and don't overlap. The one at `fixed` gets its wish, and the others make way,
+ * but not beyond the top of the page, where nobody could scroll to them.
+ */
 export function stack(boxes: Stacked[], gap: number, fixed = -1): number[] {
   const tops: number[] = [];
   let free = -Infinity;
@@ -16,6 +19,11 @@ export function stack(boxes: Stacked[], gap: number, fixed = -1): number[] {
   for (let index = fixed - 1; index >= 0; index--) {
     const limit = (tops[index + 1] as number) - gap - (boxes[index] as Stacked).height;
     tops[index] = Math.min(tops[index] as number, limit);
+  }
+  let floor = 0;
+  for (const [index, { height }] of boxes.entries()) {
+    tops[index] = Math.max(tops[index] as number, floor);
+    floor = (tops[index] as number) + height + gap;
   }
   return tops;
 }

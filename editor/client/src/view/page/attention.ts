@@ -16,6 +16,8 @@ export interface Attention {
   /** The ends of the selection. */
   cursors: number[];
   isHeld: boolean;
+  /** Whether the mouse or a finger made the selection. */
+  byPointer: boolean;
 }
 
 const hold = StateEffect.define<boolean>();
@@ -29,7 +31,7 @@ export function isTyping(transaction: Transaction): boolean {
 }
 
 export const attentionField = StateField.define<Attention>({
-  create: (state) => ({ cursors: cursorsOf(state), isHeld: false }),
+  create: (state) => ({ cursors: cursorsOf(state), isHeld: false, byPointer: false }),
   update(before, transaction) {
     const isHeld =
       transaction.effects.find((effect) => effect.is(hold))?.value ??
@@ -40,9 +42,11 @@ export const attentionField = StateField.define<Attention>({
       (transaction.isUserEvent("input.type.compose") && !transaction.isUserEvent("input.type.compose.start"))
         ? before.cursors.map((cursor) => transaction.changes.mapPos(cursor, 1))
         : cursorsOf(transaction.state);
-    return isHeld === before.isHeld && String(cursors) === String(before.cursors)
-      ? before
-      : { cursors, isHeld };
+    const byPointer = transaction.selection
+      ? isHeld || transaction.isUserEvent("select.pointer")
+      : before.byPointer;
+    const isSame = isHeld === before.isHeld && byPointer === before.byPointer;
+    return isSame && String(cursors) === String(before.cursors) ? before : { cursors, isHeld, byPointer };
   },
 });
 
@@ -56,11 +60,7 @@ class MouseHold {
       clearTimeout(this.timer);
       this.timer = setTimeout(() => view.composing || this.set(false), DOUBLE_CLICK_MS);
     };
-    view.contentDOM.addEventListener(
-      "pointerdown",
-      ({ pointerType, button }) => pointerType !== "touch" && !button && this.set(true),
-      options,
-    );
+    view.contentDOM.addEventListener("pointerdown", ({ button }) => !button && this.set(true), options);
     view.contentDOM.addEventListener("keydown", ({ key }) => MODIFIERS.test(key) || this.set(false), options);
     for (const type of ["pointerup", "pointercancel", "dragend"])
       addEventListener(type, releaseSoon, options);

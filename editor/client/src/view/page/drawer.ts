@@ -49,6 +49,8 @@ export interface Page {
    * `whole` of what is drawn can be seen anyway, and does not count.
    */
   isMarked(range: Span, whole?: Span): boolean;
+  /** Whether this decoration started where the range does, when the piece was last drawn. */
+  wasDrawn(decoration: Decoration, range: Span): boolean;
 }
 
 /**

@@ -4,15 +4,22 @@ import type { Text, Transaction } from "@codemirror/state";
 import type { Env } from "markdown-it";
 import { reader } from "../../text/dialect";
 
-const DEFINITION = /^[ >]*\[([^[\]\n]{1,999})\]:[ \t]*\n?[ \t]*(.*)/gm;
+const DEFINITION = /^[ >]*\[([^[\]\n]{1,999})\]:[ \t]*(.*)/;
+const FENCE = /^((?:[ \t>]|[-+*] |\d{1,9}[.)] )*)(`{3,}(?!.*`)|~{3,})(.*)/;
 const CITATION = /(?<!`)\[\^([^\]\s]{1,999})\](?!`)/g;
 /** Also whatever changes the numbers of later equations. */
-const TELLS_OTHERS = /\]:|\[\^|\\(?:begin|\\|nonumber|notag|tag)/;
+const TELLS_OTHERS = /\]:|\[\^|```|~~~|\\(?:begin|\\|nonumber|notag|tag)/;
 /** Of a changed line, only this much on either side of the change is looked at. */
 const NEAR = 1000;
 
+/** A line that matters here. */
 interface Found {
-  definitions: Array<[label: string, text: string]>;
+  /** How far in it starts, after the marks of quotes and items. */
+  depth: number;
+  fence?: string;
+  /** A fence with nothing after it, which can close a block. */
+  isBare?: boolean;
+  definition?: [label: string, text: string];
   citations: string[];
 }
 
@@ -22,32 +29,51 @@ interface Facts {
   noteNumbers: Map<string, number>;
 }
 
-const found = new WeakMap<Text, Found>();
+const found = new WeakMap<Text, Found[]>();
 const facts = new WeakMap<Text, Facts>();
 const keyOf = (label: string) => reader.utils.normalizeReference(label);
 
-function findIn(part: Text): Found {
+function findIn(part: Text): Found[] {
   const known = found.get(part);
   if (known) return known;
-  const inner = part.children?.map(findIn);
-  const text = inner ? "" : part.toString();
-  const all: Found = {
-    definitions:
-      inner?.flatMap(({ definitions }) => definitions) ??
-      Array.from(text.matchAll(DEFINITION), ([, label = "", rest = ""]) => [keyOf(label), rest]),
-    citations:
-      inner?.flatMap(({ citations }) => citations) ??
-      Array.from(text.replace(DEFINITION, "$2").matchAll(CITATION), ([, label]) => keyOf(`^${label}`)),
-  };
+  const all = part.children?.flatMap(findIn) ?? findInLines([...part.iterLines()]);
   found.set(part, all);
   return all;
 }
 
+function findInLines(lines: string[]): Found[] {
+  return lines.flatMap((line, index): Found | [] => {
+    const [, lead = "", fence, info = ""] = FENCE.exec(line) ?? [];
+    if (fence) return { depth: lead.length, fence, isBare: !info.trim(), citations: [] };
+    if (!/\]:|\[\^/.test(line)) return [];
+    const [whole = "", label, rest = ""] = DEFINITION.exec(line) ?? [];
+    const cited = (whole ? rest : line).matchAll(CITATION);
+    return {
+      depth: line.search(/[^\s>]/),
+      definition: label ? [keyOf(label), rest || (lines[index + 1] ?? "").trim()] : undefined,
+      citations: Array.from(cited, ([, name]) => keyOf(`^${name}`)),
+    };
+  });
+}
+
+/** A fence ends at its closing line, or with the item or quote that holds it, where the lines start further left. */
+function outsideFences(all: Found[]): Found[] {
+  let open: Found | undefined;
+  return all.filter((line) => {
+    const { depth, fence, isBare } = line;
+    if (!open || (depth < open.depth - 1 && !(isBare && open.depth < 4))) open = fence ? line : undefined;
+    else if (isBare && fence?.startsWith(open.fence as string) && depth < open.depth + 4) open = undefined;
+    return !open;
+  });
+}
+
 function factsOf(doc: Text): Facts {
   if (!facts.has(doc)) {
-    const all = findIn(doc);
-    const definitions = new Map(all.definitions.toReversed());
-    const cited = [...new Set(all.citations)].filter((key) => definitions.has(key));
+    const all = outsideFences(findIn(doc));
+    const definitions = new Map(all.flatMap(({ definition }) => (definition ? [definition] : [])).reverse());
+    const cited = [...new Set(all.flatMap(({ citations }) => citations))].filter((key) =>
+      definitions.has(key),
+    );
     facts.set(doc, { definitions, noteNumbers: new Map(cited.map((key, index) => [key, index + 1])) });
   }
   return facts.get(doc) as Facts;
@@ -76,7 +102,7 @@ export function changesFacts({ changes, startState, newDoc }: Transaction): bool
     doc.sliceString(Math.max(doc.lineAt(from).from, from - NEAR), Math.min(doc.lineAt(to).to, to + NEAR));
   // Typing beside a citation changes nothing.
   const gist = (text: string) =>
-    TELLS_OTHERS.test(text) ? String(text.match(/\]:|\\/) ? text : text.match(CITATION)) : "";
+    TELLS_OTHERS.test(text) ? String(text.match(/\]:|```|~~~|\\/) ? text : text.match(CITATION)) : "";
   let isChanged = false;
   changes.iterChangedRanges((fromA, toA, fromB, toB) => {
     isChanged ||= gist(around(startState.doc, fromA, toA)) !== gist(around(newDoc, fromB, toB));

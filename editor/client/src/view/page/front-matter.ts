@@ -15,7 +15,10 @@ export function drawFrontMatter(lines: PageLine[], page: Page): void {
   for (const fence of [opening, closing]) drawMarks(fence, [fence], page);
   for (const line of written) {
     const [whole, key = ""] = KEY.exec(page.text(line.from, line.to)) ?? [];
+    if (!whole && /^[\s-]/.test(page.text(line.from, line.to)) && line !== opening && line !== closing)
+      styleLines(line, page, "page-value");
     if (!whole) continue;
+    styleLines(line, page, "page-entry");
     const end = line.from + whole.length;
     page.add(TERM, line.from, end);
     drawMarks(line, [{ from: line.from + key.length, to: line.from + whole.trimEnd().length }], page);

@@ -7,6 +7,7 @@ import type { Surroundings } from "../../preview/sanitise";
 import { isFormatted } from "../markdown/highlight";
 import { attention } from "./attention";
 import { blocks } from "./blocks";
+import { caretPastPairs } from "./caret";
 import { code } from "./code";
 import type { Drawers } from "./drawer";
 import { figures } from "./figures";
@@ -39,5 +40,5 @@ export function formatted(given: ReadonlySignal<Surroundings>): Extension {
 }
 
 export function pageView(given: ReadonlySignal<Surroundings>): Extension {
-  return [formatted(given), steadyCursor, caretInCells, typingOverCells, tableControls];
+  return [formatted(given), steadyCursor, caretInCells, caretPastPairs, typingOverCells, tableControls];
 }

@@ -1,23 +1,30 @@
 import { Decoration } from "@codemirror/view";
 import type { SyntaxNode } from "@lezer/common";
 import { reader } from "../../text/dialect";
+import type { Span } from "../../text/literal";
 import type { Drawer, Drawers, Page } from "./drawer";
 import { drawMarks, NOT_PROSE, SOURCE, showsSource } from "./marks";
+import { drawPair } from "./pairs";
 import { RenderedWidget } from "./rendered";
 import { TextWidget } from "./widgets";
 
 /** The tags that are drawn as what they mean, without their attributes. Any other shows as source. */
 const PLAIN_TAG = /^<(b|cite|code|del|em|i|kbd|mark|s|samp|small|span|strong|sub|sup|u|var)(?:\s[^<>]*)?>$/i;
 
+function drawHint(whole: Span, words: Span, page: Page): void {
+  const attributes = {
+    "data-opening": page.text(whole.from, words.from),
+    "data-closing": page.text(words.to, whole.to),
+  };
+  page.add(Decoration.mark({ class: "page-hinted", attributes }), words.from, words.to);
+}
+
 function span(tagName: string, attributes?: Record<string, string>): Drawer {
   const style = Decoration.mark({ tagName, attributes });
   return (node, page) => {
+    const words = { from: node.firstChild?.to ?? node.from, to: node.lastChild?.from ?? node.to };
     page.add(style, node.from, node.to);
-    drawMarks(
-      node,
-      [node.firstChild, node.lastChild].filter((mark) => mark !== null),
-      page,
-    );
+    if (drawPair(node, words, page) === "hinted") drawHint(node, words, page);
   };
 }
 
@@ -58,7 +65,7 @@ function tag(node: SyntaxNode, page: Page): unknown {
   if (!closing) return page.add(SOURCE, node.from, node.to);
   drawnTags.set(page, [...drawn, closing.from]);
   page.add(Decoration.mark({ tagName }), node.to, closing.from);
-  return drawMarks({ from: node.from, to: closing.to }, [node, closing], page, SOURCE);
+  return drawPair({ from: node.from, to: closing.to }, { from: node.to, to: closing.from }, page, SOURCE);
 }
 
 export const inline: Drawers = {
@@ -67,7 +74,7 @@ export const inline: Drawers = {
   Strikethrough: span("s"),
   Highlight: span("mark"),
   InlineCode: span("code", NOT_PROSE),
-  Escape: (node, page) => drawMarks(node, [{ from: node.from, to: node.from + 1 }], page),
+  Escape: (node, page) => drawPair(node, { from: node.from + 1, to: node.to }, page),
   HardBreak(node, page) {
     const mark = { from: node.from, to: node.to - 1 };
     drawMarks(mark, [mark], page);

@@ -32,7 +32,9 @@ function indent(line: PageLine, ems: number): void {
 
 function addBar(line: PageLine, style: string): void {
   line.bars.push({ indent: line.indent, isCallout: style.startsWith("alert") });
-  line.classes = [...line.classes.filter((name) => !/^(?:alert|page-quote)/.test(name)), style];
+  // A quote inside a callout leaves the callout's bar its colour.
+  const replaced = style === "page-quote" ? /^page-quote/ : /^(?:alert|page-quote)/;
+  line.classes = [...line.classes.filter((name) => !replaced.test(name)), style];
   indent(line, QUOTE_INDENT);
 }
 

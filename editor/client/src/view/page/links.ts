@@ -4,31 +4,17 @@ import type { SyntaxNode } from "@lezer/common";
 import { pictureType } from "../../links/address";
 import { spanAt } from "../../text/dialect/spans";
 import type { Span } from "../../text/literal";
+import { attentionField } from "./attention";
 import type { Drawers, Page } from "./drawer";
 import { footnote, linkDefinition } from "./facts";
-import { drawMarks, NOT_PROSE, SOURCE, showsSource, styleLines } from "./marks";
+import { NOT_PROSE, SOURCE, showsSource, styleLines } from "./marks";
+import { drawPair } from "./pairs";
 import { RenderedWidget } from "./rendered";
 import { element, TextWidget } from "./widgets";
 
 /** Longer than any address that a person would read or edit. */
 const EMBEDDED_DATA = /(?<=;base64,)[\w+/=]{200,}/;
 const LONGEST_TITLE = 300;
-
-/** A phone has no Ctrl+click. */
-class FollowWidget extends WidgetType {
-  override eq(): boolean {
-    return true;
-  }
-
-  toDOM(): HTMLElement {
-    return Object.assign(element("page-follow"), {
-      role: "img",
-      title: "Open the link",
-      ariaLabel: "Open the link",
-    });
-  }
-}
-const FOLLOW = Decoration.widget({ widget: new FollowWidget(), side: 1 });
 
 class CitationWidget extends WidgetType {
   constructor(
@@ -53,19 +39,14 @@ class CitationWidget extends WidgetType {
 
 function drawLink(node: Span, words: Span, address: string, page: Page, attributes = {}): void {
   const title = address.slice(0, LONGEST_TITLE);
+  // For the card that shows the address.
+  const link = { address: title, before: words.from - node.from, after: node.to - words.to };
   page.add(
-    Decoration.mark({ tagName: "a", class: "md-link", attributes: { title, ...attributes } }),
+    Decoration.mark({ tagName: "a", class: "md-link", attributes: { title, ...attributes }, link }),
     words.from,
     words.to,
   );
-  const marks = [
-    { from: node.from, to: words.from },
-    { from: words.to, to: node.to },
-  ];
-  // A link without words would vanish.
-  if (words.from === words.to) page.add(SOURCE, node.from, node.to);
-  else drawMarks(node, marks, page, SOURCE);
-  if (page.isOpen(node.from, node.to)) page.add(FOLLOW, node.to);
+  drawPair(node, words, page, SOURCE);
 }
 
 /** Null for text in brackets that nothing defines. `line` is the definition that it needs, if any. */
@@ -121,11 +102,20 @@ export const links: Drawers = {
   WikiLink(node, page) {
     const { info: target = "", markup } = spanAt(page.text(node.from, node.to), 0) ?? {};
     if (markup && pictureType(target.split("#")[0] as string)) return drawPicture(node, page);
-    return drawLink(node, { from: node.firstChild?.to ?? node.from, to: node.to - 2 }, target, page);
+    const words = { from: node.firstChild?.to ?? node.from, to: node.to - 2 };
+    // As in the preview, "#" before a heading of this page and the name of a paragraph are no part of the words.
+    if (page.text(words.from, words.to) === target) {
+      words.to -= /(?<=.)#\^[^#]*$/.exec(target)?.[0].length ?? 0;
+      if (/^#./.test(target)) words.from++;
+    }
+    return drawLink(node, words, target, page);
   },
   FootnoteReference(node, page) {
     const label = page.text(node.from + 2, node.to - 1);
-    const note = !showsSource(node, page) && footnote(page.state.doc, label);
+    // A click at the end of a sentence lands beside its citation, and is not meant for it.
+    const edge = Number(page.state.field(attentionField).byPointer);
+    const isOpen = page.isOpen(node.from + edge, node.to - edge) || page.isMarked(node);
+    const note = !isOpen && footnote(page.state.doc, label);
     page.add(
       note ? Decoration.replace({ widget: new CitationWidget(label, note) }) : SOURCE,
       node.from,

@@ -1,6 +1,6 @@
 // Draws one piece: parses it, works out its lines, and hands each node to its drawers.
 import type { EditorState, Range } from "@codemirror/state";
-import { Decoration } from "@codemirror/view";
+import { Decoration, type DecorationSet } from "@codemirror/view";
 import { NodeType, Tree } from "@lezer/common";
 import { countBelow } from "../../base/sorted";
 import { linesBetween } from "../../text/lines";
@@ -35,6 +35,7 @@ class Sketch implements Page {
   constructor(
     readonly state: EditorState,
     readonly piece: Piece,
+    private readonly earlier: DecorationSet,
   ) {
     const { from, to, lead } = piece;
     this.source = lead + state.sliceDoc(from, to);
@@ -75,6 +76,14 @@ class Sketch implements Page {
   isMarked(range: Span, whole = range): boolean {
     return range.from < range.to && this.spots.some((spot) => wouldHide(spot, range, whole));
   }
+
+  wasDrawn(decoration: Decoration, range: Span): boolean {
+    let isFound = false;
+    this.earlier.between(range.from, range.from, (from, _to, value) => {
+      isFound ||= from === range.from && value === decoration;
+    });
+    return isFound;
+  }
 }
 
 function drawBody(page: Sketch, drawers: Map<string, Drawer[]>, apart: readonly number[]): void {
@@ -110,8 +119,9 @@ export function drawPiece(
   piece: Piece,
   drawers: Map<string, Drawer[]>,
   apart: readonly number[],
+  earlier: DecorationSet,
 ): Range<Decoration>[] {
-  const page = new Sketch(state, piece);
+  const page = new Sketch(state, piece, earlier);
   if (piece.isFrontMatter) drawFrontMatter(page.all, page);
   else drawBody(page, drawers, apart);
   markShortLines(page);

@@ -64,15 +64,18 @@ function holdCursorLine({ view, state, startState, docChanged, transactions }: V
   view.requestMeasure({ key: holdCursorLine, read: () => queueMicrotask(putBack) });
 }
 
-/** For a change of layout: holds the cursor's line if it is in sight. Otherwise CodeMirror holds the top one. */
+/** For a change of layout: holds the cursor's line if it is in sight, and otherwise the top one. */
 export function keepPlace(view: EditorView): StateEffect<unknown>[] {
-  const { head } = view.state.selection.main;
   const { scrollTop, clientHeight } = view.scrollDOM;
-  const yMargin =
-    scrollTop && (view.coordsAtPos(head)?.top ?? 0) - view.scrollDOM.getBoundingClientRect().top;
-  return yMargin > 0 && yMargin < clientHeight
-    ? [EditorView.scrollIntoView(head, { y: "start", yMargin })]
-    : [];
+  if (!scrollTop) return [];
+  const pane = view.scrollDOM.getBoundingClientRect();
+  const depthOf = (position: number) => (view.coordsAtPos(position)?.top ?? -Infinity) - pane.top;
+  const { head } = view.state.selection.main;
+  const isInSight = depthOf(head) > 0 && depthOf(head) < clientHeight;
+  const held = isInSight
+    ? head
+    : view.posAtCoords({ x: pane.left, y: pane.top + view.defaultLineHeight }, false);
+  return [EditorView.scrollIntoView(held, { y: "start", yMargin: Math.max(0, depthOf(held)) })];
 }
 
 export const steadyCursor: Extension = [

@@ -67,7 +67,7 @@ function complete(
   for (const piece of wanted.flatMap((span) => [...piecesBetween(state, span)])) {
     if (pieces.has(piece.from)) continue;
     pieces.set(piece.from, piece);
-    for (const range of drawPiece(state, piece, state.facet(drawers), apart)) add.push(range);
+    for (const range of drawPiece(state, piece, state.facet(drawers), apart, decorations)) add.push(range);
   }
   const isKept = (at: number) =>
     kept.some((piece) => piece.from <= at && (at < piece.to || (at === piece.to && isLast(state, piece))));
