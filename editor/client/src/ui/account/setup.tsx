@@ -63,7 +63,9 @@ export function ClientSetup({ app, keys }: { app: App; keys: Key[] }) {
           )}
         </div>
       ))}
-      <p class="muted">Keep this tab open, and ask the agent to read your document.</p>
+      {client?.recipes.some(({ code, download }) => code || download) && (
+        <p class="muted">Keep this tab open, and ask the agent to read your document.</p>
+      )}
     </Section>
   );
 }
