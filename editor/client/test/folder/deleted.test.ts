@@ -109,3 +109,14 @@ test("a file that is deleted twice is listed once", async () => {
   await expect(tab.folder.remove("map.png")).rejects.toThrow("no longer");
   expect(await deletedIn(tab)).toEqual(["map.png"]);
 });
+
+test("a restored file's comments never go to a new file that is not listed yet", async () => {
+  const tab = await onDisk();
+  comment(tab, "ferry", "Which?");
+  await settle(tab);
+  const undo = await tab.folder.remove("one.md");
+  tab.disk.isWatched = false;
+  tab.disk.put("one.md", "Another");
+  await expect(undo()).rejects.toThrow("There is already a “one.md”.");
+  expect(noteFiles(tab)).toEqual([]);
+});

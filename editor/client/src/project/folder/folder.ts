@@ -227,6 +227,8 @@ export class Folder {
       throw new ProjectError(`“${path}” is no longer among the recently deleted files.`);
     }
     await this.checkFree(path);
+    // The listing can lag behind, and its comments must not go to another file.
+    if (await this.home.read(path)) throw new HomeConflict(`There is already a “${path}”.`);
     const [left, bytes] = [this.listing.records.get(path), await this.deleted.bytesOf(kept)];
     if (left && left.id !== documentId) await this.setAside(left);
     await (await this.notes).putBack(path, notes);
