@@ -105,3 +105,13 @@ def test_without_the_converter_the_words_still_arrive(tab):
     tab.press("Control+v")
     expect(tab.page.get_by_text("That was pasted without its formatting.")).to_be_visible()
     shows(tab, "See tides.")
+
+
+def test_html_past_the_limit_arrives_as_its_words_and_says_so(tab):
+    tab.open("")
+    words = "word " * 620_000
+    copy(tab, {"html": f"<p><b>Long</b> {words}</p>", "plain": "Long words"})
+    tab.content.focus()
+    tab.press("Control+v")
+    expect(tab.page.get_by_text("It is too long to convert.")).to_be_visible()
+    shows(tab, "Long words")

@@ -60,9 +60,11 @@ const addresses = {
     plugin.onLoad({ filter: /./, namespace: "url" }, ({ path: file }) =>
       addressOf(file, { loader: { [path.extname(file)]: "copy" } }),
     );
-    for (const namespace of ["worker", "module"]) {
-      plugin.onLoad({ filter: /./, namespace }, ({ path: file }) => addressOf(file));
-    }
+    plugin.onLoad({ filter: /./, namespace: "module" }, ({ path: file }) => addressOf(file));
+    // Some packages use the DOM, unless they are told that they are in a worker.
+    plugin.onLoad({ filter: /./, namespace: "worker" }, ({ path: file }) =>
+      addressOf(file, { conditions: ["worker", "module"] }),
+    );
     plugin.onLoad({ filter: /./, namespace: "text" }, async ({ path: file }) => ({
       contents: await readFile(file),
       loader: "text",

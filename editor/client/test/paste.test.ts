@@ -3,7 +3,9 @@ import { renderToString } from "katex";
 import { describe, expect, test } from "vitest";
 import { createState } from "../src/state/document";
 import { reader } from "../src/text/dialect";
-import { placePictures, readHtml, writeMarkdown } from "../src/text/from-html";
+import { placePictures } from "../src/text/from-html/pictures";
+import { readHtml } from "../src/text/from-html/read";
+import { writeMarkdown } from "../src/text/from-html/write";
 import { carriedPictures } from "../src/ui/paste/carried-pictures";
 import { fitted } from "../src/ui/paste/fit";
 import { isInCode } from "../src/view/markdown/formatting";
@@ -193,8 +195,9 @@ test.each([
   ["> - a ‸", "<p>x</p><p>y</p>", "> - a x\n>\n>   y"],
   ["| a | b |\n|-|-|\n| ‸ | c |", "<p><b>x|</b></p><p>y</p>", "| a | b |\n|-|-|\n| **x\\|**<br>y  | c |"],
   ["‸", "<pre><code>x</code></pre>", "```\nx\n```\n\n"],
-])("a paste suits its place: %j", (marked, html, result) => {
-  expect(marked.replace("‸", fitted(readHtml(html).tree, "x ", stateAt(marked)))).toBe(result);
+])("a paste suits its place: %j", async (marked, html, result) => {
+  const text = await fitted(readHtml(html).tree, "x ", stateAt(marked), writeMarkdown);
+  expect(marked.replace("‸", text)).toBe(result);
 });
 
 test("code, maths and front matter take plain text", () => {

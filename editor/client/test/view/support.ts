@@ -1,5 +1,7 @@
+import { StateEffect } from "@codemirror/state";
 import { describe, expect, test } from "vitest";
 import { createState } from "../../src/state/document";
+import { tableKeys } from "../../src/view/markdown/tables/keys";
 
 const FAR_ABOVE = "Words.\n\n```\n- code\n```\n\n".repeat(1000);
 
@@ -7,7 +9,8 @@ const FAR_ABOVE = "Words.\n\n```\n- code\n```\n\n".repeat(1000);
 export function outcome(command, marked, above = "") {
   const [anchor, head] = [marked.indexOf("‸"), marked.replace("‸", "").indexOf("‸")];
   const selection = { anchor: above.length + anchor, head: above.length + (head < 0 ? anchor : head) };
-  let state = createState(above + marked.replaceAll("‸", ""), 1).update({ selection }).state;
+  const effects = StateEffect.appendConfig.of(tableKeys);
+  let state = createState(above + marked.replaceAll("‸", ""), 1).update({ selection, effects }).state;
   if (!command({ state, dispatch: (transaction) => (state = transaction.state) })) return null;
   const { from, to, empty } = state.selection.main;
   expect(state.sliceDoc(0, above.length)).toBe(above);

@@ -6,6 +6,7 @@ import { createState } from "../../src/state/document";
 import { lineEndingsField, withLineEndings } from "../../src/state/line-endings";
 import { displayWidth } from "../../src/text/display-width";
 import { insertTable } from "../../src/view/markdown/blocks/insert";
+import { editCommand } from "../../src/view/markdown/formatting";
 import { TABLE_ACTIONS } from "../../src/view/markdown/tables/actions";
 import { tableCursor } from "../../src/view/markdown/tables/find";
 import {
@@ -15,12 +16,23 @@ import {
   nextCell,
   previousCell,
 } from "../../src/view/markdown/tables/keys";
+import { pastedAsCells } from "../../src/view/markdown/tables/paste";
 import { outcome, testCases, unmarked } from "./support";
 
 const run = Object.fromEntries(Object.entries(TABLE_ACTIONS).map(([name, { command }]) => [name, command]));
 const HEAD = "| a | b |\n|---|---|\n";
 const LOOSE = "| a | b |\n| --- | --- |\n";
 const PADDED = "| Name | 値段  |\n| ---- | ----: |\n";
+
+const typing =
+  (text) =>
+  ({ state, dispatch }) =>
+    dispatch(state.update(state.replaceSelection(text), { userEvent: "input.type" }));
+const pasting = (text, isSheet) => editCommand((state) => pastedAsCells(state, text, isSheet));
+const inTurn =
+  (...commands) =>
+  ({ state, dispatch }) =>
+    commands.every((command) => command({ state, dispatch: (made) => (state = dispatch(made)) }));
 
 testCases({
   tab: [
@@ -30,20 +42,47 @@ testCases({
     ["| a | b‸ |\n|-|-|\n| c | d |", "| a | b |\n|-|-|\n| c‸ | d |"],
     [`${LOOSE}| c | d‸ |\n\nx`, `${LOOSE}| c | d |\n| ‸ |  |\n\nx`],
     [`${PADDED}| c    |    d‸ |`, `${PADDED}| c    |    d |\n| ‸     |       |`],
-    [`${PADDED}| 梨‸     |       |`, `${PADDED}| 梨   | ‸      |`],
-    [`${PADDED}| longer‸     |       |`, `${PADDED}| longer | ‸      |`],
     ["|a|b‸|\n|-|-|", "|a|b|\n|-|-|\n|‸||"],
     ["a | b\n--|--\nc | d‸", "a | b\n--|--\nc | d\n| ‸ |  |"],
     [`${LOOSE}| c\\|‸d | e |`, `${LOOSE}| c\\|d | e‸ |`],
-    [`${LOOSE}| c‸ |`, `${LOOSE}| c | ‸ |`],
+    [`${LOOSE}| c‸ |`, `${LOOSE}| c |‸`],
+    [`${LOOSE}| c |‸\n| d | e |`, `${LOOSE}| c |\n| d‸ | e |`],
     ["> - | a‸ |\n>   | - |", "> - | a |\n>   | - |\n>   | ‸  |"],
     ["| a | b |\n|-‸|-|\n| c | d |", "| a | b |\n|-|-|\n| c‸ | d |"],
     ["| a‸ | b |", null],
     ["```\n| a‸ | b |\n|-|-|\n```", null],
     [`${HEAD}| ‸c | d |\n| e‸ | f |`, null],
   ],
+  "typing, then tab": [
+    inTurn(typing("梨"), nextCell),
+    [`${PADDED}| ‸     |       |`, `${PADDED}| 梨   | ‸      |`],
+    [`${PADDED}| longer‸     |       |`, `${PADDED}| longer梨 | ‸      |`],
+    [`${LOOSE}| c‸ |`, `${LOOSE}| c梨 | ‸ |`],
+  ],
+  "typing, then two tabs": [
+    inTurn(typing("x"), nextCell, nextCell),
+    [`${LOOSE}| ‸ | d      |\n| e | f |`, `${LOOSE}| x | d      |\n| e‸ | f |`],
+  ],
+  "pasting cells": [
+    pasting('1\t"x\n""y"""\r\n"3"\ta|b\r\n'),
+    [`${LOOSE}| ‸c | d |\n| e |\n| f | g |`, `${LOOSE}| 1 | x<br>"y"‸ |\n| "3" | a\\|b |\n| f | g |`],
+    [
+      "> | a | b |\n> |-|-|\n> | c | ‸ |\n\nz",
+      '> | a | b |  |\n> |-|-| --- |\n> | c | 1 | x<br>"y"‸ |\n> |  | "3" | a\\|b |\n\nz',
+    ],
+    ["| ‸a |\n| - |", '| 1 | x<br>"y"‸ |\n| - | --- |\n| "3" | a\\|b |'],
+    [`${LOOSE}| c | d |‸`, null],
+  ],
+  "pasting a column": [pasting("1\n2", true), [`${LOOSE}| c | ‸ |`, `${LOOSE}| c | 1‸ |\n|  | 2 |`]],
+  "pasting rows": [
+    pasting("| x | y |\n"),
+    [`${LOOSE}| c‸ | d |`, `${LOOSE}| x | y |\n| c‸ | d |`],
+    ["> | a‸ |\n> |-|", "> | a‸ |\n> |-|\n> | x | y |"],
+  ],
+  "pasting code": [pasting("\tx\n\ty"), [`${LOOSE}| c‸ | d |`, null]],
   "shift-tab": [
     previousCell,
+    [`${HEAD}| c |‸`, `${HEAD}| c‸ |`],
     [`${HEAD}| c | d‸ |`, `${HEAD}| c‸ | d |`],
     [`${HEAD}| c‸ | d |`, "| a | b‸ |\n|---|---|\n| c | d |"],
     ["| a‸ | b |\n|-|-|", "| a‸ | b |\n|-|-|"],
@@ -107,6 +146,14 @@ testCases({
     ["|a|\n|-|\n\n‸", "|a|\n|-|\n\n|‸|||\n|---|---|---|\n||||"],
     ["- a‸", "- a\n\n  | ‸    |     |     |\n  | --- | --- | --- |\n  |     |     |     |"],
   ],
+});
+
+test("tabbing through a table and back changes nothing, however it is spaced", () => {
+  const table =
+    "| a | b | c |\n|-|-|-|\n| wide        | x   |  y     |\n| short |\nopen | end\n|  | z      | last |";
+  const there = outcome(inTurn(...Array(12).fill(nextCell)), table.replace("a", "a‸"));
+  expect(there).toBe(table.replace("last", "last‸"));
+  expect(outcome(inTurn(...Array(12).fill(previousCell)), there)).toBe(table.replace("a", "a‸"));
 });
 
 test("a bar is escaped only where it would push a cell out of its table", () => {

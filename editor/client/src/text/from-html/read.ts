@@ -3,7 +3,7 @@ import type { Element, ElementContent } from "hast";
 import { fromHtml } from "hast-util-from-html";
 import { defaultHandlers, type Handle, toMdast } from "hast-util-to-mdast";
 import { toText } from "hast-util-to-text";
-import type { Code, Html, ListItem, Nodes, Paragraph, PhrasingContent, Root, RootContent } from "mdast";
+import type { Code, ListItem, Nodes, Paragraph, PhrasingContent, Root, RootContent } from "mdast";
 import { toString as wordsOf } from "mdast-util-to-string";
 import { visit } from "unist-util-visit";
 import { applyClassStyles, clearClutter } from "./clutter";
@@ -11,12 +11,10 @@ import { elementsIn, isBlank, textIn } from "./elements";
 import { retagFootnotes } from "./footnotes";
 import { hasCodeFont, retagFormats } from "./formats";
 import { nestLists } from "./lists";
+import { asOneLine, literal } from "./one-line";
 import { fitTables } from "./tables";
 
 const STRUCTURE = /^(?:h[1-6]|li|img|code|blockquote)$/;
-
-/** Written as it is. */
-const literal = (value: string): Html => ({ type: "html", value });
 
 const between =
   (opening: string, closing: string): Handle =>
@@ -55,35 +53,6 @@ function asSpans(handle: Handle): Handle {
     [handle(...given) ?? []]
       .flat()
       .map((node) => (node.type === "html" ? { ...node, data: { hName: "span" } } : node));
-}
-
-/** Blocks as one line, for a place that holds no more: a table's cell. */
-export function asOneLine(nodes: Nodes[]): PhrasingContent[] {
-  const lines: PhrasingContent[][] = [[]];
-  function add(node: Nodes): void {
-    if (node.type === "break") lines.push([]);
-    else if (node.type === "code")
-      lines.push(
-        ...node.value.split("\n").map((value) => (value ? [{ type: "inlineCode" as const, value }] : [])),
-        [],
-      );
-    else if (node.type === "footnoteDefinition") {
-      lines.push([{ type: "text", value: `[^${node.identifier}]: ` }]);
-      node.children.forEach(add);
-    } else if (node.type === "list")
-      for (const [index, item] of node.children.entries()) {
-        lines.push([{ type: "text", value: node.ordered ? `${(node.start ?? 1) + index}. ` : "• " }]);
-        item.children.forEach(add);
-      }
-    else if (/^(?:paragraph|heading|blockquote|table|tableRow|tableCell|thematicBreak)$/.test(node.type)) {
-      if ("children" in node) node.children.forEach(add);
-      lines.push([]);
-    } else lines.at(-1)?.push(node as PhrasingContent);
-  }
-  nodes.forEach(add);
-  return lines
-    .filter((line) => line.some((node) => node.type !== "text" || node.value.trim()))
-    .flatMap((line, index) => (index ? [literal("<br>"), ...line] : line));
 }
 
 /** Two line breaks in a row are how many pages and emails begin a paragraph. */

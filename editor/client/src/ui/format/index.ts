@@ -1,6 +1,8 @@
-// Only the Format menu's names and keys. What they do is loaded for the first command, table or slash.
+// The Format menu's names and keys. What they do is loaded for the first command, table or slash.
+// A table's own keys are here from the start, or they would mean something else until then.
 import { Compartment } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
+import { tableKeys } from "../../view/markdown/tables/keys";
 import type { App } from "../app";
 import type { BlockName, Formatting } from "./on-demand";
 
@@ -50,6 +52,7 @@ export function install(app: App): void {
     });
 
   project.addExtension([
+    tableKeys,
     slot.of([]),
     EditorView.updateListener.of(({ view: { state, viewport } }) => {
       if (loaded || isAskedFor || !/\||^[ \t>]*\//m.test(state.sliceDoc(viewport.from, viewport.to))) return;

@@ -8,7 +8,6 @@ import { toggleCodeBlock, toggleQuote } from "../../view/markdown/blocks/wrappin
 import { queryAt, slashMenu } from "../../view/markdown/slash";
 import { TABLE_ACTIONS, type TableAction } from "../../view/markdown/tables/actions";
 import { tableCursor } from "../../view/markdown/tables/find";
-import { tableKeys } from "../../view/markdown/tables/keys";
 import type { App } from "../app";
 import { addPictures } from "../links/add-pictures";
 import type { Command } from "../shell";
@@ -61,10 +60,10 @@ function tableMenuItem({ shell, view }: App, { title, group, command, applies, i
   };
 }
 
-/** Puts the keys of tables and the slash menu in `slot`, in each document that is shown. */
+/** Puts the slash menu in `slot`, in each document that is shown. */
 export function install(app: App, slot: Compartment): Formatting {
   const { project, shell, view } = app;
-  const extension = [tableKeys, slashMenu(() => choosePictures(app))];
+  const extension = slashMenu(() => choosePictures(app));
   function extend(): void {
     const session = project.shown.peek();
     if (session.isOpen && slot.get(session.state) !== extension)

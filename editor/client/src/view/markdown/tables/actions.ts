@@ -1,6 +1,7 @@
 // The table commands by name, for the Format menu and for the Page view's buttons.
 import type { EditorState, StateCommand } from "@codemirror/state";
 import * as commands from "./commands";
+import { isInBody } from "./edit";
 import { type Alignment, rowBeside, type TableCursor } from "./find";
 
 export interface TableAction {
@@ -10,8 +11,6 @@ export interface TableAction {
   applies?(cursor: TableCursor, state: EditorState): boolean;
   isOn?(cursor: TableCursor): boolean;
 }
-
-const { isInBody } = commands;
 
 const align = (title: string, alignment: Alignment): TableAction => ({
   title,

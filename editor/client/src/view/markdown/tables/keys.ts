@@ -1,12 +1,26 @@
 // The keys in a table. They do the same in the source and in the Page view.
-import { type ChangeSpec, type EditorState, type Extension, Prec } from "@codemirror/state";
+import { type ChangeSpec, type EditorState, type Extension, Prec, StateField } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
 import { displayWidth } from "../../../text/display-width";
 import { isBlank } from "../margin";
-import { goTo, isInBody, rowAdded, tableCommand } from "./commands";
-import { rowBeside, type TableCursor, tableCursor } from "./find";
+import { cellCursor, goTo, isInBody, rowAdded, tableCommand } from "./edit";
+import { rowBeside, type TableCursor } from "./find";
 import { isEmpty, type Row, sourceOf } from "./rows";
 import { filledTo, marginOfRows, rewrite } from "./style";
+
+/** Whether the writer has typed since the cursor came into its cell. Only then may leaving it change the row. */
+const hasTyped = StateField.define<boolean>({
+  create: () => false,
+  update(before, transaction) {
+    if (["input.type", "input.paste"].some((event) => transaction.isUserEvent(event))) return true;
+    if (!before || transaction.isUserEvent("undo")) return false;
+    const left = transaction.changes.mapPos(transaction.startState.selection.main.head);
+    const { head } = transaction.newSelection.main;
+    const { from, to, text } = transaction.newDoc.lineAt(head);
+    const passed = text.slice(Math.min(left, head) - from, Math.max(left, head) - from);
+    return from <= left && left <= to && !passed.includes("|");
+  },
+});
 
 /** Typing in a padded cell pushes its bar out of line. Leaving the cell takes back as much padding as it can. */
 function surplusPadding(state: EditorState, { table, row, column }: TableCursor): ChangeSpec {
@@ -15,7 +29,8 @@ function surplusPadding(state: EditorState, { table, row, column }: TableCursor)
       ? displayWidth(sourceOf(other, other.cells[column]))
       : 0;
   const cell = row.cells[column];
-  if (!cell || row === table.dashes || cell.text.from === cell.text.to) return [];
+  if (!state.field(hasTyped, false) || !cell || row === table.dashes || cell.text.from === cell.text.to)
+    return [];
   const others = [
     table.header,
     table.dashes,
@@ -41,29 +56,31 @@ function enterRowBelow(state: EditorState, cursor: TableCursor, column: number) 
     : rowAdded(state, cursor, 1, surplusPadding(state, cursor));
 }
 
+const isPastCells = ({ selection }: EditorState, row: Row) => row.closes && selection.main.head >= row.to;
+
 export const nextCell = tableCommand((state, cursor) => {
   const { table, row, column } = cursor;
-  if (row === table.dashes) return enterRowBelow(state, cursor, 0);
-  if (row.opens && state.selection.main.head <= row.from) return enter(state, cursor, row, 0);
-  const isLast = column === table.alignments.length - 1;
-  return isLast ? enterRowBelow(state, cursor, 0) : enter(state, cursor, row, column + 1);
+  if (row.opens && row !== table.dashes && state.selection.main.head <= row.from)
+    return enter(state, cursor, row, 0);
+  if (row === table.dashes || column === table.alignments.length - 1) return enterRowBelow(state, cursor, 0);
+  if (column + 1 < row.cells.length || state.field(hasTyped, false))
+    return enter(state, cursor, row, column + 1);
+  // The row is short. What is typed after its closing bar starts the next cell.
+  const hasPlace = row.closes && !isPastCells(state, row);
+  return hasPlace ? { selection: { anchor: row.line.to } } : enterRowBelow(state, cursor, 0);
 });
 
 export const previousCell = tableCommand((state, cursor) => {
   const { table, row, column } = cursor;
-  if (column > 0 && row !== table.dashes) return enter(state, cursor, row, column - 1);
+  const previous = isPastCells(state, row) ? column : column - 1;
+  if (previous >= 0 && row !== table.dashes) return enter(state, cursor, row, previous);
   const above = rowBeside(state, table, row, -1);
-  return above ? enter(state, cursor, above, table.alignments.length - 1) : {};
+  return above ? enter(state, cursor, above, Math.min(above.cells.length, table.alignments.length) - 1) : {};
 });
-
-/** Outside the outer bars, keys are ordinary ones, so that a table can still be typed out by hand. */
-function isInCell({ selection }: EditorState, { table, row }: TableCursor): boolean {
-  return row !== table.dashes && selection.main.to > row.from && selection.main.to < row.to;
-}
 
 /** Goes down a row, and adds one at the end. On an empty last row it ends the table, as on an empty item of a list. */
 export const cellBelow = tableCommand((state, cursor) => {
-  if (!isInCell(state, cursor)) return null;
+  if (!cellCursor(state)) return null;
   const { table, row, column } = cursor;
   if (!isInBody(cursor) || !isEmpty(row) || rowBeside(state, table, row, 1))
     return enterRowBelow(state, cursor, column);
@@ -77,17 +94,15 @@ export const cellBelow = tableCommand((state, cursor) => {
   };
 });
 
-export const breakInCell = tableCommand((state, cursor) =>
-  isInCell(state, cursor) ? state.replaceSelection("<br>") : null,
-);
+export const breakInCell = tableCommand((state) => cellCursor(state) && state.replaceSelection("<br>"));
 
 /**
  * Whether a bar typed here is part of the cell's text. In a row that has all its cells, one more would push the last
  * out of the table. In the header, a bar after a space is taken to start a new column.
  */
 export function needsEscape(state: EditorState): boolean {
-  const cursor = tableCursor(state);
-  if (!cursor || !isInCell(state, cursor)) return false;
+  const cursor = cellCursor(state);
+  if (!cursor) return false;
   const { from, to } = state.selection.main;
   const before = state.sliceDoc(from - 1, from);
   if (before === "\\" || state.sliceDoc(from, to).includes("|")) return false;
@@ -95,6 +110,7 @@ export function needsEscape(state: EditorState): boolean {
 }
 
 export const tableKeys: Extension = [
+  hasTyped,
   Prec.high(
     keymap.of([
       { key: "Tab", run: nextCell, shift: previousCell },
