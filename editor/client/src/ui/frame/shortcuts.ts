@@ -19,12 +19,20 @@ export function install({ shell, project, view }: App): void {
   // Computed as each document opens, when every feature has added its commands.
   project.addExtension(Prec.high(keymap.compute([], bindings)));
 
+  /** Ctrl+Shift+7 means the 7 in the text, even on a keyboard where Shift and that key give a slash. */
+  function runByDigit({ code, ctrlKey, shiftKey, altKey, metaKey }: KeyboardEvent): boolean {
+    const key = /^Digit(\d)$/.exec(code)?.[1];
+    if (!key || !shiftKey || !view.hasFocus) return false;
+    const asDigit = new KeyboardEvent("keydown", { key, ctrlKey, shiftKey, altKey, metaKey });
+    return runScopeHandlers(view, asDigit, "editor");
+  }
+
   addEventListener(
     "keydown",
     (event) => {
       const plain = !(event.ctrlKey || event.metaKey || event.altKey) && event.key?.length === 1;
       if (plain || !event.key || isComposing(event) || document.querySelector(":modal")) return;
-      if (!runScopeHandlers(view, event, PAGE)) return;
+      if (!runByDigit(event) && !runScopeHandlers(view, event, PAGE)) return;
       event.preventDefault();
       event.stopPropagation();
     },
