@@ -8,6 +8,11 @@ from .bare import open_bare
 ROUNDS = 3
 LAYOUTS = {"source": "Control+Alt+1", "page": "Control+Alt+4"}
 FRAMES, PIXELS_A_FRAME = 300, 50
+TABLE_ROWS = 2000
+VIEW = "document.querySelector('.cm-content').cmTile.view"
+# Puts a long table at the top, and the cursor in a cell half way down it.
+ADD_TABLE = f"""([insert, anchor]) => {VIEW}.dispatch(
+    {{changes: {{from: 0, insert}}, selection: {{anchor}}, scrollIntoView: true}})"""
 # Gives how many frames at 60 a second were missed.
 SCROLL = """async ([frames, pixels]) => {
     const scroller = document.querySelector(".cm-scroller");
@@ -36,6 +41,19 @@ def scrolling(session, share):
     }
 
 
+def typing_in_table(session):
+    rows = "".join(
+        f"| {number} | Figs | **ripe** by then | north side | 12.5 |\n" for number in range(TABLE_ROWS)
+    )
+    table = f"| a | b | c | d | e |\n|---|---|---|---|---|\n{rows}\n"
+    page = session.tab.page
+    length = page.evaluate(f"{VIEW}.state.doc.length")
+    page.evaluate(ADD_TABLE, [table, table.index(" | 12.5", len(table) // 2)])
+    cost = session.keystroke_ms()
+    page.evaluate(f"{VIEW}.dispatch({{changes: {{from: 0, to: {VIEW}.state.doc.length - {length}}}}})")
+    return cost
+
+
 def measure_page(session, bare_page):
     """Columns of medians. Page busy is CPU time."""
     bare = open_bare(bare_page, session.text, seed=1, cpu_only=True)
@@ -48,6 +66,7 @@ def measure_page(session, bare_page):
                 each.tab.page.locator(".cm-page").wait_for(state="attached" if name == "page" else "detached")
             each.typing()
             figures = {"keystroke, page busy": each.figures["keystroke, page busy"]}
+            figures["keystroke in a table, page busy"] = typing_in_table(each)
             if name in LAYOUTS:
                 figures |= scrolling(each, number / (ROUNDS + 1))
             for label, figure in figures.items():

@@ -159,12 +159,15 @@ class Session:
 
     def typing(self):
         self.tab.go_to_end_of(3)
+        self.figures["keystroke, page busy"] = self.keystroke_ms()
+
+    def keystroke_ms(self):
         words = [" the", " writer", " goes", " on", " typing", " here"]
         before = self.meter.busy_ms()
         for word in words:
             self.tab.type(word, delay=80)
             self.tab.page.wait_for_timeout(250)
-        self.figures["keystroke, page busy"] = (self.meter.busy_ms() - before) / len("".join(words))
+        return (self.meter.busy_ms() - before) / len("".join(words))
 
     def requests(self):
         """From the writer's Enter in Send to AI until the waiting agent has the request."""

@@ -4,7 +4,8 @@ from playwright.sync_api import expect
 
 from tests.support.accessibility import serious_violations
 
-from .test_page_view import VIEW, text_of
+from .test_page_view import VIEW, put_cursor, text_of
+from .test_paste import copy
 
 NOTE = "Picked early because of the storms in September, which brought down a good part of the north side"
 HARVEST = f"""Above.
@@ -101,6 +102,16 @@ def test_typing_over_a_selection_and_composing_give_what_they_do_in_the_source(t
     assert text_of(tab) == f"{head}|x |日本  |\n日本"
     tab.until(lambda: grid(tab)[1:] == [["x", "日本"], ["日本"]])
 
+    # Over the start of a row or a line, whose marks thereby show or go.
+    text = "> | a |\n> |-|\n\n- | b |\n  |-|\n\n#  c\n"
+    for start, end in [(1, 2), (2, 3), (2, 5), (9, 12), (17, 18), (30, 33)]:
+        open_in_page(tab, text)
+        tab.content.focus()
+        select(start, end)
+        compose()
+        assert text_of(tab) == f"{text[:start]}日本{text[end:]}"
+    expect(tab.content.locator(".h1")).to_have_count(0)
+
 
 def test_an_agents_changes_show_in_the_cells(tab, agent):
     open_in_page(tab, HARVEST)
@@ -108,11 +119,17 @@ def test_an_agents_changes_show_in_the_cells(tab, agent):
     agent.call("replace_text", search="0.4", replace="7")
     expect(cell(tab, 2, 2).locator("ins")).to_contain_text("7")
     expect(cell(tab, 2, 2).locator("del")).to_contain_text("4")
+    agent.call("replace_text", search="\n| Figs |", replace="")
+    agent.call("replace_text", search=f"| **Apples** | {NOTE} | 12.5 |\n", replace="")
+    for text, column in [("Figs", 0), (NOTE, 1), ("12.5", 2)]:
+        old = tab.page.locator("del .old-cell", has_text=text)
+        expect(old).to_be_visible()
+        assert old.bounding_box()["x"] == cell(tab, 0, column).bounding_box()["x"]
+    assert "|" not in tab.page.locator("del", has_text="Apples").inner_text()
+    expect(old).to_have_css("text-align", "right")
     expect(tab.page.locator(".page-dashes")).to_be_hidden()
     agent.call("replace_text", search="| --: |", replace="| :-: |")
     expect(tab.page.locator(".page-dashes ins")).to_be_visible()
-    agent.call("replace_text", search="\n| Figs |", replace="")
-    expect(tab.page.locator("del", has_text="Figs")).to_be_visible()
 
 
 def test_a_long_and_wide_table_on_a_phone_is_drawn_only_in_sight_and_scrolls_by_itself(new_tab):
@@ -139,3 +156,59 @@ def test_a_long_and_wide_table_on_a_phone_is_drawn_only_in_sight_and_scrolls_by_
         cell(tab, row, 1).tap()
         tab.type("x")
     assert text_of(tab) == HARVEST.replace("|  |", "| x |").replace("Figs |", "Figs |x")
+
+
+def test_a_long_table_s_columns_hold_still_while_it_scrolls(tab):
+    rows = "".join(f"| {number} | {'more words ' * (number // 100)} | x |\n" for number in range(400))
+    open_in_page(tab, f"| a | b | c |\n|-|-|-|\n{rows}")
+    at_top = cell(tab, 5, 2).bounding_box()["x"]
+    put_cursor(tab, len(rows))
+    expect(tab.page.locator(".page-row", has_text="399")).to_be_visible()
+    assert cell(tab, 5, 2).bounding_box()["x"] == at_top
+
+
+def test_a_table_s_keys_wait_for_nothing_to_load(new_tab):
+    tab = new_tab()
+    held = []
+    tab.page.route("**/on-demand-*.js", lambda route: held.append(route))
+    tab.open("| a | b |\n|-|-|\n")
+    tab.content.focus()
+    tab.press("Tab", "Tab", "|", "Tab", "c")
+    assert text_of(tab) == "| a | b\\| |\n|-|-|\n| c |  |\n"
+    tab.until(lambda: held)
+    for route in held:
+        route.continue_()
+
+
+def test_pasting_into_a_cell_keeps_the_table_whole(tab):
+    head = "| a | b |\n|-|-|\n"
+    sheet = {"html": "<table><tr><td>1<td>2<tr><td>3<td>4</table>", "plain": "1\t2\n3\t4"}
+    code = {"html": '<div style="font-family: monospace">x || y<br>z</div>', "plain": "x || y\nz"}
+    items = {"html": "<ul><li><b>x</b><li>y</ul>", "plain": "•\tx\n•\ty"}
+    for copied, keys, rows in [
+        ({"plain": "x | y\r\n\r\nz\n"}, "Control+v", "| x \\| y<br>z | d |"),
+        (code, "Control+v", "| x \\|\\| y<br>z | d |"),
+        (items, "Control+v", "| • **x**<br>• y | d |"),
+        (sheet, "Control+v", "| 1 | 2 |\n| 3 | 4 |"),
+        (sheet, "Control+Shift+v", "| 1\t2<br>3\t4 | d |"),
+    ]:
+        open_in_page(tab, f"{head}|  | d |")
+        copy(tab, copied)
+        cell(tab, 1, 0).click()
+        tab.press(keys)
+        tab.until(lambda: "|  | d" not in text_of(tab))
+        assert text_of(tab) == head + rows
+        tab.press("Control+z")
+        assert text_of(tab) == f"{head}|  | d |"
+
+
+def test_a_list_s_shortcut_goes_by_its_digit_on_a_german_keyboard(tab):
+    tab.open("Figs")
+    tab.content.focus()
+    shift_and_seven = {"key": "/", "code": "Digit7", "windowsVirtualKeyCode": 55, "modifiers": 2 | 8}
+    devtools = tab.page.context.new_cdp_session(tab.page)
+    devtools.send("Input.dispatchKeyEvent", {"type": "rawKeyDown", **shift_and_seven})
+    tab.until(lambda: text_of(tab) == "1. Figs")
+    tab.content.blur()
+    devtools.send("Input.dispatchKeyEvent", {"type": "rawKeyDown", **shift_and_seven})
+    expect(tab.page.get_by_role("dialog", name="Shortcuts and Markdown")).to_be_visible()

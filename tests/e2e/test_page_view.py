@@ -148,6 +148,12 @@ TABLES = r"""| Fruit | Notes |
 |-|-|
 |||
 
+> | c | d |
+> |-|-|
+
+- | e |
+  |-|
+
 """
 TABLE_KEYS = [*KEYS, *["|", "Tab", "Shift+Tab"] * 2]
 

@@ -9,6 +9,7 @@ import { attention } from "./attention";
 import { blocks } from "./blocks";
 import { caretPastPairs } from "./caret";
 import { code } from "./code";
+import { composingOverSelection } from "./composing";
 import type { Drawers } from "./drawer";
 import { figures } from "./figures";
 import { inline } from "./inline";
@@ -40,5 +41,13 @@ export function formatted(given: ReadonlySignal<Surroundings>): Extension {
 }
 
 export function pageView(given: ReadonlySignal<Surroundings>): Extension {
-  return [formatted(given), steadyCursor, caretInCells, caretPastPairs, typingOverCells, tableControls];
+  return [
+    formatted(given),
+    steadyCursor,
+    caretInCells,
+    caretPastPairs,
+    composingOverSelection,
+    typingOverCells,
+    tableControls,
+  ];
 }

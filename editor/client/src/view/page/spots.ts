@@ -11,7 +11,7 @@ import { searchField } from "../search";
 const SHORTEST_MATCH = 3;
 
 export interface Spot extends Span {
-  /** It is marked in the margin. */
+  /** It is marked in the margin, or between lines. */
   isBlock: boolean;
   /** A comment's passage. Any of it that can be seen will do. */
   isPassage?: boolean;
@@ -28,7 +28,7 @@ export function spotsIn(state: EditorState, { from, to }: Span): Spot[] {
   const spots: Spot[] = drawingsIn(state, from, to).map((drawing) => ({
     from: drawing.from,
     to: drawing.to,
-    isBlock: drawing.kind === "paragraphs" || drawing.kind === "moved",
+    isBlock: drawing.kind === "paragraphs" || drawing.kind === "moved" || "isAbove" in drawing,
   }));
   for (const passage of passagesOf(state))
     if (passage.from < to && passage.to > from) spots.push({ ...passage, isBlock: true, isPassage: true });

@@ -5,6 +5,7 @@ import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
 import type { Span } from "../../text/literal";
 import { attentionField } from "./attention";
 import { breaksApart } from "./breaks";
+import { isFrozen } from "./composing";
 import type { Drawer, Drawers } from "./drawer";
 import { changesFacts } from "./facts";
 import { isLast, type Piece, pieceAt, piecesBetween } from "./pieces";
@@ -93,7 +94,8 @@ function update(before: Drawn, transaction: Transaction): Drawn {
   const hasCursorMoved = String(left) !== String(reached);
   const asked = effects.find((effect) => effect.is(redraw))?.value;
   const isAllStale = asked === "all" || haveSpotsChanged(startState, state) || changesFacts(transaction);
-  if (!(moved || asked || docChanged || hasCursorMoved || isAllStale)) return before;
+  const hasThawed = isFrozen(startState) && !isFrozen(state);
+  if (!(moved || asked || hasThawed || docChanged || hasCursorMoved || isAllStale)) return before;
 
   const mapped = ({ from, to }: Span) => ({ from: changes.mapPos(from), to: changes.mapPos(to, 1) });
   let window = moved ?? mapped(before.window);
@@ -104,6 +106,8 @@ function update(before: Drawn, transaction: Transaction): Drawn {
   const touched = hasCursorMoved ? [...left.map((cursor) => changes.mapPos(cursor)), ...reached] : [];
   if (before.apart.length !== apart.length) touched.push(...before.apart.map((at) => changes.mapPos(at, 1)));
   const decorations = before.decorations.map(changes);
+  if (isFrozen(state)) return { window, pieces: [], decorations, apart };
+  if (hasThawed) return complete(state, { window, pieces: [], decorations: Decoration.none, apart }, []);
   if (asked) touched.push(...waitingIn(decorations));
   const isCrowded = moved && before.pieces.length > MOST_PIECES;
 

@@ -23,8 +23,10 @@ import { RIGHT_TO_LEFT } from "../../markdown/highlight";
 import { type Alignment, type Table, tablesBetween } from "../../markdown/tables/find";
 import { rowOf } from "../../markdown/tables/rows";
 import { attentionField } from "../attention";
+import { isFrozen } from "../composing";
 import { haveSpotsChanged, type Spot, spotsIn } from "../spots";
 import { type Box, boxesOf } from "./boxes";
+import { tracksOf, type Widths, widened, widthsOfLong } from "./widths";
 
 const HIDDEN = Decoration.replace({});
 const OPEN = Decoration.line({ class: "page-open" });
@@ -41,10 +43,11 @@ const [HEADER, ROW, DASHES, CLOSED_DASHES] = ["row page-header", "row", "dashes"
 /**
  * It reaches just far enough to hold what is hidden at its edges. Inclusive marks would overlap where two cells meet,
  * which CodeMirror takes for a widget that goes on.
+ * The first cell has no neighbour before it, and takes in what is typed there.
  */
 function cellMark(column: number, alignment: Alignment): Decoration {
   const style = `grid-column:${column + 1};text-align:${alignment ?? "start"}`;
-  const sides = { startSide: HIDDEN.startSide - 1, endSide: HIDDEN.endSide + 1 };
+  const sides = { startSide: column ? HIDDEN.startSide - 1 : -1, endSide: HIDDEN.endSide + 1 };
   return Object.assign(Decoration.mark({ class: "page-cell", attributes: { style } }), sides);
 }
 
@@ -65,12 +68,16 @@ class Drawing {
     this.cursors = state.field(attentionField).cursors;
   }
 
-  table(table: Table, viewport: Span): void {
-    const [from, to] = [Math.max(table.from, viewport.from), Math.min(table.to, viewport.to)];
+  table(table: Table, { from, to }: Span, widths: Widths | null): void {
+    const alignments = table.alignments
+      .map((side, column) => `--align-${column}:${side ?? "start"};`)
+      .join("");
     const attributes = {
       class: "page-table",
       dir: isRightToLeft(table) ? "rtl" : "ltr",
-      style: `--columns:${table.alignments.length}`,
+      style:
+        alignments +
+        (widths ? `--tracks:${tracksOf(table, widths)}` : `--columns:${table.alignments.length}`),
     };
     this.wrappers.push(BlockWrapper.create({ tagName: "div", attributes }).range(from, to));
     const isOpen = this.cursors.some((cursor) => table.from <= cursor && cursor <= table.to);
@@ -126,6 +133,8 @@ class Grids {
   inner: DecorationSet = Decoration.none;
   isolates: DecorationSet = Decoration.none;
   private tables: Table[];
+  /** Of the tables in sight, by where they start. */
+  private widths = new Map<number, Widths | null>();
   /** Redrawing around text that an input method is composing would break it off, so that waits until it ends. */
   private isBehind = false;
 
@@ -136,8 +145,17 @@ class Grids {
 
   update(update: ViewUpdate): void {
     const { view, state, startState, docChanged, viewportMoved, transactions } = update;
+    if (docChanged) {
+      const kept = transactions.every((each) => each.isUserEvent("input.type") || each.isUserEvent("delete"))
+        ? [...this.widths]
+        : [];
+      this.widths = new Map(kept.map(([from, widths]) => [update.changes.mapPos(from), widths]));
+    }
     const isComposed = transactions.some((transaction) => transaction.isUserEvent("input.type.compose"));
-    if (view.composing && (isComposed || (this.isBehind && !docChanged && !viewportMoved))) {
+    if (
+      isFrozen(state) ||
+      (view.composing && (isComposed || (this.isBehind && !docChanged && !viewportMoved)))
+    ) {
       if (!this.isBehind) void compositionEnd(view)?.then(() => view.dispatch({}));
       this.isBehind = true;
       this.map(update.changes);
@@ -160,7 +178,17 @@ class Grids {
 
   private draw({ state, viewport }: EditorView): void {
     const drawing = new Drawing(state);
-    for (const table of this.tables) drawing.table(table, viewport);
+    const before = this.widths;
+    this.widths = new Map();
+    for (const table of this.tables) {
+      const [from, to] = [Math.max(table.from, viewport.from), Math.min(table.to, viewport.to)];
+      const known = before.get(table.from);
+      const least =
+        known === null || known?.length === table.alignments.length ? known : widthsOfLong(state, table);
+      const widths = least && widened(least, state, table, from, to);
+      this.widths.set(table.from, widths);
+      drawing.table(table, { from, to }, widths);
+    }
     this.wrappers = BlockWrapper.set(drawing.wrappers);
     this.cells = Decoration.set(drawing.cells);
     this.inner = Decoration.set(drawing.inner, true);

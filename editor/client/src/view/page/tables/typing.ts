@@ -19,8 +19,4 @@ export const typingOverCells: Extension = EditorView.domEventHandlers({
     if (!handlers.some((handler) => handler(view, from, to, data, typed))) view.dispatch(typed());
     return true;
   },
-  compositionstart(_event, view) {
-    if (selectsInTable(view.state))
-      view.dispatch(view.state.replaceSelection(""), { userEvent: "input.type" });
-  },
 });
