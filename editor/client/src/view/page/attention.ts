@@ -60,9 +60,11 @@ class MouseHold {
       clearTimeout(this.timer);
       this.timer = setTimeout(() => view.composing || this.set(false), DOUBLE_CLICK_MS);
     };
-    view.contentDOM.addEventListener("pointerdown", ({ button }) => !button && this.set(true), options);
+    // A tap places the cursor only with the mouse events that follow it.
+    for (const type of ["pointerdown", "mousedown"] as const)
+      view.contentDOM.addEventListener(type, ({ button }) => !button && this.set(true), options);
     view.contentDOM.addEventListener("keydown", ({ key }) => MODIFIERS.test(key) || this.set(false), options);
-    for (const type of ["pointerup", "pointercancel", "dragend"])
+    for (const type of ["pointerup", "mouseup", "pointercancel", "dragend"])
       addEventListener(type, releaseSoon, options);
     // The document may have been left while it was held.
     releaseSoon();
