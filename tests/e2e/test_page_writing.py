@@ -109,7 +109,8 @@ def test_comments_on_hidden_text_show_it_and_every_card_can_be_reached(tab, agen
 
 def test_what_other_editors_write_reads_as_in_the_preview(tab):
     tab.open(
-        f"---\nabout: {'long ' * 40}end\n---\n\n# Part\n\n[[#Part]], [[Other#^a1]], [fenced] [real] and.[^b]\n\n"
+        f"---\nabout: {'long ' * 40}end\n---\n\n# Part\n\n"
+        "[[#Part]], [[Other#^a1]], [fenced] [real] and.[^b]\n\n"
         "> [!TIP]\n> Outer\n> > Inner\n\n"
         "````md\n```\n[fenced]: /a\nSee.[^a]\n````\n\n- ```\n  open\n\n[real]: /b\n\n[^a]: One\n\n[^b]: Two\n"
     )
