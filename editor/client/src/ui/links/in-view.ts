@@ -4,8 +4,9 @@ import { LinkScope } from "../../links/scope";
 import { addressOf, LINKS } from "../../preview/local/elements";
 import { LiveLinks } from "../../preview/local/live";
 import type { DocumentSession } from "../../project/session";
+import { completionList } from "../../view/completion";
 import { brokenLinks } from "../../view/links/broken";
-import { completionList, linkCompletion } from "../../view/links/complete";
+import { linkCompletion } from "../../view/links/complete";
 import type { App } from "../app";
 import { follow } from "./follow";
 

@@ -1,13 +1,13 @@
 import {
-  autocompletion,
   type Completion,
   type CompletionContext,
   type CompletionResult,
   pickedCompletion,
 } from "@codemirror/autocomplete";
-import { EditorState, type Extension } from "@codemirror/state";
+import type { EditorState, Extension } from "@codemirror/state";
 import { type Choice, choicesFor, type OpenLink, openLinkIn } from "../../links/choices";
 import type { LinkScope } from "../../links/scope";
+import { completing } from "../completion";
 import { isInCode } from "./around";
 
 /** How far from the cursor a link's marks are looked for. */
@@ -38,17 +38,17 @@ function completionOf({ label, detail, insert }: Choice, { syntax }: OpenLink): 
   };
 }
 
-/** The list by itself, with nothing to offer. */
-export const completionList = autocompletion({ icons: false });
+function openLinkAt(state: EditorState, position: number): OpenLink | null {
+  return openLinkIn(state.sliceDoc(Math.max(position - REACH, state.doc.lineAt(position).from), position));
+}
 
 /** Offers files after `[[` and `](`, and headings after their `#`. */
 export function linkCompletion(scope: LinkScope): Extension {
   async function source({ state, pos }: CompletionContext): Promise<CompletionResult | null> {
-    const link = openLinkIn(state.sliceDoc(Math.max(pos - REACH, state.doc.lineAt(pos).from), pos));
+    const link = openLinkAt(state, pos);
     if (!link || isInCode(state, pos)) return null;
     const options = (await choicesFor(link, scope)).map((choice) => completionOf(choice, link));
     return { from: pos - (link.fragment ?? link.path).length, options, filter: false };
   }
-  const data = [{ autocomplete: source }];
-  return [completionList, EditorState.languageData.of(() => data)];
+  return completing((state) => Boolean(openLinkAt(state, state.selection.main.head)), source);
 }

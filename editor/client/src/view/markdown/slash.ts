@@ -1,6 +1,5 @@
 // The blocks that `/` offers on an empty line.
 import {
-  autocompletion,
   type Completion,
   type CompletionResult,
   currentCompletions,
@@ -8,8 +7,9 @@ import {
   setSelectedCompletion,
 } from "@codemirror/autocomplete";
 import { isolateHistory } from "@codemirror/commands";
-import { EditorState, type Extension, type StateCommand, type TransactionSpec } from "@codemirror/state";
+import type { EditorState, Extension, StateCommand, TransactionSpec } from "@codemirror/state";
 import { EditorView, tooltips } from "@codemirror/view";
+import { completing } from "../completion";
 import { setHeading } from "./blocks/headings";
 import * as insert from "./blocks/insert";
 import { toggleList } from "./blocks/list-kinds";
@@ -108,11 +108,5 @@ export function slashMenu(choosePicture: () => void): Extension {
     const from = pos - `/${queryAt(state)}`.length;
     return { from, options, filter: false, update: (_result, _from, _to, context) => source(context) };
   }
-  const data = [{ autocomplete: source }];
-  return [
-    autocompletion({ icons: false }),
-    EditorState.languageData.of(() => data),
-    chooseNothingAtFirst,
-    withinPane,
-  ];
+  return [completing((state) => queryAt(state) !== undefined, source), chooseNothingAtFirst, withinPane];
 }
