@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from tests.support.standalone import write_files
 from tests.support.texts import BOOK
 
-from .test_page_view import VIEW, lines, place_of, put_cursor, show_page, text_of
+from .test_page_view import VIEW, lines, place_of, show_page, text_of
 
 MARKED = """We measured the **spring tide** and the [published tables](https://example.com/a/long/address) of
 three harbours, and found the *range* larger.[^1] That is all.
@@ -130,7 +130,9 @@ def test_the_place_is_kept_across_layouts_and_documents(serve_folder, tmp_path):
     served = serve_folder(write_files(tmp_path, {"README.md": text, "Other.md": BOOK}))
     tab = served.tab
     show_page(tab)
-    put_cursor(tab, text.index("Paragraph 500 "))
+    centre = f'{VIEW}.constructor.scrollIntoView(anchor, {{y: "center"}})'
+    jump = f"anchor => {VIEW}.dispatch({{selection: {{anchor}}, effects: {centre}}})"
+    tab.page.evaluate(jump, text.index("Paragraph 500 "))
     expect(tab.content.get_by_text("Paragraph 500 ")).to_be_in_viewport()
     tab.page.evaluate(f"{VIEW}.scrollDOM.scrollTop += 30000")
     top = f"""async () => {{
