@@ -5,7 +5,7 @@ from statistics import median
 
 from .bare import open_bare
 
-ROUNDS = 3
+ROUNDS = 5
 LAYOUTS = {"source": "Control+Alt+1", "page": "Control+Alt+4"}
 FRAMES, PIXELS_A_FRAME = 300, 50
 TABLE_ROWS = 2000

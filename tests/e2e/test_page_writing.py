@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from tests.support.standalone import write_files
 from tests.support.texts import BOOK
 
-from .test_page_view import VIEW, lines, place_of, show_page, text_of
+from .test_page_view import VIEW, lines, place_of, put_cursor, show_page, text_of
 
 MARKED = """We measured the **spring tide** and the [published tables](https://example.com/a/long/address) of
 three harbours, and found the *range* larger.[^1] That is all.
@@ -148,3 +148,18 @@ def test_the_place_is_kept_across_layouts_and_documents(serve_folder, tmp_path):
     for name in ["Other.md", "README.md"]:
         served.agent.call("open_document", document=name)
     expect(tab.content.get_by_text("Paragraph 500 ")).to_be_in_viewport()
+
+
+def test_a_long_jump_ends_with_the_cursor_in_sight(tab):
+    text = "".join(f"Paragraph {number} is\nhard-wrapped and {'long ' * 30}\n\n" for number in range(2000))
+    tab.open(text)
+    show_page(tab)
+    is_in_sight = f"""async () => {{
+        for (let frame = 0; frame < 12; frame++) await new Promise(requestAnimationFrame);
+        const pane = {VIEW}.scrollDOM.getBoundingClientRect();
+        const cursor = {VIEW}.coordsAtPos({VIEW}.state.selection.main.head);
+        return [cursor?.top >= pane.top && cursor?.bottom <= pane.bottom, cursor?.top, pane.bottom];
+    }}"""
+    for number in [500, 1500, 900, 960, 100, 1999, 1200, 300]:
+        put_cursor(tab, text.index(f"Paragraph {number} "))
+        assert (seen := tab.page.evaluate(is_in_sight))[0], (number, seen)

@@ -96,10 +96,14 @@ export function footnote(doc: Text, label: string): { number: number; text: stri
   return number ? { number, text: definitions.get(keyOf(`^${label}`)) ?? "" } : undefined;
 }
 
-/** Whether an edit may change how other pieces are drawn. */
+/** Whether an edit may change how other pieces are drawn. If not, the new text takes over the facts of the old. */
 export function changesFacts({ changes, startState, newDoc }: Transaction): boolean {
+  // A definition's address may stand on the line after its label.
   const around = (doc: Text, from: number, to: number) =>
-    doc.sliceString(Math.max(doc.lineAt(from).from, from - NEAR), Math.min(doc.lineAt(to).to, to + NEAR));
+    doc.sliceString(
+      Math.max(0, doc.lineAt(from).from - "]:\n".length, from - NEAR),
+      Math.min(doc.lineAt(to).to, to + NEAR),
+    );
   // Typing beside a citation changes nothing.
   const gist = (text: string) =>
     TELLS_OTHERS.test(text) ? String(text.match(/\]:|```|~~~|\\/) ? text : text.match(CITATION)) : "";
@@ -107,5 +111,7 @@ export function changesFacts({ changes, startState, newDoc }: Transaction): bool
   changes.iterChangedRanges((fromA, toA, fromB, toB) => {
     isChanged ||= gist(around(startState.doc, fromA, toA)) !== gist(around(newDoc, fromB, toB));
   });
+  const known = facts.get(startState.doc);
+  if (known && !isChanged) facts.set(newDoc, known);
   return isChanged;
 }

@@ -8,14 +8,31 @@ import { drawnField, redraw, windowAround } from "./window";
 
 /** Long enough to leave the frame that has just scrolled, and to gather several colourings. */
 const SOON_MS = 20;
+const JUMP_MS = 100;
 
-/** After a jump, the text is drawn before it is painted. */
-const catchUp = EditorView.updateListener.of(({ view }) => {
-  const { state, viewport } = view;
-  const window = state.field(drawnField, false)?.window;
-  if (window && (viewport.from < window.from || viewport.to > window.to))
-    view.dispatch({ effects: windowAround(state, viewport) });
-});
+/** After a jump, the text is drawn before it is painted. That changes its height, so the cursor is shown again. */
+const catchUp = ViewPlugin.define(
+  () => ({
+    isShowingCursor: false,
+    update({ transactions }: ViewUpdate) {
+      if (this.isShowingCursor || !transactions.some(({ scrollIntoView }) => scrollIntoView)) return;
+      this.isShowingCursor = true;
+      setTimeout(() => {
+        this.isShowingCursor = false;
+      }, JUMP_MS);
+    },
+  }),
+  {
+    provide: (plugin) =>
+      EditorView.updateListener.of(({ view }) => {
+        const { state, viewport } = view;
+        const window = state.field(drawnField, false)?.window;
+        if (!window || (viewport.from >= window.from && viewport.to <= window.to)) return;
+        const scrollIntoView = view.plugin(plugin)?.isShowingCursor;
+        view.dispatch({ effects: windowAround(state, viewport), scrollIntoView });
+      }),
+  },
+);
 
 /** While scrolling, it is drawn ahead, a little at a time. */
 class DrawAhead {
