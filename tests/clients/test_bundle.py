@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
+from mcp.types import Implementation
 
 from tests.support.agent import outcome
 from tests.support.command import COMMAND
@@ -18,6 +19,8 @@ from tests.support.tab import Tab, sign_in
 
 HERE = Path(__file__).parent
 MCPB = HERE / "node_modules/.bin/mcpb"
+# The server remembers what each agent last read, and other tests use the SDK's own name.
+DESKTOP = Implementation(name="desktop", version="1")
 
 pytestmark = pytest.mark.timeout(900)
 
@@ -40,7 +43,7 @@ def installed(bundle, folder, env, **answers):
 
 def call(program, tool, **arguments):
     async def ask():
-        async with Client(program, mode="legacy") as client:
+        async with Client(program, mode="legacy", client_info=DESKTOP) as client:
             return outcome(await client.call_tool(tool, arguments))
 
     with start_blocking_portal() as portal:
