@@ -4,10 +4,11 @@ CLIENT := editor/client
 NPM := npm --prefix $(CLIENT) --silent
 BUILT := editor/static/dist/manifest.json
 CLIENT_SOURCES := $(shell find $(CLIENT)/src $(CLIENT)/build)
+NEEDS := @sh tests/install-programs.sh
 WITHOUT_BROWSER := -n 2 --dist loadfile --ignore tests/e2e --ignore tests/install --ignore tests/clients
 WITH_BROWSER := -n 3 --dist loadfile tests/e2e
 
-.PHONY: run setup programs test test-slow test-install test-clients bench wheel bundle check format generate lock
+.PHONY: run setup test test-slow test-install test-clients bench wheel bundle check format generate lock
 
 run: setup
 	$(BIN)/python manage.py runserver
@@ -27,29 +28,30 @@ setup: .venv/installed $(BUILT)
 $(BUILT): $(CLIENT)/node_modules/installed $(CLIENT_SOURCES)
 	$(NPM) run build
 
-# Chromium, Redis, PostgreSQL and nginx.
-programs: .venv/installed
-	@sh tests/install-programs.sh
-
 # Playwright keeps an event loop running, so browser tests get a process apart from asyncio tests.
-test: setup programs
+test: setup
+	$(NEEDS) chromium pandoc postgresql redis
 	$(NPM) test
 	$(BIN)/pytest -q -m "not slow" $(WITHOUT_BROWSER)
 	$(BIN)/pytest -q -m "not slow" $(WITH_BROWSER)
 
 # Faults, load and payments, which wait for real time to pass.
-test-slow: setup programs
+test-slow: setup
+	$(NEEDS) chromium libreoffice nginx pandoc postgresql redis
 	$(BIN)/pytest -q -m slow $(WITHOUT_BROWSER)
 	$(BIN)/pytest -q -m slow $(WITH_BROWSER)
 
 # These two download packages. CI runs all four.
-test-install: setup programs
+test-install: setup
+	$(NEEDS) chromium postgresql
 	$(BIN)/pytest -q tests/install
 
-test-clients: setup programs tests/clients/node_modules/installed
+test-clients: setup tests/clients/node_modules/installed
+	$(NEEDS) chromium
 	$(BIN)/pytest -q tests/clients
 
-bench: setup programs
+bench: setup
+	$(NEEDS) chromium
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
 wheel: setup
