@@ -10,7 +10,8 @@ you read it in place, and files get it once the writer keeps it."""
 
 READING = """\
 Read only what you need. get_structure gives the outline, with section IDs that never change; get_section \
-reads one section; search_document finds a passage. Keep read_document for short documents."""
+reads one section. To fix one passage you need neither: search_document for several of its words, then \
+replace_text. Keep read_document for short documents."""
 
 EDITING = """\
 Send only what changes. replace_text with a short, unique quote is cheapest; replace_section rewrites one \
