@@ -5,7 +5,7 @@ from django.test import Client
 
 from accounts.models import User
 from tests.support.loopback import serving
-from tests.support.server import free_port
+from tests.support.ports import reserved_port
 
 from .stand_ins import Smtp, link_in
 from .steps import ask_for_reset, is_signed_in, sign_in, sign_up
@@ -21,7 +21,7 @@ def break_mail(request, settings):
     working = settings.EMAIL_BACKEND
     with serving(Smtp, is_full=True) as full:
         settings.EMAIL_HOST = "127.0.0.1"
-        settings.EMAIL_PORT = full.port if request.param == "full" else free_port()
+        settings.EMAIL_PORT = full.port if request.param == "full" else reserved_port()
 
         def break_it():
             settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"

@@ -17,8 +17,9 @@ from tests.support.assistant import (
     rewrite,
 )
 from tests.support.command import command_server
+from tests.support.ports import reserved_port
 from tests.support.rerouted import rerouted_server
-from tests.support.server import Server, free_port
+from tests.support.server import Server
 from tests.support.services import Postgres, Redis
 from tests.support.wire import WireTab
 
@@ -53,7 +54,7 @@ async def test_on_daphne_no_library_is_loaded_until_it_is_needed(tmp_path, model
 
 @pytest.mark.slow
 async def test_behind_nginx_on_two_workers_no_text_or_key_comes_to_rest(tmp_path, model, monkeypatch):
-    port, home = free_port(), tmp_path / "home"
+    port, home = reserved_port(), tmp_path / "home"
     address = f"https://localhost:{port}"
     home.mkdir()
     recording = {

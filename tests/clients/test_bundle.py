@@ -14,7 +14,8 @@ from mcp.types import Implementation
 
 from tests.support.agent import outcome
 from tests.support.command import COMMAND
-from tests.support.server import ROOT, free_port
+from tests.support.ports import reserved_port
+from tests.support.server import ROOT
 from tests.support.tab import Tab, sign_in
 
 HERE = Path(__file__).parent
@@ -88,7 +89,7 @@ def test_standalones_bundle_asks_for_nothing(standalone, new_profile, env, tmp_p
 
 def test_the_whole_bundle_brings_the_editor(new_profile, env, tmp_path):
     run("make", "bundle", cwd=ROOT)
-    port, env = free_port(), env | {"TABLACOGNITA_DATA_DIR": str(tmp_path / "data")}
+    port, env = reserved_port(), env | {"TABLACOGNITA_DATA_DIR": str(tmp_path / "data")}
     program = installed(ROOT / "dist/tablacognita.mcpb", tmp_path / "unpacked", env, port=port)
     try:
         assert call(program, "get_structure")["error"]["code"] == "NO_EDITOR_CONNECTED"

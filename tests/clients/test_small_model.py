@@ -10,7 +10,8 @@ from anyio.from_thread import start_blocking_portal
 from huggingface_hub import snapshot_download
 
 from tests.support.assistant import WireAssistant, rewrite
-from tests.support.server import Server, free_port
+from tests.support.ports import reserved_port
+from tests.support.server import Server
 from tests.support.services import find_program
 
 MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
@@ -19,7 +20,7 @@ FIX = "Fix the spelling, grammar and punctuation. Change nothing else."
 
 @pytest.fixture
 def llama(tmp_path):
-    program, file, port = find_program("llama-server"), tmp_path / "smol.gguf", free_port()
+    program, file, port = find_program("llama-server"), tmp_path / "smol.gguf", reserved_port()
     folder = snapshot_download(MODEL, allow_patterns=["config.json", "tokenizer*.json", "model.safetensors"])
     alone = [Path(sys.executable).with_name("uv"), "run", "--no-project", "--isolated", "--with=gguf==0.19.0"]
     subprocess.run([*alone, Path(__file__).with_name("to_gguf.py"), folder, file], check=True)

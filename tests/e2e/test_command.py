@@ -14,7 +14,8 @@ from websockets.sync.client import connect
 
 from tests.support.agent import Agent
 from tests.support.command import COMMAND, command_server, failure, run
-from tests.support.server import Server, free_port
+from tests.support.ports import reserved_port
+from tests.support.server import Server
 from tests.support.tab import Tab
 
 PING = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
@@ -142,7 +143,7 @@ def test_stopping_with_a_stream_open_is_quiet(tmp_path):
 
 
 def test_a_server_takes_more_connections_than_its_shell_would_allow(standalone):
-    port = free_port()
+    port = reserved_port()
     limited = ["sh", "-c", 'ulimit -Sn 64 && exec "$0" "$@"', COMMAND, "standalone", f"--port={port}"]
     with Server(standalone.folder, command=limited, port=port) as server, ExitStack() as stack:
         for _ in range(100):

@@ -15,7 +15,8 @@ from anyio.from_thread import start_blocking_portal
 from tests.support.cable import Cable
 from tests.support.command import command_server
 from tests.support.ledger import Ledger
-from tests.support.server import Server, free_port
+from tests.support.ports import reserved_port
+from tests.support.server import Server
 from tests.support.services import Postgres, Redis
 from tests.support.tab import Tab, sign_in
 from tests.support.waiting import eventually
@@ -38,7 +39,7 @@ def site(tmp_path_factory, browser):
     folder = tmp_path_factory.mktemp("faults")
     with contextlib.ExitStack() as stack:
         redis, postgres = stack.enter_context(Redis()), stack.enter_context(Postgres())
-        env, port = {"REDIS_URL": redis.url, "DATABASE_URL": postgres.url}, free_port()
+        env, port = {"REDIS_URL": redis.url, "DATABASE_URL": postgres.url}, reserved_port()
         tabs = stack.enter_context(command_server(folder, "serve", env=env))
         portal = stack.enter_context(start_blocking_portal())
         cable, *uplinks = cables = [Cable(target.port) for target in (tabs, redis, postgres)]

@@ -13,7 +13,8 @@ import pytest
 
 from tests.support.agent import Agent
 from tests.support.command import command_server, run
-from tests.support.server import ROOT, free_port
+from tests.support.ports import reserved_port
+from tests.support.server import ROOT
 from tests.support.services import Postgres, Redis
 from tests.support.tab import Tab, sign_in
 from tests.support.waiting import eventually
@@ -60,7 +61,7 @@ def nginx(folder, port, upstream_port):
 
 @pytest.fixture
 def site(tmp_path, monkeypatch):
-    port = free_port()
+    port = reserved_port()
     address = f"https://localhost:{port}"
     with Redis() as redis, Postgres() as postgres:
         env = {"REDIS_URL": redis.url, "DATABASE_URL": postgres.url, "TABLACOGNITA_PUBLIC_URL": address}

@@ -15,7 +15,8 @@ from tests.support.account import Panel, new_address
 from tests.support.agent import Agent
 from tests.support.command import command_server, failure
 from tests.support.database_0_2 import SECRET, restore_postgresql, restore_sqlite
-from tests.support.server import PASSWORD, Server, free_port
+from tests.support.ports import reserved_port
+from tests.support.server import PASSWORD, Server
 from tests.support.services import Postgres
 from tests.support.stripe import KEY, MONTH, Stripe
 from tests.support.tab import sign_in
@@ -32,7 +33,7 @@ def stripe():
 @pytest.fixture(scope="module")
 def shop(tmp_path_factory, stripe):
     """A server that had an account in release 0.2.0."""
-    folder, port = tmp_path_factory.mktemp("shop"), free_port()
+    folder, port = tmp_path_factory.mktemp("shop"), reserved_port()
     with Postgres() as postgres:
         env = {"DATABASE_URL": postgres.url, "TABLACOGNITA_PUBLIC_URL": f"http://127.0.0.1:{port}"}
         server = command_server(folder, "serve", env=env | SECRET | stripe.env, port=port)
@@ -355,7 +356,7 @@ def test_on_sqlite_no_writer_waits_while_stripe_answers(tmp_path):
             except sqlite3.OperationalError:
                 could_write.append((call, False))
 
-    port = free_port()
+    port = reserved_port()
     with Stripe() as stripe:
         early_account = restore_sqlite(tmp_path / "db.sqlite3")
         env = stripe.env | SECRET | {"TABLACOGNITA_PUBLIC_URL": f"http://127.0.0.1:{port}"}

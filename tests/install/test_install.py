@@ -10,7 +10,8 @@ import pytest
 
 from tests.support.agent import Agent
 from tests.support.installing import installability_errors, lasting_page
-from tests.support.server import PASSWORD, ROOT, Account, Server, free_port
+from tests.support.ports import reserved_port
+from tests.support.server import PASSWORD, ROOT, Account, Server
 from tests.support.tab import Tab, sign_in
 
 pytestmark = pytest.mark.timeout(1200)
@@ -62,7 +63,7 @@ def write_together(page, agent):
 
 
 def test_a_desktop_client_starts_the_editor(installed, playwright, page, tmp_path):
-    port = free_port()
+    port = reserved_port()
     home = {"env": {"HOME": str(tmp_path), "PATH": ""}, "cwd": tmp_path}
     ping = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "ping"})
     url = f"http://127.0.0.1:{port}"
@@ -86,7 +87,7 @@ def test_a_desktop_client_starts_the_editor(installed, playwright, page, tmp_pat
 
 
 def test_an_operator_runs_the_service(installed, page, tmp_path):
-    port = free_port()
+    port = reserved_port()
     command = ["sh", "-c", 'cd "$TABLACOGNITA_DATA_DIR" && exec "$0" "$@"', installed]
     server = Server(tmp_path, command=[*command, "serve", f"--port={port}"], port=port)
     email = "operator@example.com"

@@ -14,7 +14,8 @@ import pytest
 
 from tablacognita.on_daphne import MAX_BODY_BYTES_IN_ALL
 from tests.support.command import command_server
-from tests.support.server import Server, free_port
+from tests.support.ports import reserved_port
+from tests.support.server import Server
 from tests.support.wire import LEGACY, WireAgent, WireTab, until
 
 DAPHNE = str(Path(sys.executable).with_name("daphne"))
@@ -25,7 +26,7 @@ LARGE = 2_000_000
 
 @pytest.fixture(scope="module", params=["runserver", "daphne"])
 def server(request, tmp_path_factory):
-    port = free_port()
+    port = reserved_port()
     command = [DAPHNE, f"--port={port}", APPLICATION] if request.param == "daphne" else None
     with Server(tmp_path_factory.mktemp("daphne"), STANDALONE, command, port) as server:
         yield server
@@ -153,7 +154,7 @@ async def test_replies_count_until_they_are_read(tab, agent, begin_post):
 
 
 def test_standalone_keeps_to_its_one_address(tmp_path):
-    command = [DAPHNE, "--bind=127.0.0.2", f"--port={free_port()}", APPLICATION]
+    command = [DAPHNE, "--bind=127.0.0.2", f"--port={reserved_port()}", APPLICATION]
     done = subprocess.run(command, env=Server(tmp_path, STANDALONE).env, capture_output=True, timeout=60)
     assert done.returncode == 1
     assert b"listens on 127.0.0.1 only" in done.stderr

@@ -6,7 +6,7 @@ import ctypes
 import socket
 import struct
 
-from .server import free_port
+from .ports import reserved_port
 
 SO_ATTACH_FILTER = 26
 KEEP_NOTHING = ctypes.create_string_buffer(struct.pack("HBBI", 6, 0, 0, 0))  # In BPF, "return 0".
@@ -14,7 +14,7 @@ KEEP_NOTHING = ctypes.create_string_buffer(struct.pack("HBBI", 6, 0, 0, 0))  # I
 
 class Cable:
     def __init__(self, target_port):
-        self.target_port, self.port = target_port, free_port()
+        self.target_port, self.port = target_port, reserved_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self._writers = set()
         self.bytes_carried = 0

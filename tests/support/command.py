@@ -4,14 +4,15 @@ import subprocess
 import sys
 from pathlib import Path
 
-from .server import Server, free_port
+from .ports import reserved_port
+from .server import Server
 
 COMMAND = str(Path(sys.executable).with_name("tablacognita"))
 
 
 def command_server(folder, *arguments, env=None, port=None, command=COMMAND):
     """`tablacognita serve` or `standalone`, not yet started."""
-    port = port or free_port()
+    port = port or reserved_port()
     return Server(folder, env, [command, *arguments, f"--port={port}"], port)
 
 

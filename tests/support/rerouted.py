@@ -5,7 +5,8 @@ import sys
 
 from assistant.endpoints import ADDRESSES
 
-from .server import Server, free_port
+from .ports import reserved_port
+from .server import Server
 
 PROGRAM = """
 import json, sys
@@ -18,6 +19,9 @@ main()
 
 def rerouted_server(folder, model, command="serve", env=None):
     """Not yet started. The model is also the operator's."""
-    port, addresses = free_port(), json.dumps({provider: model.address(provider) for provider in ADDRESSES})
+    port, addresses = (
+        reserved_port(),
+        json.dumps({provider: model.address(provider) for provider in ADDRESSES}),
+    )
     arguments = [sys.executable, "-c", PROGRAM, addresses, command, f"--port={port}"]
     return Server(folder, model.variables | (env or {}), arguments, port)

@@ -1,7 +1,6 @@
 """The real server in a process of its own."""
 
 import os
-import socket
 import subprocess
 import sys
 import urllib.request
@@ -11,16 +10,11 @@ from pathlib import Path
 
 from accounts.owner import Owner
 
+from .ports import reserved_port
 from .waiting import eventually
 
 ROOT = Path(__file__).resolve().parents[2]
 PASSWORD = "a-long-test-passphrase-73"
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
 
 
 @dataclass
@@ -36,7 +30,7 @@ class Server:
     def __init__(self, folder, env=None, command=None, port=None):
         self.folder = Path(folder)
         self.folder.mkdir(parents=True, exist_ok=True)
-        self.port = port or free_port()
+        self.port = port or reserved_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = self.folder / f"output-{self.port}.log"
         self.command = command or self._manage("runserver", f"127.0.0.1:{self.port}", "--noreload")

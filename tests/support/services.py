@@ -10,7 +10,7 @@ from pathlib import Path
 import psycopg
 import redis
 
-from .server import free_port
+from .ports import reserved_port
 from .waiting import eventually
 
 
@@ -28,7 +28,7 @@ class Service:
 
     def __enter__(self):
         self.folder = Path(tempfile.mkdtemp(prefix="tablacognita-service-"))
-        self.port = free_port()
+        self.port = reserved_port()
         self.log = self.folder / "output.log"
         self.prepare()
         self.start()
