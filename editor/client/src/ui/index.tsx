@@ -30,6 +30,7 @@ import * as review from "./review";
 import * as servedFolder from "./served-folder";
 import * as status from "./status";
 import * as styleNotes from "./style-notes";
+import * as word from "./word";
 import * as writing from "./writing";
 
 /** In the order of their commands, panels and slots on the page. */
@@ -55,6 +56,7 @@ const FEATURES = [
   assistant,
   styleNotes,
   preview,
+  word,
   links,
   paste,
   library,
