@@ -1,6 +1,8 @@
 // The places within a document that a link can lead to.
+
 import Slugger, { slug } from "github-slugger";
 import { headingsOf, plainHeading } from "../text/blocks";
+import { explicitIdOf } from "../text/dialect/heading-attributes";
 import { splitFrontMatter } from "../text/front-matter";
 import type { Address } from "./address";
 
@@ -11,7 +13,6 @@ export interface Anchor {
   position: number;
 }
 
-const OWN_ID = /\{[^{}]*#([^\s{}]+)[^{}]*\}\s*$/;
 const OTHER_ANCHOR = /\s(\^[\w-]+)$|<[^<>]*\s(?:id|name)=["']?([^"'\s>]+)/gm;
 
 export function headingAnchors(text: string): Anchor[] {
@@ -19,7 +20,8 @@ export function headingAnchors(text: string): Anchor[] {
   const slugger = new Slugger();
   return headingsOf(body).map(({ heading: source, from }) => {
     const words = plainHeading(source);
-    const id = slugger.slug(OWN_ID.exec(source)?.[1] ?? words, OWN_ID.test(source));
+    const explicitId = explicitIdOf(source);
+    const id = slugger.slug(explicitId ?? words, explicitId !== undefined);
     return { words, id, position: frontMatter.length + from };
   });
 }

@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { positionOf } from "../../src/links/anchors";
+import { headingAnchors, positionOf } from "../../src/links/anchors";
 import { choicesFor, openLinkIn } from "../../src/links/choices";
 import { pathToCreate } from "../../src/links/resolve";
 import { LinkScope } from "../../src/links/scope";
@@ -161,4 +161,12 @@ test("only listed pictures are read, and their memory is given back", async () =
   expect(revoke.mock.calls).toEqual([[b]]);
   pictures.close();
   expect(revoke.mock.calls).toEqual([[b], [a]]);
+});
+
+test.each([
+  ["Colours {red, #fff}", "colours-red-fff"],
+  ["Harbour {#old-port .wide}", "old-port"],
+  ["Harbour \\{#port}", "harbour-port"],
+])("the heading %s has the ID that the preview gives it", (heading, id) => {
+  expect(headingAnchors(`## ${heading}\n`)).toMatchObject([{ id }]);
 });

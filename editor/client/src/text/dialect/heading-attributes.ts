@@ -12,12 +12,16 @@ const ATTRIBUTES = new RegExp(
 export function headingAttributes(parser: MarkdownIt): void {
   parser.core.ruler.before("inline", "heading_attributes", ({ tokens }) => {
     for (const [index, text] of tokens.entries()) {
-      const match = tokens[index - 1]?.type === "heading_open" && ATTRIBUTES.exec(text.content);
-      if (!match) continue;
+      if (tokens[index - 1]?.type !== "heading_open") continue;
+      text.info = explicitIdOf(text.content) ?? "";
       text.content = withoutAttributes(text.content);
-      text.info = /[{: ]#([^\s}]+)/.exec(match[0])?.[1] ?? "";
     }
   });
+}
+
+/** The ID that a heading's attributes give it, as in `Title {#id}`. */
+export function explicitIdOf(heading: string): string | undefined {
+  return /[{: ]#([^\s}]+)/.exec(ATTRIBUTES.exec(heading)?.[0] ?? "")?.[1];
 }
 
 export function withoutAttributes(heading: string): string {
