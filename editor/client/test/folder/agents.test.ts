@@ -2,6 +2,7 @@ import { unwrap } from "idb";
 import { expect, test, vi } from "vitest";
 import { Library } from "../../src/library/library";
 import { latestEdit, pendingChanges, revertChanges } from "../../src/state/review";
+import { HomeError } from "../../src/storage/home";
 import { isHidden } from "../../src/storage/paths";
 import { startThread } from "../../src/tools/comments/writer-actions";
 import { agentsPaused, agentsSuggest } from "../../src/tools/gate";
@@ -236,6 +237,30 @@ test("a document is created as a change to review, and never over another", asyn
     replace: "parts/2.md",
   });
   expect(broken.warnings).toEqual([expect.stringContaining('"parts/2.md"')]);
+});
+
+test("an embedded picture that an agent copies into a new document arrives whole", async () => {
+  const text = `# Map\n\n![Coast](data:image/png;base64,${"iVBORw0K".repeat(50)})\n`;
+  const tab = await tabWithFolder({ "one.md": text });
+  const { content } = await tab.call("read_document");
+  expect(content).toContain("OMITTED-");
+  await tab.call("create_document", { path: "map.md", content });
+  expect(tab.disk.text("map.md")).toBe(text);
+
+  const garbled = content.replace(/OMITTED-\w+/, "OMITTED-123");
+  expect(await codeOf(tab.call("create_document", { path: "bad.md", content: garbled }))).toBe(
+    "INVALID_REQUEST",
+  );
+  expect(tab.disk.text("bad.md")).toBeNull();
+});
+
+test("a file that the disk won't give is refused with the disk's reason", async () => {
+  const tab = await tabWithFolder(BOOK);
+  vi.spyOn(tab.disk, "read").mockRejectedValue(new HomeError("Permission to read it was denied."));
+  expect((await tab.call("open_document", { source: "parts/three.md" })).error).toMatchObject({
+    code: "SOURCE_READ_FAILED",
+    message: expect.stringContaining("Permission to read it was denied."),
+  });
 });
 
 test("links follow a move, and so do section IDs", async () => {

@@ -4,6 +4,7 @@ import { ProjectError } from "../../project/loading";
 import type { DocumentSession } from "../../project/session";
 import { ToolError } from "../../protocol/errors";
 import { sectionCount } from "../../state/sections";
+import { HomeError } from "../../storage/home";
 import { percentDecoded } from "../../text/encoding";
 import { storageFailed } from "../commit";
 import type { Handlers, Result, ToolContext } from "../context";
@@ -29,7 +30,7 @@ async function switchDocument(
   }
   return change().catch((error: unknown) => {
     if (error instanceof ToolError) throw error;
-    throw error instanceof ProjectError
+    throw error instanceof ProjectError || error instanceof HomeError
       ? new ToolError("SOURCE_READ_FAILED", error.message)
       : storageFailed();
   });

@@ -10,7 +10,7 @@ import { sectionCount, sections } from "../../state/sections";
 import type { DocumentRecord } from "../../storage/database";
 import { HomeConflict } from "../../storage/home";
 import { isDocumentPath, problemWithPath } from "../../storage/paths";
-import { toText, withPlainBreaks } from "../../text/lines";
+import { toText } from "../../text/lines";
 import { checkDraft } from "../checks";
 import { checkLineBreaks } from "../checks/sent-text";
 import type { Args, Lifetime, Result, ToolContext } from "../context";
@@ -18,7 +18,7 @@ import { tryCommit } from "../editing/committing";
 import { Draft } from "../editing/draft";
 import { markRead } from "../editing/mark-read";
 import { agentsSuggest } from "../gate";
-import { contextFor, withRemarks } from "../running";
+import { argumentsFor, contextFor, withRemarks } from "../running";
 import type { ProjectContext } from "./context";
 import { asRefusal, loosePlace, type Place, placeInFolder, withSessions } from "./place";
 import { plainPath } from "./reach";
@@ -95,7 +95,8 @@ export function createDocument(
   const { call, reach, services } = context;
   const { project, preferences, writer } = services;
   const { folder } = reach;
-  const [path, args] = [plainPath(given.path), { ...given, content: withPlainBreaks(given.content) }];
+  const path = plainPath(given.path);
+  const args = argumentsFor(call.tool, given, project.shown.peek());
   // Otherwise the agent could not reach it again, and would learn which names are taken.
   if (!folder) reach.checkShared();
   checkLineBreaks(args);
