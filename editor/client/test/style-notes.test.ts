@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { LONGEST_STYLE_NOTES, looseStyleNotes } from "../src/project/style-notes";
 import { MAX_RESULT_BYTES } from "../src/protocol/generated";
-import { lengthOf } from "../src/tools/size/fitting";
+import { jsonBytes } from "../src/text/size";
 import { tabWithFolder } from "./support/folder";
 import { tabWith } from "./support/tab";
 
@@ -26,7 +26,7 @@ test("long notes are cut, and wait for a result that has room", async () => {
     "STYLE.md": "word ".repeat(3000),
   });
   const page = await tab.call("read_document");
-  expect(lengthOf(page)).toBeLessThanOrEqual(MAX_RESULT_BYTES);
+  expect(jsonBytes(page)).toBeLessThanOrEqual(MAX_RESULT_BYTES);
   expect(page.style_notes).toMatch(/get_cursor_context/);
   expect((await notesFor(tab)).slice(LONGEST_STYLE_NOTES)).toMatch(/^… \(cut here/);
 });

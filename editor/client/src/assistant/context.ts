@@ -1,9 +1,11 @@
 // What a model is told of the text and of the conversation so far.
+
 import type { Text } from "@codemirror/state";
 import type { Passage, Turn } from "../protocol/generated-assistant";
 import { clipped } from "../text/clipped";
 import { wholeImages, withStandIns } from "../text/images";
 import type { Span } from "../text/literal";
+import { shortened } from "../text/shorten";
 
 export const LONGEST_PASSAGE = 20_000;
 const [BEFORE, AFTER] = [2000, 1000];
@@ -25,8 +27,7 @@ export function recent(turns: Turn[]): Turn[] {
   const kept = turns.slice(-1);
   let room = LONGEST_HISTORY;
   for (const turn of turns.slice(-1 - MOST_TURNS, -1).reverse()) {
-    const isLong = turn.text.length > LONGEST_EARLIER_TURN;
-    const text = isLong ? `${turn.text.slice(0, LONGEST_EARLIER_TURN)}…` : turn.text;
+    const text = shortened(turn.text, LONGEST_EARLIER_TURN);
     room -= text.length;
     if (room < 0) break;
     kept.unshift({ from_writer: turn.from_writer, text });

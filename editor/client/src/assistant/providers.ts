@@ -34,5 +34,5 @@ export function sourceOf({ provider, url }: OwnModel): Source {
 /** Empty while the address is not one. */
 export function recipientOf(model: OwnModel): string {
   if (model.provider !== "compatible") return sourceOf(model).name;
-  return URL.canParse(model.url ?? "") ? new URL(model.url ?? "").host : "";
+  return URL.parse(model.url ?? "")?.host ?? "";
 }

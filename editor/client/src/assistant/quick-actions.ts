@@ -1,9 +1,11 @@
 // The quick actions that are under way, or have failed and wait for the writer.
+
 import { signal } from "@preact/signals-core";
 import type { DocumentSession } from "../project/session";
 import { ToolError } from "../protocol/errors";
 import type { Caller } from "../protocol/generated";
 import { withStandIns } from "../text/images";
+import { withPlainBreaks } from "../text/lines";
 import type { Span } from "../text/literal";
 import type { Action } from "./actions";
 import type { Answerer } from "./answerers";
@@ -64,7 +66,7 @@ export class QuickActions {
         };
       },
       finish: (text) => {
-        const answer = text.replace(/\r\n?/g, "\n").trim();
+        const answer = withPlainBreaks(text).trim();
         if (!answer) throw new Error("The answer was empty, so nothing changed.");
         job.answer = answer;
         const caller = run.caller as Caller;

@@ -1,3 +1,4 @@
+/** A list of callbacks for one kind of event. */
 export class Listeners<Arguments extends unknown[] = []> {
   private readonly listeners = new Set<(...values: Arguments) => void>();
 
@@ -7,7 +8,7 @@ export class Listeners<Arguments extends unknown[] = []> {
     return () => this.listeners.delete(listener);
   }
 
-  /** One listener's fault is reported, and keeps nothing from the others. */
+  /** An exception in one listener is reported, and the others are still called. */
   notify(...values: Arguments): void {
     for (const listener of [...this.listeners]) {
       try {

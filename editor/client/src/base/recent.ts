@@ -1,4 +1,4 @@
-/** A map that holds only the entries that were set last. */
+/** A map of limited size. When it is full, setting a new key drops the entry that was set longest ago. */
 export class Recent<Key, Value> extends Map<Key, Value> {
   constructor(private readonly limit: number) {
     super();

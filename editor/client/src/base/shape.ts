@@ -10,7 +10,7 @@ export const time = v.pipe(
 );
 export const plainText = v.pipe(v.string(), v.excludes("\r", "text with plain line breaks"));
 
-/** An object's schema that must name every field of its type, since those that it does not name are left out. */
+/** Like `v.object`, but fails to compile if a field of `Value` is missing. Parsing would silently drop that field. */
 export function fields<Value>(shapes: { [Name in keyof Value]-?: Shape<Value[Name]> }) {
   return v.object(shapes) as Shape<unknown> as Shape<Value>;
 }
@@ -20,7 +20,9 @@ export function byKind<Value>(shapes: Array<Shape<Value>>): Shape<Value> {
   return v.variant("kind", shapes as never) as Shape<Value>;
 }
 
-/** Gives the value, or throws an error that says where it is wrong, and quotes none of it. */
+/**
+ * Validates a value. The error names the field that is wrong, but never quotes it, since it may be the writer's text.
+ */
 export function checked<Value>(shape: Shape<Value>, value: unknown): Value {
   const message = ({ expected }: v.BaseIssue<unknown>) => `of the type ${expected}`;
   const { success, output, issues } = v.safeParse(shape, value, { abortEarly: true, message });

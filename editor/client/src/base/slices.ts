@@ -1,6 +1,8 @@
 const SLICE_MS = 15;
 
-/** Lets the page take keystrokes and draw. A timer would crawl in a hidden tab. */
+/**
+ * Yields to the event loop, so that the page can handle keys and draw. Timers won't do: hidden tabs throttle them.
+ */
 export function pause(): Promise<unknown> {
   const { port1, port2 } = new MessageChannel();
   port2.postMessage(null);
@@ -9,7 +11,7 @@ export function pause(): Promise<unknown> {
   }).finally(() => port1.close());
 }
 
-/** Lists items that take work to produce, with pauses. */
+/** Like `Array.from` for a slow iterator: it pauses every few milliseconds, to keep the page responsive. */
 export async function inSlices<Item>(items: Iterable<Item>): Promise<Item[]> {
   const all: Item[] = [];
   let start = performance.now();

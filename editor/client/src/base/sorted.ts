@@ -1,4 +1,7 @@
-/** How many of the ascending `values` are less than `limit`. With `rank`, it is their ranks that ascend and count. */
+/**
+ * Binary search: how many of the sorted `values` are less than `limit`. `rank` gives the number that an item is
+ * sorted by.
+ */
 export function countBelow(values: ArrayLike<number>, limit: number): number;
 export function countBelow<Item>(
   values: ArrayLike<Item>,
@@ -20,7 +23,7 @@ export function countBelow<Item>(
   return low;
 }
 
-/** The longest run of `items`, not necessarily adjacent, in which `rank` rises. */
+/** The longest increasing subsequence of `items`, by `rank`. */
 export function longestRising<Item>(items: Item[], rank: (item: Item) => number): Item[] {
   type Chain = { item: Item; before?: Chain };
   const lowestEnds: number[] = [];

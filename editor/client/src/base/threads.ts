@@ -1,6 +1,9 @@
 import { expose, type Remote, wrap } from "comlink";
 
-/** Rejects if the script cannot be loaded, where a call to the worker would wait for ever. */
+/**
+ * Starts a worker and waits until it is ready. Rejects if its script fails to load, as calls to it would hang for
+ * ever.
+ */
 export function startThread<Api>(address: string): Promise<{ api: Remote<Api>; worker: Worker }> {
   const worker = new Worker(address, { type: "module" });
   return new Promise((resolve, reject) => {

@@ -1,4 +1,4 @@
-/** Gives a function that runs each action once the one before it has ended, in success or not. */
+/** Creates a queue. Each action starts when the one before it has ended, whether that succeeded or failed. */
 export function takingTurns(): <Result>(action: () => Promise<Result>) => Promise<Result> {
   let last: Promise<unknown> = Promise.resolve();
   return (action) => {
@@ -9,8 +9,8 @@ export function takingTurns(): <Result>(action: () => Promise<Result>) => Promis
 }
 
 /**
- * Gives a function whose items go to `run` together: those of one turn, or all that came while it last ran. `run`
- * gives a result for each, in order.
+ * Batches single calls. Items that arrive in the same tick, or while `run` is busy, go to one call of `run`, which
+ * must return a result for each, in order.
  */
 export function gathering<Item, Result>(
   run: (items: Item[]) => Promise<Array<Result | Promise<Result>>>,

@@ -1,5 +1,6 @@
 import { computed, type Signal, signal } from "@preact/signals-core";
 import { Listeners } from "../base/listeners";
+import { takingTurns } from "../base/turns";
 import { Connection } from "../connection/connection";
 import { type Browsing, browse } from "../library/browse";
 import { Catalog } from "../library/catalog";
@@ -23,7 +24,7 @@ export class Companion {
   private readonly connection = signal<Connection | null>(null);
   private readonly progress = signal<Progress | null>(null);
   private embedder: Embedder | null = null;
-  private switching: Promise<void> = Promise.resolve();
+  private readonly inTurn = takingTurns();
 
   static async start(): Promise<Companion> {
     const settings = await loadSettings();
@@ -136,6 +137,6 @@ export class Companion {
       if (!similarity) await catalog.vectors.remove(() => true);
     };
     catalog.similarityOn = similarity;
-    this.switching = this.switching.then(restart, restart);
+    void this.inTurn(restart);
   }
 }

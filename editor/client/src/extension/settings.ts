@@ -1,5 +1,6 @@
 import { type Signal, signal } from "@preact/signals-core";
 import { randomId } from "../base/random-id";
+import { webAddress } from "../library/urls";
 
 export interface Settings {
   /** Nothing is offered to agents until the writer has connected. */
@@ -35,7 +36,7 @@ const LOOPBACK = ["127.0.0.1", "localhost", "[::1]"];
 
 /** The origin of what the writer typed or pasted, which may be the MCP address. */
 export function serverOrigin(typed: string): string {
-  const url = URL.canParse(typed) ? new URL(typed) : null;
+  const url = webAddress(typed);
   if (url?.protocol === "https:" || (url?.protocol === "http:" && LOOPBACK.includes(url.hostname)))
     return url.origin;
   throw new Error("The address must start with https://, or with http:// for a server on this computer.");

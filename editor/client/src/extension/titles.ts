@@ -1,5 +1,6 @@
+import { percentDecoded } from "../base/percent-decoded";
 import { isPlain, pageUrl, publicAddress } from "../library/public-address";
-import { siteOf, unescaped } from "../library/urls";
+import { siteOf } from "../library/urls";
 
 const LONGEST_TITLE = 300;
 const SHORTEST_SECRET = 6;
@@ -42,8 +43,8 @@ function withPublicAddresses(title: string): string {
 export function publicTitle(title: string, address: string): string {
   const url = pageUrl(address) as string;
   if (!title || (isOwnAddress(title, address) && /[/?#]/.test(title))) return url;
-  const kept = unescaped(publicAddress(address) as string);
-  const secrets = unescaped(address)
+  const kept = percentDecoded(publicAddress(address) as string);
+  const secrets = percentDecoded(address)
     .split(/[/?#&;=:@+\s]/)
     .filter((part) => part.length >= SHORTEST_SECRET && !isPlain(part) && !kept.includes(part));
   return secrets

@@ -1,4 +1,3 @@
-import { Text } from "@codemirror/state";
 import type { Signal } from "@preact/signals-core";
 import type { IDBPDatabase } from "idb";
 import { Listeners } from "../base/listeners";
@@ -7,7 +6,7 @@ import type { Entry, Source } from "../library/entry";
 import { pageUrl } from "../library/public-address";
 import { cleanTags } from "../library/tags";
 import { siteOf } from "../library/urls";
-import { hashText } from "../text/hash";
+import { hashString } from "../text/hash";
 import { isExcluded, type Settings } from "./settings";
 import { merged, publicVisit, type VisitedPage, withoutStoredSecrets } from "./visit";
 
@@ -16,8 +15,6 @@ type Tab = Pick<chrome.tabs.Tab, "url" | "title" | "incognito">;
 const STORE = "visits";
 export const MOST_PAGES = 20_000;
 const LONGEST_ADDRESS = 2000;
-
-const hashOf = (id: string) => hashText(Text.of([id]));
 
 function entryOf(visit: VisitedPage): Entry {
   const autoTags = cleanTags([siteOf(visit.id) ?? ""]);
@@ -76,14 +73,14 @@ export class VisitedPages implements Source {
 
   /** Keeps these pages from being recorded for as long as a tab shows them. */
   async ignoreWhileOpen(unwanted: (page: { id: string }) => boolean): Promise<void> {
-    const hashes = (await this.openPages()).filter((id) => unwanted({ id })).map(hashOf);
+    const hashes = (await this.openPages()).filter((id) => unwanted({ id })).map(hashString);
     this.setForgotten([...new Set([...this.settings.peek().forgotten, ...hashes])]);
   }
 
   /** Call when a tab may have left its page. To open a forgotten page after that is a new visit. */
   async stopIgnoringClosed(): Promise<void> {
     if (!this.settings.peek().forgotten.length) return;
-    const open = new Set((await this.openPages()).map(hashOf));
+    const open = new Set((await this.openPages()).map(hashString));
     this.setForgotten(this.settings.peek().forgotten.filter((hash) => open.has(hash)));
   }
 
@@ -109,7 +106,7 @@ export class VisitedPages implements Source {
     const settings = this.settings.peek();
     if (!siteOf(url) || incognito || settings.paused || isExcluded(url, settings)) return null;
     const visit = publicVisit({ originalUrl: url, title, humanTags: [], lastActiveAt: Date.now() });
-    if (visit.id.length > LONGEST_ADDRESS || settings.forgotten.includes(hashOf(visit.id))) return null;
+    if (visit.id.length > LONGEST_ADDRESS || settings.forgotten.includes(hashString(visit.id))) return null;
     return visit.originalUrl.length > LONGEST_ADDRESS ? { ...visit, originalUrl: visit.id } : visit;
   }
 

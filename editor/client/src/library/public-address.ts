@@ -1,8 +1,8 @@
 // What of a web address may be kept and shown to agents. Any parameter could be a password, so only those that
 // are known to identify a page stay. A path has no names to go by, so its parts are judged by their look and place.
-import { Text } from "@codemirror/state";
-import { hashText } from "../text/hash";
-import { pairsOf, unescaped, webAddress } from "./urls";
+import { percentDecoded } from "../base/percent-decoded";
+import { hashString } from "../text/hash";
+import { pairsOf, webAddress } from "./urls";
 
 const setOf = (words: string) => new Set(words.trim().split(/\s+/));
 
@@ -52,7 +52,7 @@ function looksLikeToken(text: string): boolean {
 /** Pages that differ only in a long token stay apart. */
 function standIn(secret: string): string {
   if (secret.length < LONG_TOKEN) return "hidden";
-  return `hidden-${Number.parseInt(hashText(Text.of([secret])), 16) % 100_000}`;
+  return `hidden-${Number.parseInt(hashString(secret), 16) % 100_000}`;
 }
 
 /** Such as `reset` and `confirm-email.php`, but not an article on how to reset a router. */
@@ -71,13 +71,13 @@ function publicPath(path: string): string {
     const followsStep = segments.slice(Math.max(at - 2, 0), at).some(isAccountStep);
     return looksLikeToken(text) || (followsStep && !isPlain(text));
   };
-  return segments.map((it, at) => (isSecret(unescaped(it), at) ? standIn(it) : it)).join("/");
+  return segments.map((it, at) => (isSecret(percentDecoded(it), at) ? standIn(it) : it)).join("/");
 }
 
 function publicPair(pair: string): string[] {
   const [spelling = "", ...rest] = pair.split("=");
   const name = spelling.toLowerCase().replace(/[_-]/g, "");
-  const value = unescaped(rest.join("="));
+  const value = percentDecoded(rest.join("="));
   if (NUMBER_PARAMETERS.has(name)) return /^\d{1,9}$/.test(value) ? [pair] : [];
   if (!PAGE_PARAMETERS.has(name)) return [];
   // A redirect or a search may carry a whole address, with parameters of its own.
@@ -92,7 +92,7 @@ export function publicAddress(address: string): string | null {
   if (!url) return null;
   const hasStep = (path: string) => path.split("/").some(isAccountStep);
   const isLinkToAccount = hasStep(url.pathname);
-  const fragment = unescaped(url.hash.slice(1));
+  const fragment = percentDecoded(url.hash.slice(1));
   url.username = url.password = "";
   url.pathname = publicPath(url.pathname);
   url.search = isLinkToAccount ? "" : pairsOf(url).flatMap(publicPair).join("&");

@@ -11,7 +11,7 @@ export function webAddress(address: string): URL | null {
   return url && /^https?:$/.test(url.protocol) ? url : null;
 }
 
-/** A query's `name=value` pairs, as they are spelled. URLSearchParams would spell them anew. */
+/** A query's `name=value` pairs exactly as written. `URLSearchParams` would re-encode them. */
 export function pairsOf(url: URL): string[] {
   return url.search.slice(1).split("&").filter(Boolean);
 }
@@ -25,11 +25,6 @@ export function normalizeUrl(address: string): string {
     .join("&");
   url.username = url.password = url.hash = "";
   return url.href;
-}
-
-/** With its escapes read. One that is broken stays as it is. */
-export function unescaped(text: string): string {
-  return text.replace(/(%\w\w)+/g, (escapes) => new URLSearchParams(`_=${escapes}`).get("_") as string);
 }
 
 /** Null unless it is an http(s) address. */

@@ -1,4 +1,4 @@
-import { percentDecoded } from "../text/encoding";
+import { percentDecoded } from "../base/percent-decoded";
 
 /** What a link says of its target, with all escapes undone. */
 export interface Address {

@@ -1,6 +1,7 @@
 // What to offer while a link's address is being typed.
+
+import { percentDecoded } from "../base/percent-decoded";
 import { folderOf, isDocumentPath, nameIn } from "../storage/paths";
-import { percentDecoded } from "../text/encoding";
 import { pictureType } from "./address";
 import { headingAnchors } from "./anchors";
 import { type FileIndex, folded } from "./file-index";

@@ -1,6 +1,7 @@
 // How to write a link that leads to a given file.
+
+import { percentDecoded } from "../base/percent-decoded";
 import { folderOf, nameIn } from "../storage/paths";
-import { percentDecoded } from "../text/encoding";
 import type { FileIndex } from "./file-index";
 import type { Link, Syntax } from "./find";
 import { type Base, relativePath, resolve, type Target } from "./resolve";

@@ -1,3 +1,4 @@
+import { heldLocks } from "../base/held-locks";
 import {
   ACCOUNT_HEADER,
   forgetPage,
@@ -61,11 +62,7 @@ export async function keepLatest(): Promise<string | null> {
 }
 
 async function removeUnused(files: Cache, latest: string): Promise<void> {
-  const { held = [] } = await navigator.locks.query();
-  const open = held.flatMap(({ name }) =>
-    name?.startsWith(RELEASE_LOCK) ? name.slice(RELEASE_LOCK.length) : [],
-  );
-  const releases = [...new Set([latest, ...open])];
+  const releases = [...new Set([latest, ...(await heldLocks(RELEASE_LOCK))])];
   const lists = await Promise.all(releases.map(listOf));
   const used = new Set([...releases, ...lists.flatMap((list) => Object.values(list).flat())]);
   for (const request of await files.keys()) if (!used.has(pathOf(request))) await files.delete(request);

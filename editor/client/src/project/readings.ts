@@ -2,9 +2,9 @@ import type { EditorState, Text, Transaction } from "@codemirror/state";
 import type { Caller } from "../protocol/generated";
 import { isDirty, outlineChange, parentId, type Section, sectionById } from "../state/sections";
 import type { ReadingRecord } from "../storage/database";
-import { splitGap } from "../text/blank-lines";
+import { splitTrailingBlankLines } from "../text/blank-lines";
 import { merge } from "../text/merge";
-import { newsAfter } from "../text/news";
+import { trackEdits } from "../text/tracked-edits";
 
 type Version = Pick<ReadingRecord, "text" | "news">;
 
@@ -21,7 +21,7 @@ const MAX_DEPTH = 50;
 const NO_TEXT: Version = { text: null, news: [] };
 
 export const textOf = (doc: Text, { from, to }: Pick<Section, "from" | "to">) =>
-  splitGap(doc.sliceString(from, to))[0];
+  splitTrailingBlankLines(doc.sliceString(from, to))[0];
 
 /** The reading that follows `earlier`. With `source`, what differs between the two is news. */
 function revised(
@@ -34,7 +34,10 @@ function revised(
   let work = (): Version => {
     const { text: base, news } = earlier?.version() ?? NO_TEXT;
     const text = textAfter(base);
-    const version = { text, news: base === null || text === null ? [] : newsAfter(news, base, text, source) };
+    const version = {
+      text,
+      news: base === null || text === null ? [] : trackEdits(news, base, text, source),
+    };
     // Lets go of the earlier readings and their documents.
     work = () => version;
     return version;

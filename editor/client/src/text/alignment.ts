@@ -1,9 +1,12 @@
+// Lines up two lists of tokens (lines, sentences or words), to find the ranges in which they differ.
 import { diff } from "@codemirror/merge";
 import { longestRising } from "../base/sorted";
 import type { ChangedRange } from "./position-map";
 
 const SCAN_LIMIT = 2000;
-/** Bounds the time. Each token is spelled as one character for the diff, so it must be below the surrogates too. */
+/**
+ * Limits the time a diff takes. Each token is encoded as one character, so this must stay below the surrogate range.
+ */
 export const MAX_TOKENS = 6000;
 
 export function withoutCommonEnds(a: string[], b: string[], range: ChangedRange): ChangedRange {
@@ -13,8 +16,8 @@ export function withoutCommonEnds(a: string[], b: string[], range: ChangedRange)
   return { fromA, toA, fromB, toB };
 }
 
-/** The index of each token that has text and occurs once; -1 for those that repeat. */
-function singles(tokens: string[], from: number, to: number): Map<string, number> {
+/** Maps each non-blank token to its index, or to -1 if it occurs more than once. */
+function uniqueTokens(tokens: string[], from: number, to: number): Map<string, number> {
   const found = new Map<string, number>();
   for (let index = from; index < to; index++) {
     const token = tokens[index] as string;
@@ -23,11 +26,14 @@ function singles(tokens: string[], from: number, to: number): Map<string, number
   return found;
 }
 
-/** What is left to compare once the tokens that occur once on each side, in the same order, are paired. */
+/**
+ * The first step of a patience diff. Tokens that occur exactly once on each side, in the same order, are taken to
+ * match. Returns the ranges between them, which still have to be compared.
+ */
 export function unpairedRanges(a: string[], b: string[]): ChangedRange[] {
   const whole = withoutCommonEnds(a, b, { fromA: 0, toA: a.length, fromB: 0, toB: b.length });
-  const inB = singles(b, whole.fromB, whole.toB);
-  const pairs = [...singles(a, whole.fromA, whole.toA)]
+  const inB = uniqueTokens(b, whole.fromB, whole.toB);
+  const pairs = [...uniqueTokens(a, whole.fromA, whole.toA)]
     .map(([token, index]) => [index, inB.get(token) ?? -1] as const)
     .filter(([inOne, inOther]) => inOne >= 0 && inOther >= 0);
   const ranges: ChangedRange[] = [];
@@ -40,17 +46,17 @@ export function unpairedRanges(a: string[], b: string[]): ChangedRange[] {
   return ranges;
 }
 
-/** The tokens that differ within `range`. All of it, if there are too many to compare. */
+/** The ranges of tokens that differ within `range`, or the whole of it if it is too long to compare. */
 export function differingRanges(a: string[], b: string[], range: ChangedRange): ChangedRange[] {
   const { fromA, toA, fromB, toB } = range;
   if (toA - fromA + toB - fromB > MAX_TOKENS) return [range];
-  const letters = new Map<string, string>();
-  const letterOf = (token: string) => {
-    if (!letters.has(token)) letters.set(token, String.fromCharCode(letters.size));
-    return letters.get(token);
+  const characters = new Map<string, string>();
+  const characterFor = (token: string) => {
+    if (!characters.has(token)) characters.set(token, String.fromCharCode(characters.size));
+    return characters.get(token);
   };
-  const spell = (tokens: string[]) => tokens.map(letterOf).join("");
-  return diff(spell(a.slice(fromA, toA)), spell(b.slice(fromB, toB)), { scanLimit: SCAN_LIMIT }).map(
+  const encode = (tokens: string[]) => tokens.map(characterFor).join("");
+  return diff(encode(a.slice(fromA, toA)), encode(b.slice(fromB, toB)), { scanLimit: SCAN_LIMIT }).map(
     (each) => ({
       fromA: fromA + each.fromA,
       toA: fromA + each.toA,
@@ -60,7 +66,7 @@ export function differingRanges(a: string[], b: string[], range: ChangedRange): 
   );
 }
 
-/** Where each token starts in the text that they spell, and where that ends. */
+/** The offset of each token in the joined text, followed by the offset of its end. */
 export function offsetsOf(tokens: string[], start = 0): number[] {
   const offsets = [start];
   for (const token of tokens) offsets.push((offsets.at(-1) as number) + token.length);

@@ -14,7 +14,7 @@ export function textEnd(doc: Text, from: number, to: number): number {
 }
 
 /** The text up to the end of its last line that is not blank, and the rest. */
-export function splitGap(whole: string): [text: string, gap: string] {
+export function splitTrailingBlankLines(whole: string): [text: string, blankLines: string] {
   let end = whole.length;
   while (isBlank(whole[end - 1])) end--;
   if (end) end = whole.includes("\n", end) ? whole.indexOf("\n", end) : whole.length;
@@ -22,7 +22,7 @@ export function splitGap(whole: string): [text: string, gap: string] {
 }
 
 /** The blank lines that the text opens with, and the rest. */
-export function splitMargin(whole: string): [margin: string, text: string] {
+export function splitLeadingBlankLines(whole: string): [blankLines: string, text: string] {
   let start = 0;
   while (isBlank(whole[start])) start++;
   start = start ? whole.lastIndexOf("\n", start - 1) + 1 : 0;
@@ -31,5 +31,5 @@ export function splitMargin(whole: string): [margin: string, text: string] {
 
 /** Unlike `trim`, keeps the first line's indent and the last one's trailing spaces. */
 export function trimBlankLines(whole: string): string {
-  return splitMargin(splitGap(whole)[0])[1];
+  return splitLeadingBlankLines(splitTrailingBlankLines(whole)[0])[1];
 }

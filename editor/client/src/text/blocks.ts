@@ -3,9 +3,12 @@ import { reader } from "./dialect";
 import { withoutAttributes } from "./dialect/heading-attributes";
 import { type Place, placesOf } from "./dialect/places";
 
-/** A block that is in no item or quote. Each item of a list is one, and so is each block between `:::` fences. */
+/** A top-level block. Each item of a list counts as one, and so does each block between `:::` fences. */
 export interface Block extends Place {
-  /** Of one that holds others: where the lines start that open a block directly in it, unless just after a definition. */
+  /**
+   * For an item, quote or other container: the positions at which its child blocks start. A child directly below a
+   * link definition is left out.
+   */
   parts: number[];
 }
 
@@ -41,12 +44,12 @@ export function headingText(source: string): string {
     .trim();
 }
 
-/** The first line without hash marks, by which a section is known that changed as it moved. */
+/** A text's first line without its hash marks. It identifies a section that was both moved and edited. */
 export function titleOf(text: string): string {
   return /^\s*#*[ \t]*(.*)/.exec(text)?.[1] ?? "";
 }
 
-/** Those that start a section. One inside a `:::` block is part of that block. */
+/** The headings that start sections. A heading inside a `:::` block doesn't. */
 export function headingsOf(text: string, blocks = blocksOf(text)): Heading[] {
   return blocks
     .filter(({ type, fenced }) => type === "heading" && !fenced)
@@ -61,7 +64,7 @@ function plainText({ type, content, children }: Token): string {
 /** A heading as it reads, without attributes or inline markup. */
 export function plainHeading(heading: string): string {
   if (!/[*_`~[<&\\{%=$]/.test(heading)) return heading;
-  // Definitions are out of sight here.
+  // The document's link definitions aren't available here, so `[words][label]` is reduced to its words first.
   const source = withoutAttributes(heading).replace(/\[([^[\]]*)\]\[[^[\]]*\]/g, "$1");
   return reader.parseInline(source, {}).map(plainText).join("").trim();
 }

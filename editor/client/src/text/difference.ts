@@ -1,6 +1,7 @@
+// The word-by-word difference between two texts.
 import { differingRanges, MAX_TOKENS, offsetsOf, unpairedRanges, withoutCommonEnds } from "./alignment";
 import type { ChangedRange } from "./position-map";
-import { readable } from "./readable-changes";
+import { readableChanges } from "./readable-changes";
 import { tokensOf } from "./words";
 
 export interface Replacement {
@@ -15,7 +16,7 @@ const SMALL_PASSAGE = 2000;
 
 const linesOf = (text: string) => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 
-/** Ranges of tokens, as replacements in the text that `a` spells. */
+/** Converts ranges of token indexes to replacements in the joined text of `a`, which starts at `offset`. */
 export function asReplacements(
   a: string[],
   b: string[],
@@ -30,7 +31,7 @@ export function asReplacements(
   }));
 }
 
-/** Halves both sides until they are short enough. */
+/** The words that differ. Lists that are too long for one diff are cut in half, and the halves are compared. */
 function wordRanges(a: string[], b: string[], whole: ChangedRange, deadline: number): ChangedRange[] {
   const { fromA, toA, fromB, toB } = withoutCommonEnds(a, b, whole);
   if (fromA === toA && fromB === toB) return [];
@@ -51,10 +52,10 @@ function wordDifference(before: string, after: string, offset: number, deadline:
   const unwrapped = (words: string[]) => words.map((word) => (word === "\n" ? " " : word));
   const whole = withoutCommonEnds(a, b, { fromA: 0, toA: a.length, fromB: 0, toB: b.length });
   const ranges = wordRanges(unwrapped(a), unwrapped(b), whole, deadline);
-  return asReplacements(a, b, readable(withLineBreaks(ranges, a, b), a, b), offset);
+  return asReplacements(a, b, readableChanges(withLineBreaks(ranges, a, b), a, b), offset);
 }
 
-/** Adds the words between the ranges that differ after all. */
+/** Adds a range for each space that became a line break, or the reverse, since the first comparison ignored those. */
 function withLineBreaks(ranges: ChangedRange[], a: string[], b: string[]): ChangedRange[] {
   const all: ChangedRange[] = [];
   let [fromA, fromB] = [0, 0];
@@ -100,7 +101,7 @@ export function difference(
   return [...differences(before, after, offset, deadline)];
 }
 
-/** `text` starts at `offset`. */
+/** Applies replacements, which are in order, to a text that starts at position `offset`. */
 export function applied(text: string, replacements: Replacement[], offset = 0): string {
   let end = 0;
   const parts = replacements.map(({ from, to, insert }) => {

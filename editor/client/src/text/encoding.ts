@@ -37,7 +37,10 @@ export function decode(bytes: Uint8Array): DecodedText | null {
   return decoded?.text.includes("\0") ? null : decoded;
 }
 
-/** The text of a file that was in the encoding `known`, and still is unless it has been converted to Unicode. */
+/**
+ * Decodes a file that was in the encoding `known` when last read, allowing that it has since been converted to
+ * Unicode.
+ */
 export async function decodeAgain(bytes: Uint8Array, known: Encoding): Promise<DecodedText | null> {
   const charset = charsetOf(known);
   const decodeAs = isUnicode(charset) ? decodeUnicode : (await import("./legacy-encoding")).decodeLegacy;
@@ -53,14 +56,4 @@ export async function encode({ text, encoding }: DecodedText): Promise<EncodedTe
   if (charset === "utf-8") return { bytes: new TextEncoder().encode(marked) };
   if (charset === "utf-16le") return { bytes: utf16fromStringLoose(marked, "uint8-le") };
   return { bytes: utf16fromStringLoose(marked, "uint8-be") };
-}
-
-/** Unlike `decodeURIComponent`, a query string's decoder takes a stray percent sign. */
-export function percentDecoded(text: string): string {
-  return new URLSearchParams(`=${text.replace(/[&+]/g, encodeURIComponent)}`).get("") ?? "";
-}
-
-/** Whether the text takes more than `limit` bytes as UTF-8. Most texts are settled by their length. */
-export function exceedsBytes(text: string, limit: number): boolean {
-  return text.length > limit || (text.length * 3 > limit && new TextEncoder().encode(text).length > limit);
 }

@@ -1,9 +1,10 @@
-import type { Text } from "@codemirror/state";
+import { Text } from "@codemirror/state";
 import { rememberingLongLines } from "./long-lines";
 
 /**
- * A polynomial over the hashes of lines, in two lanes. It composes, so each node of the document's tree is
- * hashed once and an edit costs only the nodes that it replaced. The primes keep products exact in a double.
+ * Two independent polynomial hashes over the hashes of lines. The digest of a text can be computed from those of its
+ * parts, so each node of CodeMirror's text tree is hashed once, and an edit rehashes only the nodes that it replaced.
+ * The primes are small enough for products to be exact in a double.
  */
 type Digest = readonly [a: number, b: number, shiftA: number, shiftB: number];
 
@@ -58,3 +59,5 @@ export function hashText(doc: Text, from = 0, to = doc.length): string {
   const [a, b] = digest(doc, from, to);
   return (a * 2 ** 26 + b).toString(16).padStart(13, "0");
 }
+
+export const hashString = (text: string): string => hashText(Text.of([text]));

@@ -1,8 +1,9 @@
-// An embedded image is thousands of tokens that no model can read or repeat, so agents get a stand-in for it.
-import { Text } from "@codemirror/state";
+// An embedded image is thousands of tokens that no model can read or repeat. So agents read a short stand-in
+// (`OMITTED-<hash>`) in place of its base64 data, and the data is put back when they write the stand-in.
+import type { Text } from "@codemirror/state";
 import { Recent } from "../base/recent";
 import { ToolError } from "../protocol/errors";
-import { hashText } from "./hash";
+import { hashString } from "./hash";
 import type { Span } from "./literal";
 
 const OPENING = ";base64,";
@@ -10,10 +11,10 @@ const IMAGE = /(data:image\/[\w.+-]{1,30};base64,)([A-Za-z0-9+/=]{200,})/g;
 const STAND_IN = /(?<=;base64,)OMITTED-[0-9a-f]*/g;
 const REMEMBERED_IMAGES = 200;
 
-/** What was handed out, since an agent may delete an image in one call and put it back in the next. */
+/** The data behind recent stand-ins, since an agent may delete an image in one call and put it back in the next. */
 const images = new Recent<string, string>(REMEMBERED_IMAGES);
 
-const nameOf = (data: string) => `OMITTED-${hashText(Text.of([data]))}`;
+const nameOf = (data: string) => `OMITTED-${hashString(data)}`;
 
 function standInFor(_image: string, opening: string, data: string): string {
   const name = nameOf(data);
@@ -45,7 +46,7 @@ export function withStandIns(text: string): string {
 function findIn(doc: Text, name: string): string {
   for (const line of doc.iterLines()) {
     for (const [, , data = ""] of imagesIn(line)) if (nameOf(data) === name) return data;
-    // A document can have such words of its own.
+    // The document may really contain this text, which is then no stand-in.
     if (line.match(STAND_IN)?.includes(name)) return name;
   }
   throw new ToolError(
@@ -54,6 +55,7 @@ function findIn(doc: Text, name: string): string {
   );
 }
 
+/** Puts the image data back in place of each stand-in. Throws if one stands for no known image. */
 export function withImages(text: string, doc: Text): string {
   return text.includes(OPENING)
     ? text.replace(STAND_IN, (name) => images.get(name) ?? findIn(doc, name))

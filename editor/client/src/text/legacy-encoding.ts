@@ -1,4 +1,4 @@
-// What a file needs only if it is not plain Unicode, so it is loaded on demand.
+// The encodings other than UTF-8 and UTF-16. Few files need them, so they are loaded on demand.
 import { createSinglebyteDecoder, createSinglebyteEncoder } from "@exodus/bytes/single-byte.js";
 import { type Charset, type DecodedText, type EncodedText, MULTI_BYTE } from "./charsets";
 

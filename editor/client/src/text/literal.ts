@@ -1,3 +1,4 @@
+// Spans of a document, and searching it for an exact string.
 import type { Text } from "@codemirror/state";
 import { countBelow } from "../base/sorted";
 
@@ -6,7 +7,9 @@ export interface Span {
   to: number;
 }
 
-/** The native search is quadratic on repetitive text, so it only finds where this much of a query occurs. */
+/**
+ * `indexOf` takes quadratic time on repetitive text, so it is used only to find this many characters of the query.
+ */
 const HEAD_LENGTH = 24;
 
 /** For each prefix of `query`, the length of its longest proper prefix that also ends it (Knuth-Morris-Pratt). */
@@ -52,7 +55,7 @@ export function* occurrences(
 }
 
 /** The spans, in order, without those that overlap an earlier one. */
-export function* apart<Each extends Span>(spans: Iterable<Each>): Generator<Each> {
+export function* withoutOverlaps<Each extends Span>(spans: Iterable<Each>): Generator<Each> {
   let end = 0;
   for (const span of spans) {
     if (span.from < end) continue;
@@ -61,7 +64,9 @@ export function* apart<Each extends Span>(spans: Iterable<Each>): Generator<Each
   }
 }
 
-/** Tells whether a span overlaps any of these, which are in order and apart. */
+/**
+ * Returns a test for whether a span overlaps any of `spans`, which must be sorted and must not overlap each other.
+ */
 export function overlapsAny(spans: Span[]): (span: Span) => boolean {
   const starts = spans.map(({ from }) => from);
   return ({ from, to }) => (spans[countBelow(starts, to) - 1]?.to ?? 0) > from;

@@ -3,8 +3,8 @@ import { MAX_DOCUMENT_BYTES } from "../protocol/generated";
 const LONG_LINE = 20_000;
 
 /**
- * Remembers what `measure` gave for the latest long lines. An edit replaces a leaf of the document's tree, which
- * is some thirty lines, and any of them may hold megabytes of an embedded image.
+ * Caches `measure` for very long lines. An edit replaces a whole leaf of the text tree, about thirty lines, and one
+ * of them may be megabytes of an embedded image that would otherwise be measured again at every keystroke.
  */
 export function rememberingLongLines<Result>(measure: (line: string) => Result): (line: string) => Result {
   const known = new Map<string, Result>();

@@ -1,3 +1,5 @@
+// Three-way merge, sentence by sentence. `base` is the common ancestor, `kept` ("ours") is the document as it is now,
+// and `incoming` ("theirs") is the version that an agent or another program made from `base`.
 import { differingRanges, unpairedRanges } from "./alignment";
 import { applied, asReplacements, difference, differenceDeadline, type Replacement } from "./difference";
 import type { ChangedRange } from "./position-map";
@@ -11,12 +13,15 @@ function changedSentences(base: string[], text: string): Replacement[] {
   const ranges = unpairedRanges(base, sentences).flatMap((range) => differingRanges(base, sentences, range));
   return asReplacements(base, sentences, ranges).flatMap((change, index) => {
     const last = base[(ranges[index] as ChangedRange).toA - 1];
-    return last?.trim() && change.from < change.to ? withNewLinesApart(change, last) : [change];
+    return last?.trim() && change.from < change.to ? splitOffAddedLines(change, last) : [change];
   });
 }
 
-/** Lines added below a changed sentence are a change of their own, so that the other side can add to its line. */
-function withNewLinesApart(change: Replacement, lastSentence: string): Replacement[] {
+/**
+ * Makes lines that were added below a changed sentence a separate change, so that they don't conflict with text that
+ * the other side added to the end of that sentence's line.
+ */
+function splitOffAddedLines(change: Replacement, lastSentence: string): Replacement[] {
   const passages = passagesOf(change.insert);
   if (passages.length < 2) return [change];
   const words = vocabulary(lastSentence);
@@ -33,24 +38,28 @@ const isInsertion = ({ from, to }: Replacement) => from === to;
 const isSame = (a: Replacement, b: Replacement) =>
   a.from === b.from && a.to === b.to && a.insert === b.insert;
 
-/** Text added to a line that the other side took out would end up on a different one. */
-function losesItsLine(added: Replacement, removed: Replacement, base: string): boolean {
+/** Whether one side added text to a line that the other removed. Merging would put it on a different line. */
+function addsToRemovedLine(added: Replacement, removed: Replacement, base: string): boolean {
   if (!isInsertion(added) || removed.insert || !base.slice(removed.from, removed.to).includes("\n"))
     return false;
   if (added.from === removed.to) return base[removed.to - 1] !== "\n" && !added.insert.startsWith("\n");
   return base[removed.from] !== "\n" && !added.insert.endsWith("\n");
 }
 
-/** Of two changes that overlap or meet. */
-function clash(a: Replacement, b: Replacement, base: string): boolean {
+/** Whether two changes, which overlap or touch, can't both be applied. */
+function conflicts(a: Replacement, b: Replacement, base: string): boolean {
   if (a.from < b.to && b.from < a.to) return true;
-  if (!isInsertion(a) || !isInsertion(b)) return losesItsLine(a, b, base) || losesItsLine(b, a, base);
-  // One that holds the other is the same sentence, taken further.
+  if (!isInsertion(a) || !isInsertion(b))
+    return addsToRemovedLine(a, b, base) || addsToRemovedLine(b, a, base);
+  // If one insertion contains the other, they are two drafts of the same sentence.
   const [one, other] = [a.insert.trim(), b.insert.trim()];
   return one !== "" && other !== "" && (one.includes(other) || other.includes(one));
 }
 
-/** Of insertions at one place, what continues the text before goes first, and what leads into the text after last. */
+/**
+ * Sorts insertions at the same position. One that continues the text before it goes first, and one that leads into
+ * the text after it goes last.
+ */
 function orderAtSamePlace({ from, to, insert }: Replacement, base: string): number {
   if (from < to) return 6;
   if (/^\s/.test(insert)) return insert.startsWith("\n") ? 2 : 1;
@@ -58,8 +67,11 @@ function orderAtSamePlace({ from, to, insert }: Replacement, base: string): numb
   return /\S/.test(base[from - 1] ?? "") ? 0 : 5;
 }
 
-/** `change` without what it repeats, at its edge, of the other side's additions: an agent may have glimpsed them. */
-function withoutEchoes(change: Replacement, others: Replacement[]): Replacement {
+/**
+ * Trims from the edges of `change` any sentences that the other side inserted there too. An agent may have seen them
+ * in an excerpt and copied them.
+ */
+function withoutRepeatedInsertions(change: Replacement, others: Replacement[]): Replacement {
   let { insert } = change;
   for (const other of others.filter((each) => isInsertion(each) && !isInsertion(change))) {
     const [own, added] = [sentencesOf(insert), sentencesOf(other.insert).length];
@@ -72,8 +84,8 @@ function withoutEchoes(change: Replacement, others: Replacement[]): Replacement 
   return { ...change, insert };
 }
 
-/** Whether a new sentence that our side added, and the other has too, is in `merged` once for each. */
-function doubles(
+/** Whether a sentence that both sides added has ended up in the merged text twice. */
+function duplicatesSentence(
   base: string[],
   ours: Replacement[],
   versions: [kept: string, incoming: string, merged: string],
@@ -103,15 +115,15 @@ function mergeSentences(base: string, kept: string, incoming: string): string | 
     while ((ours[last]?.from ?? Number.POSITIVE_INFINITY) <= change.to) last++;
     const near = ours.slice(next, last);
     if (near.some((other) => isSame(other, change))) continue;
-    if (near.some((other) => clash(other, change, base))) return null;
-    const { from, to, insert } = withoutEchoes(change, near);
+    if (near.some((other) => conflicts(other, change, base))) return null;
+    const { from, to, insert } = withoutRepeatedInsertions(change, near);
     theirs.push(difference(base.slice(from, to), insert, from, deadline));
   }
   const all = ours
     .concat(theirs.flat())
     .sort((a, b) => a.from - b.from || orderAtSamePlace(a, base) - orderAtSamePlace(b, base));
   const merged = applied(base, all);
-  return doubles(sentences, ours, [kept, incoming, merged]) ? null : merged;
+  return duplicatesSentence(sentences, ours, [kept, incoming, merged]) ? null : merged;
 }
 
 /** `base` with the changes of both `kept` and `incoming`. Null if they changed the same sentence differently. */

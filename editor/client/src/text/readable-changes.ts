@@ -1,3 +1,4 @@
+// Tidies a minimal diff into the changes that a person would mark.
 import type { ChangedRange } from "./position-map";
 
 const FEW_CHANGES = 8;
@@ -24,7 +25,10 @@ function edgeScore(words: string[], index: number): number {
   return last === " " ? 1 : 0;
 }
 
-/** Words that are only added, or only removed, often fit in several places. Takes the one between lines or sentences. */
+/**
+ * A pure insertion or deletion can often be shifted without changing the result. Shifts each to a line or sentence
+ * boundary.
+ */
 function slide(ranges: ChangedRange[], a: string[], b: string[]): void {
   ranges.forEach((range, index) => {
     const { fromA, toA, fromB, toB } = range;
@@ -45,7 +49,7 @@ function slide(ranges: ChangedRange[], a: string[], b: string[]): void {
   });
 }
 
-/** Whether the words that stay between the changes are so few that they are the same by chance. */
+/** Whether so few words survive between the changes that the passage was rewritten, and they match only by chance. */
 function isRewritten(ranges: ChangedRange[], words: string[]): boolean {
   const letters = (from = 0, to = 0) => words.slice(from, to).join("").replace(/\s/g, "").length;
   const kept = ranges.reduce((sum, { toA }, index) => sum + letters(toA, ranges[index + 1]?.fromA), 0);
@@ -53,7 +57,7 @@ function isRewritten(ranges: ChangedRange[], words: string[]): boolean {
 }
 
 /** The changes from words `a` to words `b`, as a person would mark them. */
-export function readable(ranges: ChangedRange[], a: string[], b: string[]): ChangedRange[] {
+export function readableChanges(ranges: ChangedRange[], a: string[], b: string[]): ChangedRange[] {
   const [first, last] = [ranges[0], ranges.at(-1)];
   if (first && last && ranges.length > FEW_CHANGES && isRewritten(ranges, a)) {
     return [{ ...first, toA: last.toA, toB: last.toB }];

@@ -1,16 +1,18 @@
 import { blocksOf } from "./blocks";
 
-/** A line that does not go on with the sentence above it: a blank one, an item, a row or another block. */
+/**
+ * Matches a line that can't continue the sentence above it: a blank line, a list item, a table row or another block.
+ */
 export const FRESH_LINE = String.raw`[ \t>]*(?:$|[-+*][ \t]|\d+[.)][ \t]|[|#]|\x60{3}|~~~|\[[^\]\n]*\]:)`;
 const WRAP = new RegExp(String.raw`(?<=[^\s>][ \t]{0,8})\n(?!${FRESH_LINE})`, "gm");
 const BETWEEN_PASSAGES = new RegExp(String.raw`(?=\n${FRESH_LINE})`, "m");
-/** The segmenter slows down by the square of a text's length. */
+/** `Intl.Segmenter` takes quadratic time, so long lines are segmented in windows of this length. */
 const WINDOW = 1000;
 const MARGIN = 100;
 
 let segmenter: Intl.Segmenter | undefined;
 
-/** The text with the same length, in which only line breaks that end a sentence are left. */
+/** Turns the line breaks of hard-wrapped paragraphs into spaces. The length stays the same. */
 function unwrapped(text: string): string {
   let end = 0;
   const parts = blocksOf(text).map(({ type, from, to }) => {

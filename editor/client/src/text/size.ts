@@ -15,9 +15,15 @@ function byteSize(node: Text): number {
   return size;
 }
 
+/** The size of a value as JSON, in UTF-8 bytes. */
+export function jsonBytes(value: unknown): number {
+  const json = JSON.stringify(value);
+  return /[^ -~]/.test(json) ? encoder.encode(json).length : json.length;
+}
+
 export const DOCUMENT_LIMIT = `${MAX_DOCUMENT_BYTES / 2 ** 20} MB`;
 
-/** The largest file that Save can write: a mark, and line breaks that take four bytes each as CRLF in UTF-16. */
+/** The largest file that Save can write: a byte order mark, then nothing but CRLF line breaks in UTF-16. */
 export const MAX_FILE_BYTES = 2 + MAX_DOCUMENT_BYTES * 4;
 
 /** Whether the document is past the limit as UTF-8. */

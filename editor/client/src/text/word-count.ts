@@ -1,10 +1,10 @@
 import type { Text } from "@codemirror/state";
 import { rememberingLongLines } from "./long-lines";
-import { IDEOGRAPH, LETTER, RUN_TOGETHER } from "./words";
+import { DICTIONARY_SCRIPT, IDEOGRAPH, LETTER } from "./words";
 
 /** As word processors count: each ideograph, and what stands between two spaces, such as "well-known". */
 const WORD = new RegExp(String.raw`[${IDEOGRAPH}&&${LETTER}]|${LETTER}[^\s—–\|、。，${IDEOGRAPH}]*`, "gv");
-const NEEDS_DICTIONARY = new RegExp(RUN_TOGETHER, "v");
+const NEEDS_DICTIONARY = new RegExp(DICTIONARY_SCRIPT, "v");
 const BLOCK_MARKS = /^[ \t>]*(?:\d+[.)]|[-+*] \[[xX]\]) /gm;
 
 const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });

@@ -4,9 +4,9 @@
 /** Chinese and Japanese. */
 export const IDEOGRAPH = String.raw`[\u3005-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f\u{20000}-\u{3ffff}]`;
 /** Thai, Lao, Tibetan, Myanmar and Khmer, whose words have several letters, and take a dictionary to find. */
-export const RUN_TOGETHER = String.raw`[\u0e00-\u109f\u1780-\u17ff]`;
+export const DICTIONARY_SCRIPT = String.raw`[\u0e00-\u109f\u1780-\u17ff]`;
 /** The scripts that put no spaces between words. */
-export const UNSPACED = `[${IDEOGRAPH}${RUN_TOGETHER}]`;
+export const UNSPACED = `[${IDEOGRAPH}${DICTIONARY_SCRIPT}]`;
 /** Digits count. */
 export const LETTER = String.raw`[\p{L}\p{N}]`;
 export const SPACED = `[${LETTER}--${UNSPACED}]`;
@@ -28,16 +28,17 @@ export function tokensOf(text: string): string[] {
   return text.match(TOKEN) ?? [];
 }
 
+/** The distinct words of a text, in lower case. */
 export function vocabulary(text: string): Set<string> {
   return new Set(tokensOf(text.toLowerCase()).filter((word) => HAS_LETTER.test(word)));
 }
 
-/** From 0, for no word in common, to 1. */
+/** The Dice coefficient of two vocabularies: 0 if they have no word in common, and 1 if they are equal. */
 export function likeness(a: Set<string>, b: Set<string>): number {
   return (2 * [...a].filter((word) => b.has(word)).length) / (a.size + b.size || 1);
 }
 
-/** The parts of a query that any match holds as they are, but for letter case and the spelling of accents. */
+/** The words that a text must contain to match a query, ignoring letter case and Unicode normalisation. */
 export function wordsIn(query: string): string[] {
   return [...new Set(query.match(/[\p{L}\p{N}\p{M}]+/gu))];
 }

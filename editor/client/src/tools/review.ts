@@ -11,6 +11,7 @@ import {
   positionOf,
 } from "../state/review";
 import { placeOf } from "../state/sections";
+import { shortened } from "../text/shorten";
 import type { Handlers } from "./context";
 import { agentsSuggest } from "./gate";
 import { listPage } from "./size/fitting";
@@ -22,13 +23,11 @@ const PAGE = 250;
 function describeChange(state: EditorState, change: PendingChange): UndecidedChange {
   const parts = partsOf(state, change, QUOTED);
   const { before, after } = beforeAndAfter(parts);
-  const cut = (text: string) =>
-    text.length > 2 * QUOTED ? `${text.slice(0, 2 * QUOTED).toWellFormed()}…` : text;
   return {
     change_id: change.id,
     kind: kindOf(parts),
-    before: cut(before),
-    after: cut(after),
+    before: shortened(before, 2 * QUOTED),
+    after: shortened(after, 2 * QUOTED),
     ...placeOf(state, positionOf(state, change)),
     agents: authorsOf(change).map(({ name }) => name),
     note: latestEdit(change).note,

@@ -3,8 +3,8 @@ import { Recent } from "../base/recent";
 import { styleNotesOf } from "../project/style-notes";
 import type { IncomingCall } from "../protocol/calls";
 import { MAX_RESULT_BYTES } from "../protocol/generated";
+import { jsonBytes } from "../text/size";
 import type { Services } from "./context";
-import { lengthOf } from "./size/fitting";
 
 /** Nothing shows that a client has begun a new chat, but these calls and a long silence are likely signs. */
 const FIRST_CALLS = ["get_structure", "read_document", "list_documents"];
@@ -26,7 +26,7 @@ export function addingStyleNotes({ project, preferences, windows }: Services) {
     const isFirstCall = FIRST_CALLS.includes(tool) && !args.start_line && !args.offset;
     const hasThem = before?.notes === notes && !isFirstCall && Date.now() - before.lastCall < SILENCE_MS;
     const withNotes = { ...result, style_notes: notes };
-    const fits = hasThem || lengthOf(withNotes) <= MAX_RESULT_BYTES;
+    const fits = hasThem || jsonBytes(withNotes) <= MAX_RESULT_BYTES;
     sent.set(window, { notes: fits ? notes : "", lastCall: Date.now() });
     return hasThem ? result : fits ? withNotes : { ...result, style_notes: NO_ROOM };
   };

@@ -4,7 +4,7 @@ import { expect, test, vi } from "vitest";
 import { createState, restoreState } from "../../src/state/document";
 import { outlineChange, plainHeading, sectionAt, sections } from "../../src/state/sections";
 import { toCheckpoint } from "../../src/state/stored/checkpoint";
-import { splitGap } from "../../src/text/blank-lines";
+import { splitTrailingBlankLines } from "../../src/text/blank-lines";
 import { createParser } from "../../src/text/dialect";
 import { openAfter } from "../../src/text/dialect/colon-fences";
 import { frontMatterEnd } from "../../src/text/front-matter";
@@ -87,7 +87,7 @@ test("after any changes the outline is that of a fresh parse, and of a whole one
       );
       expect(after.size).toBe(sections(state).length);
       expect(created).toEqual([...after.keys()].filter((id) => !before.has(id)));
-      const own = (text) => (reshaped && text ? splitGap(text)[0] : text);
+      const own = (text) => (reshaped && text ? splitTrailingBlankLines(text)[0] : text);
       expect(affected).toEqual([...after.keys()].filter((id) => own(before.get(id)) !== own(after.get(id))));
       expect(deleted.map(({ id }) => id)).toEqual(
         [...before.keys()].filter((id) => !after.has(id) && before.get(id).trim()),

@@ -4,7 +4,7 @@ import { parseDocument } from "yaml";
 import type { DocumentRecord } from "../../storage/database";
 import { headingsOf, plainHeading } from "../../text/blocks";
 import { isToml, settingsOf, splitFrontMatter } from "../../text/front-matter";
-import { hashText } from "../../text/hash";
+import { hashString, hashText } from "../../text/hash";
 import type { Entry } from "../entry";
 import { hashtags } from "../hashtags";
 import { publicAddress } from "../public-address";
@@ -66,7 +66,7 @@ export function entryOfFile({ path, text, lastActiveAt, isOpen }: FolderFile): E
     autoTags: cleanTags(hashtags(text).slice(0, MOST_HASHTAGS)),
     lastActiveAt,
     text,
-    version: hashText(Text.of([text])),
+    version: hashString(text),
     isFile: true,
   };
 }

@@ -1,3 +1,4 @@
+import { takingTurns } from "../../base/turns";
 import type { Entry, Source } from "../entry";
 import { FILE_URL_PREFIX } from "../urls";
 import { entryOfFile, type FolderFile } from "./entry";
@@ -17,7 +18,7 @@ export class FolderSource implements Source {
   entries: ReadonlyMap<string, Entry> = new Map();
   private readonly files = new Map<string, Entry>();
   private readonly stale = new Set<string>();
-  private refreshing: Promise<void> = Promise.resolve();
+  private readonly inTurn = takingTurns();
 
   constructor(
     private readonly reader: FolderReader,
@@ -31,9 +32,7 @@ export class FolderSource implements Source {
   }
 
   refresh(): Promise<void> {
-    const catchUp = () => this.catchUp();
-    this.refreshing = this.refreshing.then(catchUp, catchUp);
-    return this.refreshing;
+    return this.inTurn(() => this.catchUp());
   }
 
   private async catchUp(): Promise<void> {

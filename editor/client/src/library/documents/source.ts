@@ -1,3 +1,5 @@
+import { heldLocks } from "../../base/held-locks";
+import { takingTurns } from "../../base/turns";
 import { keysOf } from "../../storage/database";
 import { type DocumentStore, storedText } from "../../storage/documents";
 import { LOOSE } from "../../storage/paths";
@@ -20,7 +22,7 @@ export class DocumentSource implements Source {
   private readonly stale = new Set<string>();
   private open: string[] = [];
   private listed = false;
-  private refreshing: Promise<void> = Promise.resolve();
+  private readonly inTurn = takingTurns();
 
   constructor(private readonly documents: DocumentStore) {}
 
@@ -37,9 +39,7 @@ export class DocumentSource implements Source {
   }
 
   refresh(): Promise<void> {
-    const catchUp = () => this.catchUp();
-    this.refreshing = this.refreshing.then(catchUp, catchUp);
-    return this.refreshing;
+    return this.inTurn(() => this.catchUp());
   }
 
   private async catchUp(): Promise<void> {
@@ -59,11 +59,7 @@ export class DocumentSource implements Source {
 
   /** A tab holds a lock on the document that it shows. */
   private async openDocuments(): Promise<string[]> {
-    const prefix = `${this.documents.database.name}-`;
-    const { held = [] } = await navigator.locks.query();
-    const ids = held.flatMap(({ name }) =>
-      name?.startsWith(`${prefix}doc`) ? name.slice(prefix.length) : [],
-    );
+    const ids = await heldLocks(`${this.documents.database.name}-`);
     return ids.filter((id) => this.entries.has(id) || this.stale.has(id));
   }
 

@@ -1,5 +1,6 @@
+import { percentDecoded } from "../../base/percent-decoded";
 import type { Entry } from "../entry";
-import { normalizeUrl, siteOf, unescaped } from "../urls";
+import { normalizeUrl, siteOf } from "../urls";
 import { type Excerpt, excerptOf } from "./excerpt";
 import { type Fields, type Match, Postings } from "./postings";
 import { fold, wordsOfQuery } from "./words";
@@ -24,7 +25,7 @@ const MOST_WORDS = 32;
 const MOST_KEYWORDS = 3;
 
 function readableUrl(url: string): string {
-  return siteOf(url) ? unescaped(url.replace(/^\w+:\/\/(www\.)?/, "")) : "";
+  return siteOf(url) ? percentDecoded(url.replace(/^\w+:\/\/(www\.)?/, "")) : "";
 }
 
 function fieldsOf(entry: Entry): Fields {

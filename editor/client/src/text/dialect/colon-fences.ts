@@ -1,12 +1,14 @@
-// The `:::` blocks of Pandoc, Quarto, Docusaurus and VitePress. Each fence line is a block of its own, and a reader
-// counts how many are open. So the text between two is parsed like any other, a little at a time, and a `:::` in
-// a code fence closes nothing. markdown-it-container looks ahead for the closing line, and can do neither.
+// The `:::` blocks of Pandoc, Quarto, Docusaurus and VitePress. Each fence line is parsed as a block of its own, and
+// readers count how many are open. That way the text between two fences can be parsed incrementally, and a `:::`
+// inside a code block closes nothing. markdown-it-container looks ahead for the closing line, so it can do neither.
 import type { MarkdownIt, StateBlock } from "markdown-it";
 import { calloutClass, defaultTitle, isCalloutName, titleTokens } from "./callouts";
 import { addBlock, type BlockRule, indentOf, openingText, ruleFunction } from "./rules";
 
 const CLOSING = /^:{3,}$/;
-/** A dotted name, or one with a title and then colons, is another program's directive, which nothing closes. */
+/**
+ * Doesn't match `::: a.b` or `::: name Title :::`, which are other programs' directives and have no closing fence.
+ */
 const OPENING = /^:{3,}[ \t]*(?:\{.*\}.*|[a-z][a-z\d-]*(?:[ \t]*:+|[ \t[{].*(?<!:::))?)$/i;
 const PARTS = /^:+[ \t]*([\w-]*)(?:\[(.*)\])?[ \t]*(?:\{(.*)\})?[ \t:]*(.*)/;
 /** HTML that runs to its own closing mark, and not to a blank line. */

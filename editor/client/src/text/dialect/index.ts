@@ -13,7 +13,7 @@ import { ruleFunction } from "./rules";
 import { spans } from "./spans";
 import { tables } from "./tables";
 
-/** A list and its item are a level each. */
+/** In markdown-it's levels, of which a nested list takes two: one for the list and one for its item. */
 const DEEPEST_LEVEL = 200;
 
 /** At its own limit markdown-it drops the rest of the document. Just before that, marks are read as text instead. */
@@ -27,7 +27,7 @@ function nestingLimit(parser: Parser): void {
   );
 }
 
-/** Each caller gets its own, to which it may add how tokens are rendered, but no syntax. */
+/** A new parser for the dialect. Callers may change how it renders tokens, but must not add syntax. */
 export function createParser(): Parser {
   const parser = new MarkdownIt({ html: true });
   const blocks = [tables, nestingLimit, formulas, comments, colonFences, indentedBlocks];
@@ -36,7 +36,7 @@ export function createParser(): Parser {
   return parser;
 }
 
-/** For those that read structure and render nothing, so that addresses need no care. */
+/** A shared parser for code that only reads structure. It renders nothing, so links need no checking or escaping. */
 export const reader = createParser();
 reader.validateLink = () => true;
 reader.normalizeLink = (address) => address;

@@ -1,4 +1,5 @@
-// The plug-ins for maths take prices for formulas, and every `\[1\]` that a converter escaped.
+// Formulas. We don't use an existing plug-in, because those mistake prices for formulas, as well as the `\[1\]` that
+// converters write for a literal `[1]`.
 import type { MarkdownIt } from "markdown-it";
 import { addBlock, type BlockRule, indentOf, openingText, pushInline, textOf } from "./rules";
 
@@ -14,7 +15,7 @@ const WHOLE_BLOCK = new RegExp(String.raw`^\$\$(.*)\$\$${LABEL}$|^\\\[(.*)\\\]$`
 const OPENS_DOLLARS = new RegExp(String.raw`^\$\$(?:(?!\$\$).)*(?:\$\$${LABEL})?$`);
 const COMMAND_OR_SCRIPT = /\\[a-z]|(?<!\\)(?:\^|_[{\d])/i;
 const OPERATOR = /(?<!\\)[=+<>_]/;
-/** Variables have a Latin or Greek letter or two. */
+/** Signs of prose: three letters in a row, a letter that is neither Latin nor Greek, or a year. */
 const WORD_OR_YEAR = /\p{L}{3}|[^\P{L}\p{sc=Latin}\p{sc=Greek}]|^\d{4}$/u;
 
 export interface Formula {

@@ -24,7 +24,7 @@ const TYPES = {
 
 export type BlockType = (typeof TYPES)[keyof typeof TYPES];
 
-/** Where a block is. A list is none, but its items are, and so is each line of `:::`. */
+/** The position of a block. A list has no entry, but each of its items does, and so does each `:::` line. */
 export interface Place {
   type: BlockType;
   /** The start of its first line. */
@@ -43,16 +43,22 @@ export interface Place {
 
 type Found = Pick<Token, "tag" | "map" | "markup"> & Pick<Place, "type" | "depth" | "fenced">;
 
-const UNWANTED = {} as Token;
+const DISCARDED_TOKEN = {} as Token;
 const CONTAINERS = /^(?:list_item|blockquote|note|admonition)_/;
 
-/** Most of the parser's work is to make tokens and copy text into them. Only the places of blocks are wanted. */
+/**
+ * A parser state that records only where blocks are. It skips making tokens and copying text, which is most of the
+ * work.
+ */
 class PlacesOnly extends reader.block.State {
   readonly found: Found[] = [];
   private depth = 0;
   private fenced = 0;
 
-  /** The parser finds the lines by reading each character, which is slow on an embedded image. It needs only their starts. */
+  /**
+   * The base class finds lines by reading every character, which is slow on an embedded image. So it is given only
+   * the start of each line, and the real offsets are filled in afterwards.
+   */
   constructor(text: string) {
     const lines = text.split("\n");
     super(lines.map((line) => line.slice(0, line.search(/[^ \t]|$/) + 1)).join("\n"), reader, {}, []);
@@ -74,7 +80,7 @@ class PlacesOnly extends reader.block.State {
     const { depth, fenced } = this;
     this.level += nesting;
     if (nesting && tag !== "p" && CONTAINERS.test(name)) this.depth += nesting;
-    if (!(name in TYPES)) return UNWANTED;
+    if (!(name in TYPES)) return DISCARDED_TOKEN;
     this.fenced = openAfter(fenced, name);
     const token = { type: TYPES[name as keyof typeof TYPES], tag, depth, fenced, map: null, markup: "" };
     this.found.push(token);

@@ -1,4 +1,5 @@
-// Stretches of a paragraph in which no other marks count.
+// Inline syntax whose content is not parsed as Markdown: formulas, comments, emoji codes, footnote references and
+// wiki links.
 import type { MarkdownIt, StateInline } from "markdown-it";
 import { formulaAt } from "./maths";
 
@@ -7,7 +8,7 @@ export const INLINE_COMMENT = /%%(?:(?!%%)[^\n]|\n(?!\s*\n))+%%/;
 export const EMOJI_CODE = /(?<![a-zA-Z\d]):(?:[a-z\d][a-z\d_-]*[a-z\d]|[a-z]|[+-]1):(?![a-zA-Z\d])/;
 
 const COMMENT = new RegExp(INLINE_COMMENT, "y");
-/** Obsidian's name for the paragraph that it ends, such as `^a4b3a2` or `^first-rule`. It shows no more than a comment. */
+/** Obsidian's ID at the end of a paragraph, such as `^a4b3a2` or `^first-rule`. It is hidden, like a comment. */
 const BLOCK_NAME = /(?<!\S)\^(?=[a-z]*[\d-])(?=[\d-]*[a-z])[a-z\d][a-z\d-]{5,}$/y;
 const EMOJI = new RegExp(EMOJI_CODE, "y");
 /** Not the link `[^1](address)`. */

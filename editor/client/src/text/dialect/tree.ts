@@ -1,6 +1,6 @@
-// The dialect as a syntax tree, for what needs the position of every mark: the source's highlighter, the formatting
-// commands and quotes. markdown-it gives no positions within a line, so Lezer builds the tree. It has no rules of its
-// own for the dialect's additions, but asks where they are.
+// The dialect as a Lezer syntax tree, for code that needs the position of every mark: the highlighter, the formatting
+// commands and quotes. markdown-it gives no positions within a line. The rules here don't define the dialect a second
+// time: they ask the markdown-it rules where its blocks and spans are.
 import {
   type BlockContext,
   parser as commonMark,
@@ -35,14 +35,14 @@ const SPANS: Record<Span["type"], string> = {
 };
 
 /** For each parse, the blocks that it has yet to reach, by where their first line starts. */
-const awaited = new WeakMap<object, Map<number, Place[]>>();
+const pendingBlocks = new WeakMap<object, Map<number, Place[]>>();
 
-function awaitedOnLine(context: BlockContext): Place[] {
-  return awaited.get(context)?.get(context.lineStart) ?? [];
+function pendingOnLine(context: BlockContext): Place[] {
+  return pendingBlocks.get(context)?.get(context.lineStart) ?? [];
 }
 
 function block(context: BlockContext, line: Line): boolean | null {
-  const place = awaitedOnLine(context).shift();
+  const place = pendingOnLine(context).shift();
   if (!place) return false;
   const from = context.lineStart + line.pos;
   const text = line.text.slice(line.pos);
@@ -74,7 +74,7 @@ function span(context: InlineContext, _next: number, from: number): number {
   if (!found) return -1;
   const to = offset + found.end;
   if (found.type !== "wiki_link") return context.addElement(context.elt(SPANS[found.type], from, to));
-  // The opening mark takes in the target if other words stand for it.
+  // In `[[target|words]]`, the target counts as part of the opening mark.
   const words = to - 2 - (found.content as string).length;
   const marks = [context.elt("LinkMark", from, words), context.elt("LinkMark", to - 2, to)];
   return context.addElement(context.elt(SPANS.wiki_link, from, to, marks));
@@ -120,7 +120,7 @@ const additions: MarkdownConfig = {
     {
       name: "Dialect",
       parse: block,
-      endLeaf: (context) => awaitedOnLine(context).length > 0,
+      endLeaf: (context) => pendingOnLine(context).length > 0,
       after: "OrderedList",
     },
   ],
@@ -130,7 +130,7 @@ const additions: MarkdownConfig = {
   ],
   wrap(parse, input) {
     const places = placesOf(input.read(0, input.length)).filter(({ type }) => type in BLOCKS);
-    awaited.set(
+    pendingBlocks.set(
       parse,
       Map.groupBy(places, ({ from }) => from),
     );

@@ -1,8 +1,9 @@
-// Marks that hold blocks between them: `:::` fences, and HTML elements or components such as `<details>`.
+// A wrapper is a pair of marks with blocks between them: two `:::` fences, or HTML tags such as `<details>` and
+// `</details>`.
 import type { Token } from "markdown-it";
 import { reader } from "./index";
 
-/** Those whose closing tag cannot be left out. A name with a capital and then small letters is an MDX component. */
+/** The HTML containers that must have a closing tag. A capitalised name is an MDX component, which must too. */
 const ELEMENT =
   /^(?:article|aside|blockquote|center|details|div|dl|figure|footer|header|main|nav|ol|section|table|ul)$/i;
 const COMPONENT = /^[A-Z][a-z]/;
@@ -51,7 +52,7 @@ export function pairsOf<Each extends WrapperMark>(marks: Each[]): Array<[Each, E
   });
 }
 
-/** The marks of a run of whole blocks that have no partner in it. */
-export function looseEndsOf(text: string): WrapperMark[] {
+/** The wrapper marks in a text, made of whole blocks, that have no partner within it. */
+export function unpairedMarksIn(text: string): WrapperMark[] {
   return MAY_HAVE_WRAPPER.test(text) ? unpaired(reader.parse(text, {}).flatMap(marksOf)) : [];
 }

@@ -1,5 +1,6 @@
 import type { EditorState } from "@codemirror/state";
 import Slugger from "github-slugger";
+import { percentDecoded } from "../../base/percent-decoded";
 import {
   blockStartBefore,
   plainHeading,
@@ -8,7 +9,6 @@ import {
   sectionsBetween,
 } from "../../state/sections";
 import { blocksOf } from "../../text/blocks";
-import { percentDecoded } from "../../text/encoding";
 import { changedRanges } from "../../text/position-map";
 import type { Draft } from "../editing/draft";
 

@@ -1,3 +1,4 @@
+import { webAddress } from "../../library/urls";
 import { allowedHosts } from "../../project/allowed-hosts";
 import { ToolError } from "../../protocol/errors";
 import { MAX_DOCUMENT_BYTES } from "../../protocol/generated";
@@ -10,8 +11,8 @@ const FETCH_SECONDS = 25;
 
 /** The address to read. A GitHub file page stands for its raw file. */
 export function sourceAddress(source: string): URL {
-  const url = URL.parse(source);
-  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
+  const url = webAddress(source);
+  if (!url || url.username || url.password) {
     throw new ToolError(
       "INVALID_REQUEST",
       "source must be a path in the project, an http(s) URL without credentials, or a library URL. The tab " +

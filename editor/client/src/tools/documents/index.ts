@@ -1,3 +1,4 @@
+import { percentDecoded } from "../../base/percent-decoded";
 import { storedDocumentId } from "../../library";
 import { FILE_URL_PREFIX } from "../../library/urls";
 import { ProjectError } from "../../project/loading";
@@ -5,7 +6,6 @@ import type { DocumentSession } from "../../project/session";
 import { ToolError } from "../../protocol/errors";
 import { sectionCount } from "../../state/sections";
 import { HomeError } from "../../storage/home";
-import { percentDecoded } from "../../text/encoding";
 import { storageFailed } from "../commit";
 import type { Handlers, Result, ToolContext } from "../context";
 import { addressOf } from "../naming";

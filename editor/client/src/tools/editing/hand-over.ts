@@ -2,8 +2,9 @@ import type { EditorState } from "@codemirror/state";
 import { ToolError } from "../../protocol/errors";
 import { type Section, sectionById } from "../../state/sections";
 import { withStandIns } from "../../text/images";
+import { jsonBytes } from "../../text/size";
 import type { ToolContext } from "../context";
-import { ERROR_ROOM, lengthOf } from "../size/fitting";
+import { ERROR_ROOM } from "../size/fitting";
 import { sectionHash, subtreeHash, type UnreadChanges } from "./hashes";
 import { markRead } from "./mark-read";
 
@@ -30,7 +31,7 @@ export function withPresentText(refusal: UnreadChanges, state: EditorState, cont
     ...(others.length > 0 && { also_changed: others }),
     expected_hash: isAlone ? first.section_hash : target && subtreeHash(state, target),
   });
-  if (lengthOf(whole) <= ERROR_ROOM) {
+  if (jsonBytes(whole) <= ERROR_ROOM) {
     context.ifUndelivered(markRead(context, state, sections));
     return whole;
   }

@@ -3,7 +3,7 @@ import type { EditorState } from "@codemirror/state";
 import { textOf } from "../../project/readings";
 import { isDirty, type Section } from "../../state/sections";
 import { merge } from "../../text/merge";
-import { keepsNews, newsAfter } from "../../text/news";
+import { preservesEdits, trackEdits } from "../../text/tracked-edits";
 import type { PlanContext } from "./plan";
 
 const UNREAD = "The section has text that you have not read.";
@@ -39,13 +39,14 @@ export function mergeUnseenChanges(
   if (text === current) return { text };
   if (lacksText(state, section, context)) return { problem: UNREAD };
   if (base === undefined) return { text };
-  if (!context.proofFor(section) && !keepsNews(newsIn(section, context), base, text))
+  if (!context.proofFor(section) && !preservesEdits(newsIn(section, context), base, text))
     return { problem: UNSURE };
   const merged = merge(base, current, text);
   if (merged === null) return { problem: CLASH };
   // An agent that has had a look at those changes may be rewording them, and a merge would then keep both wordings.
   const hasLooked = context.readings.of(section.id)?.sawMerge || context.proofFor(section) === "seen";
-  const mayReword = hasLooked && merged !== text && !keepsNews(newsAfter([], current, base, {}), base, text);
+  const mayReword =
+    hasLooked && merged !== text && !preservesEdits(trackEdits([], current, base, {}), base, text);
   return mayReword ? { problem: CLASH } : { text: merged };
 }
 

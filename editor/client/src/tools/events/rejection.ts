@@ -4,6 +4,7 @@ import { beforeAndAfter, latestEdit, partsOf, pendingChanges, positionOf } from 
 import { rejectedBy } from "../../state/review/rejections";
 import { sectionAt } from "../../state/sections";
 import { changedRanges } from "../../text/position-map";
+import { prefixOf } from "../../text/shorten";
 import { excerpt } from "./excerpts";
 
 const QUOTED = 2000;
@@ -16,13 +17,10 @@ interface Place {
 }
 
 function report(state: EditorState, agent: string, places: Place[]): ChangeReverted {
-  const joined = (side: "before" | "after") =>
-    places
-      .map((place) => place[side])
-      .filter((text) => text.trim())
-      .join(" … ")
-      .slice(0, QUOTED)
-      .toWellFormed();
+  const joined = (side: "before" | "after") => {
+    const texts = places.map((place) => place[side]).filter((text) => text.trim());
+    return prefixOf(texts.join(" … "), QUOTED);
+  };
   const section_id = sectionAt(state, places[0]?.at ?? 0).id;
   return { section_id, rejected_text: joined("after"), restored_text: joined("before"), agent };
 }

@@ -7,6 +7,7 @@ import { latestCheckpoint } from "../../storage/documents";
 import { nameIn } from "../../storage/paths";
 import { headingsOf, plainHeading } from "../../text/blocks";
 import { splitFrontMatter } from "../../text/front-matter";
+import { prefixOf } from "../../text/shorten";
 import { wordCountOf } from "../../text/word-count";
 import type { Args, Result } from "../context";
 import { addressOf } from "../naming";
@@ -22,7 +23,7 @@ const LONGEST_TITLE = 200;
 function titleOf({ document, record }: Place, text: string): string {
   const [first] = headingsOf(splitFrontMatter(text).body.slice(0, TITLE_REACH));
   const heading = first?.level === 1 ? plainHeading(first.heading) : "";
-  return heading.slice(0, LONGEST_TITLE).toWellFormed() || (record?.name ?? nameIn(document));
+  return prefixOf(heading, LONGEST_TITLE) || (record?.name ?? nameIn(document));
 }
 
 /** Only the records of a folder keep them. */

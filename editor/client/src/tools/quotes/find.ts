@@ -1,7 +1,7 @@
 import type { EditorState } from "@codemirror/state";
 import { ToolError } from "../../protocol/errors";
 import type { QuoteOptions } from "../../protocol/generated";
-import { apart, occurrences, overlapsAny, type Span } from "../../text/literal";
+import { occurrences, overlapsAny, type Span, withoutOverlaps } from "../../text/literal";
 import { inEachCase } from "./capitals";
 import { looseMatches, notFoundLoosely } from "./loose";
 import type { Match } from "./match";
@@ -63,10 +63,10 @@ async function everyMatch(state: EditorState, quote: Quote, literal: Match[], sc
   const hits = [...searchHits(state.doc, quote.search, scope, false)];
   const wanted = quote.search.toLowerCase();
   const settled = hits.filter(({ from, to }) => state.sliceDoc(from, to).toLowerCase() === wanted);
-  const exact = [...apart(literal)];
+  const exact = [...withoutOverlaps(literal)];
   const loose = await looseMatches(state, quote, scope, context, overlapsAny(settled));
   const isExact = overlapsAny(exact);
-  const matches = [...apart(inOrder([...exact, ...loose.filter((match) => !isExact(match))]))];
+  const matches = [...withoutOverlaps(inOrder([...exact, ...loose.filter((match) => !isExact(match))]))];
   const isTaken = overlapsAny(matches);
   return { matches, leftOut: hits.filter((hit) => !isTaken(hit)) };
 }

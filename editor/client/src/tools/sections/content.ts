@@ -2,7 +2,7 @@ import type { EditorState } from "@codemirror/state";
 import { textOf } from "../../project/readings";
 import { ToolError } from "../../protocol/errors";
 import { parentId, type Section, sections } from "../../state/sections";
-import { splitMargin } from "../../text/blank-lines";
+import { splitLeadingBlankLines } from "../../text/blank-lines";
 import { withoutAttributes } from "../../text/dialect/heading-attributes";
 import { splitFrontMatter } from "../../text/front-matter";
 import { BLANK_LINE, bodyOf, headOf, nameOf, type PlannedSection, splitAtHeadings } from "./planned";
@@ -17,7 +17,7 @@ export interface Content {
 
 export function sectionsSent(content: string, present: PlannedSection): ReturnType<typeof splitAtHeadings> {
   if (!present.level) return splitAtHeadings(content, true);
-  const text = splitMargin(content)[1];
+  const text = splitLeadingBlankLines(content)[1];
   // Directly below a link's definition a heading can be indented so far that, on its own, it would be code.
   const indent = /^[ \t]*/.exec(present.text)?.[0] ?? "";
   if (!indent || !text.startsWith(indent)) return splitAtHeadings(text, true);
@@ -30,7 +30,7 @@ export function sectionsSent(content: string, present: PlannedSection): ReturnTy
 
 /** The present heading above a new body, with the blank lines that are below it now. */
 function underHeading(present: PlannedSection, body: string): PlannedSection {
-  const margin = splitMargin(present.text.slice(present.headLength))[0] || BLANK_LINE;
+  const margin = splitLeadingBlankLines(present.text.slice(present.headLength))[0] || BLANK_LINE;
   return { ...present, text: headOf(present) + (body && margin + body) };
 }
 
@@ -43,8 +43,8 @@ export function frontMatterOf({ level, text }: PlannedSection): string {
 function withFrontMatter(present: PlannedSection, text: string): string {
   const kept = frontMatterOf(present);
   if (!kept || splitFrontMatter(text).frontMatter) return text;
-  const margin = splitMargin(present.text.slice(kept.length))[0] || BLANK_LINE;
-  return kept + (text && margin + splitMargin(text)[1]);
+  const margin = splitLeadingBlankLines(present.text.slice(kept.length))[0] || BLANK_LINE;
+  return kept + (text && margin + splitLeadingBlankLines(text)[1]);
 }
 
 /** Links lead to a heading's `{#id}`, and a model that rewrites the section often leaves that out. */

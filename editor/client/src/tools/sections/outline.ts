@@ -1,17 +1,17 @@
 import type { EditorState } from "@codemirror/state";
 import { isDirty, locks, type Section, sectionCount, sections } from "../../state/sections";
 import { hashText } from "../../text/hash";
+import { shortened } from "../../text/shorten";
 import type { Handlers } from "../context";
 import { countFitting, listPage, ROOM } from "../size/fitting";
 
 /** A heading can be a whole paragraph with an underline. Its ID names it just as well. */
 const LONGEST_HEADING = 1000;
 
-export function placeOfSection({ doc }: EditorState, { id, heading, from, to }: Section) {
-  const isLong = heading !== null && heading.length > LONGEST_HEADING;
+function placeOfSection({ doc }: EditorState, { id, heading, from, to }: Section) {
   return {
     id,
-    heading: isLong ? `${heading.slice(0, LONGEST_HEADING).toWellFormed()}…` : heading,
+    heading: heading && shortened(heading, LONGEST_HEADING),
     line_start: doc.lineAt(from).number,
     line_end: to === doc.length ? doc.lines : doc.lineAt(to).number - 1,
   };

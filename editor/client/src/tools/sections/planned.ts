@@ -1,7 +1,7 @@
 import type { EditorState } from "@codemirror/state";
 import { textOf } from "../../project/readings";
 import { type Section, sectionAt } from "../../state/sections";
-import { splitGap, textEnd } from "../../text/blank-lines";
+import { splitTrailingBlankLines, textEnd } from "../../text/blank-lines";
 import { headingsOf } from "../../text/blocks";
 import { splitFrontMatter } from "../../text/front-matter";
 
@@ -40,9 +40,9 @@ export function splitAtHeadings(
   const start = atTop ? splitFrontMatter(text).frontMatter.length : 0;
   const rest = text.slice(start);
   const headings = headingsOf(rest);
-  let [lead, gap] = splitGap(text.slice(0, start + (headings[0]?.from ?? rest.length)));
+  let [lead, gap] = splitTrailingBlankLines(text.slice(0, start + (headings[0]?.from ?? rest.length)));
   const sections = headings.map(({ heading, level, from, to }, index): PlannedSection => {
-    const [own, after] = splitGap(rest.slice(from, headings[index + 1]?.from));
+    const [own, after] = splitTrailingBlankLines(rest.slice(from, headings[index + 1]?.from));
     const planned = { heading, level, text: own, headLength: to - from, gap };
     gap = after;
     return planned;

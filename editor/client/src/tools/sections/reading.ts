@@ -2,9 +2,10 @@ import type { EditorState } from "@codemirror/state";
 import { WHOLE_DOCUMENT } from "../../project/readings";
 import { isDirty, type Section, sectionCount, subsections } from "../../state/sections";
 import { hashText } from "../../text/hash";
+import { jsonBytes } from "../../text/size";
 import type { Handlers } from "../context";
 import { sectionHash } from "../editing/hashes";
-import { countFitting, lengthOf, ROOM } from "../size/fitting";
+import { countFitting, ROOM } from "../size/fitting";
 import { markPageRead } from "../size/mark-page-read";
 import { continuation, pageOf } from "../size/text-pages";
 import { depthFitting, summaryOf } from "./outline";
@@ -45,12 +46,12 @@ export const readingHandlers: Handlers<"read_document" | "get_section"> = {
     const asked = args.include_subsections ? [section, ...below] : [section];
     const whole = { from: section.from, to: (asked.at(-1) as Section).to };
     const summary = summaryOf(state, { ...section, ...whole });
-    const room = ROOM - lengthOf(summary);
+    const room = ROOM - jsonBytes(summary);
     const spare = args.max_lines
       ? Number.POSITIVE_INFINITY
       : Math.max(room - (whole.to - whole.from) * 1.1, room / 3);
     const listed = subsectionsFitting(state, below, spare);
-    const page = pageOf(doc, whole, args, room - lengthOf(listed));
+    const page = pageOf(doc, whole, args, room - jsonBytes(listed));
     const isComplete = markPageRead(context, state, page, args).some(({ id }) => id === section.id);
     return {
       ...summary,

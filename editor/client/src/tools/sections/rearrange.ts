@@ -4,6 +4,7 @@ import { ToolError } from "../../protocol/errors";
 import { outlineChange, type Section, sectionAt, sectionsBetween } from "../../state/sections";
 import { difference, differenceDeadline, differences, type Replacement } from "../../text/difference";
 import type { Span } from "../../text/literal";
+import { prefixOf } from "../../text/shorten";
 import type { Plan } from "../editing/plan";
 import type { Layout } from "./planned";
 
@@ -122,7 +123,7 @@ export function checkStructure(
     return level > 0 && from === at;
   };
   if (!swallowed && pins.every(([at]) => isHeading(at))) return;
-  const which = swallowed ? `the heading "${swallowed.heading?.slice(0, 100)}"` : "a new heading";
+  const which = swallowed ? `the heading "${prefixOf(swallowed.heading ?? "", 100)}"` : "a new heading";
   throw new ToolError(
     "INVALID_REQUEST",
     `After this edit ${which} would be inside a code fence, comment, ::: or other block that is left open, so ` +

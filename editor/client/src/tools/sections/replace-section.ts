@@ -8,6 +8,7 @@ import {
   subsections,
 } from "../../state/sections";
 import { textEnd } from "../../text/blank-lines";
+import { prefixOf } from "../../text/shorten";
 import { sectionHash, UnreadChanges } from "../editing/hashes";
 import type { PlanContext, Planner } from "../editing/plan";
 import { mergeUnseenChanges } from "../editing/unseen";
@@ -47,7 +48,7 @@ function paired(
     added.filter(({ level }) => level > own.level).map(({ heading }) => heading),
   );
   const clash = [...goneTexts.values()].flat().find(({ heading }) => headings.has(heading));
-  const problem = `Someone deleted or moved the subsection "${clash?.heading?.slice(0, 100)}" since you read it. Leave it out, unless it is to come back.`;
+  const problem = `Someone deleted or moved the subsection "${prefixOf(clash?.heading ?? "", 100)}" since you read it. Leave it out, unless it is to come back.`;
   const parents = clash ? [section.id, ...gone.map(({ parent }) => parent)] : [];
   return { sent, matches, added, problems: new Map(parents.map((id) => [id, problem])) };
 }

@@ -5,6 +5,7 @@ import { ToolError } from "../../protocol/errors";
 import { parentsOf, plainHeading, type Section, sectionById, sections } from "../../state/sections";
 import { headingText } from "../../text/blocks";
 import { EMOJI_CODE } from "../../text/dialect/spans";
+import { prefixOf } from "../../text/shorten";
 
 const MAX_LISTED = 50;
 const MAX_SUGGESTIONS = 5;
@@ -79,12 +80,8 @@ export function listSections(state: EditorState, found: readonly Section[]) {
 
 async function nearest(all: readonly Section[], wanted: string, ask: AskRelay): Promise<Section[]> {
   const candidates = all.slice(0, MAX_NAMES);
-  const names = candidates.map(({ heading }) =>
-    looseName(heading ?? "")
-      .slice(0, MAX_NAME_LENGTH)
-      .toWellFormed(),
-  );
-  const name = looseName(headingText(wanted.slice(0, 10 * MAX_NAME_LENGTH))).toWellFormed();
+  const names = candidates.map(({ heading }) => prefixOf(looseName(heading ?? ""), MAX_NAME_LENGTH));
+  const name = looseName(headingText(prefixOf(wanted, 10 * MAX_NAME_LENGTH))).toWellFormed();
   const { indexes } = await ask("near_names", { wanted: name, names });
   return indexes.flatMap((index) => candidates[index] ?? []).slice(0, MAX_SUGGESTIONS);
 }

@@ -2,13 +2,13 @@
 import type { EditorState, Text, Transaction } from "@codemirror/state";
 import { ToolError } from "../../protocol/errors";
 import { outlineChange, type Section, sectionById } from "../../state/sections";
-import { looseEndsOf, pairsOf, unpaired, type WrapperMark } from "../../text/dialect/wrappers";
+import { pairsOf, unpaired, unpairedMarksIn, type WrapperMark } from "../../text/dialect/wrappers";
 import { frontMatterEnd } from "../../text/front-matter";
 import type { Span } from "../../text/literal";
 import { changedRanges } from "../../text/position-map";
 
 function looseEnds({ doc }: EditorState, { from, to }: Span): WrapperMark[] {
-  return looseEndsOf(doc.sliceString(from || Math.min(frontMatterEnd(doc), to), to));
+  return unpairedMarksIn(doc.sliceString(from || Math.min(frontMatterEnd(doc), to), to));
 }
 
 function sourceOf({ name, opens }: WrapperMark): string {

@@ -1,6 +1,9 @@
 // Clients cut the middle out of a long result, or move it to a file, so results are kept short enough to arrive whole.
+
 import { MAX_ERROR_BYTES, MAX_RESULT_BYTES } from "../../protocol/generated";
 import { withStandIns } from "../../text/images";
+import { shortened } from "../../text/shorten";
+import { jsonBytes } from "../../text/size";
 import { withStrings } from "./strings";
 
 /** What is left for a result's text or list, beside its other fields, of which the document's path is one. */
@@ -11,19 +14,11 @@ const SHORTEST_TEXT = 200;
 /** Only a message that quotes an absurd argument is longer. */
 const LONGEST_MESSAGE = 1200;
 
-const encoder = new TextEncoder();
-
-/** In bytes, as JSON. */
-export function lengthOf(value: unknown): number {
-  const json = JSON.stringify(value);
-  return /[^ -~]/.test(json) ? encoder.encode(json).length : json.length;
-}
-
 /** How many of the items fit in `room`. */
 export function countFitting(items: Iterable<unknown>, room: number): number {
   let [count, size] = [0, 0];
   for (const item of items) {
-    size += lengthOf(item) + 1;
+    size += jsonBytes(item) + 1;
     if (size > room) break;
     count++;
   }
@@ -46,10 +41,9 @@ function withShortLists(value: unknown, longest: number): unknown {
 }
 
 function withShortTexts<Value>(value: Value, longest: number): Value {
-  return withStrings(value, (text, field) => {
-    const length = field === "message" ? LONGEST_MESSAGE : longest;
-    return text.length > length ? `${text.slice(0, length).replace(/[\ud800-\udbff]$/, "")}…` : text;
-  });
+  return withStrings(value, (text, field) =>
+    shortened(text, field === "message" ? LONGEST_MESSAGE : longest),
+  );
 }
 
 /**
@@ -58,15 +52,15 @@ function withShortTexts<Value>(value: Value, longest: number): Value {
  */
 export function cutToFit<Value extends object>(whole: Value, limit: number): Value {
   const value = withStrings(whole, withStandIns);
-  if (lengthOf(value) <= limit) return value;
+  if (jsonBytes(value) <= limit) return value;
   const marked = { ...value, truncated: true };
   for (let longest = limit - 1000; longest > SHORTEST_TEXT; longest = Math.floor(longest * 0.7)) {
     const shorter = withShortTexts(marked, longest);
-    if (lengthOf(shorter) <= limit) return shorter;
+    if (jsonBytes(shorter) <= limit) return shorter;
   }
   const shortest = withShortTexts(marked, SHORTEST_TEXT);
   for (let longest = 2000; ; longest = Math.floor(longest * 0.7)) {
     const shorter = withShortLists(shortest, longest) as Value;
-    if (!longest || lengthOf(shorter) <= limit) return shorter;
+    if (!longest || jsonBytes(shorter) <= limit) return shorter;
   }
 }

@@ -3,13 +3,14 @@ import { type Section, sectionsBetween } from "../../state/sections";
 import { textEnd } from "../../text/blank-lines";
 import { hashText } from "../../text/hash";
 import type { Span } from "../../text/literal";
+import { jsonBytes } from "../../text/size";
 import type { ToolContext } from "../context";
 import { markRead } from "../editing/mark-read";
-import { lengthOf, ROOM } from "./fitting";
+import { ROOM } from "./fitting";
 import type { Page, Paging } from "./text-pages";
 
 const isLong = (doc: Text, { from, to }: Span) =>
-  to - from > ROOM || ((to - from) * 3 > ROOM && lengthOf(doc.sliceString(from, to)) > ROOM);
+  to - from > ROOM || ((to - from) * 3 > ROOM && jsonBytes(doc.sliceString(from, to)) > ROOM);
 
 const reachesEnd = (doc: Text, page: Page, { from, to }: Section) =>
   to <= page.to || textEnd(doc, from, to) <= page.to;

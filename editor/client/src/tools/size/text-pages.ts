@@ -3,8 +3,8 @@ import { ToolError } from "../../protocol/errors";
 import { imagesIn, withStandIns } from "../../text/images";
 import { linesBetween } from "../../text/lines";
 import type { Span } from "../../text/literal";
+import { jsonBytes } from "../../text/size";
 import type { Args } from "../context";
-import { lengthOf } from "./fitting";
 
 export type Paging = Pick<Args<"read_document">, "start_line" | "start_column" | "max_lines">;
 
@@ -14,7 +14,7 @@ export interface Page extends Span {
   fits: boolean;
 }
 
-const escapedLength = (text: string) => lengthOf(text) - 2;
+const escapedLength = (text: string) => jsonBytes(text) - 2;
 
 /** How much of a line fits in `room`. The cut falls in neither an image nor a character. */
 function lengthFitting(line: string, room: number): number {

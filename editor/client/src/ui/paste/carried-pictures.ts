@@ -1,6 +1,6 @@
 // The pictures that came with pasted HTML: in their own addresses, or in the RTF that Word puts beside it.
 import { fromHex } from "@exodus/bytes/hex.js";
-import { percentDecoded } from "../../text/encoding";
+import { percentDecoded } from "../../base/percent-decoded";
 
 const DATA_ADDRESS = /^data:(image\/[\w.+-]+)[^,]*?(;base64)?,(.*)$/is;
 /** A picture's settings, which may hold groups, and then its bytes. */

@@ -1,7 +1,7 @@
+import { percentDecoded } from "../../base/percent-decoded";
 import type { LivePreview } from "../../preview/live/preview";
 import { ID_PREFIX } from "../../preview/sanitise";
 import { allowHost } from "../../project/allowed-hosts";
-import { percentDecoded } from "../../text/encoding";
 import type { App } from "../app";
 import type { ScrollSync } from "./scroll-sync";
 import { offsetInSource } from "./source-position";
