@@ -4,14 +4,14 @@ import type { Connection } from "../connection/connection";
 import type { DocumentSession } from "../project/session";
 import type { Offer } from "../protocol/generated-assistant";
 import { type Conversation, updateThread } from "../state/comments";
-import type { Taker } from "../tools/comments/writer-actions";
+import type { ThreadAssistant } from "../tools/comments/writer-actions";
 import type { Services } from "../tools/context";
 import type { Action } from "./actions";
 import { Answerers } from "./answerers";
 import type { Engine } from "./on-demand";
 import type { Place } from "./unseen";
 
-export class Assistant implements Taker {
+export class Assistant implements ThreadAssistant {
   readonly answerers: Answerers;
   readonly engine = signal<Engine | null>(null);
   /** By thread, for as long as this tab is answering there. */

@@ -94,7 +94,7 @@ export async function applyRewrite(services: Services, rewrite: Rewrite): Promis
     const words = difference(wording.search, keptInItsBlock(state, wording, replacement).insert, from);
     const changes: Replacement[] = [];
     // Models straighten quotes and join lines unasked. Where the house style undoes that, nothing is left to change.
-    inHouseStyle(state, wording, words, { mayBeOfStyle: false }).iterChanges(
+    inHouseStyle(state, wording, words, { mayBeStyleEdit: false }).iterChanges(
       (start, end, _from, _to, inserted) => {
         changes.push(...difference(state.sliceDoc(start, end), inserted.toString(), start));
       },

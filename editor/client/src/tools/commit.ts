@@ -6,11 +6,14 @@ import { type AgentEdit, agentEdit } from "../state/authorship";
 import { keepChanges, pendingChanges } from "../state/review";
 import { isDirty, markSeen, outlineChange } from "../state/sections";
 
-/** Less than a frame, and enough for the answer to reach the agent before drawing takes the processor. */
+/** Drawing an edit is put off for this long, so that the reply reaches the agent first. It is less than one frame. */
 const ANSWER_HEAD_START_MS = 5;
 
-/** Undo steps that are not the writer's, and so reject nothing. */
-export const takenBack = new WeakSet<Transaction>();
+/**
+ * The undo transactions that roll back a failed edit. They must not be reported to agents as rejections by the
+ * writer.
+ */
+export const rollbacks = new WeakSet<Transaction>();
 
 export interface Commit {
   session: DocumentSession;
@@ -30,13 +33,13 @@ function apply({ session, spec, edit }: Commit) {
     annotations: [agentEdit.of(edit), isolateHistory.of("full")],
     filter: false,
   });
-  let opposite = (): ChangeSet => transaction.changes.invert(transaction.startState.doc);
+  let inverse = (): ChangeSet => transaction.changes.invert(transaction.startState.doc);
   const stopListening = session.applied.add(({ changes }) => {
-    const earlier = opposite;
-    opposite = () => earlier().map(changes);
+    const earlier = inverse;
+    inverse = () => earlier().map(changes);
   });
   return {
-    takeBack: () => transaction.docChanged && takeBack(session, transaction, edit, opposite()),
+    rollBack: () => transaction.docChanged && rollBack(session, transaction, edit, inverse()),
     finish() {
       stopListening();
       setTimeout(() => session.show(), ANSWER_HEAD_START_MS);
@@ -45,8 +48,8 @@ function apply({ session, spec, edit }: Commit) {
 }
 
 /**
- * Applies each edit at once, as one undo step of its document, and resolves when all are stored. If one can't be,
- * or `afterStoring` throws, all are taken back.
+ * Applies all the edits, each as one undo step of its document, and resolves when they are stored. If storing fails,
+ * or `afterStoring` throws, all of them are rolled back.
  */
 export async function commit(commits: Commit[], afterStoring?: () => Promise<void>): Promise<void> {
   const applied = commits.map(apply);
@@ -56,26 +59,30 @@ export async function commit(commits: Commit[], afterStoring?: () => Promise<voi
     });
     await afterStoring?.();
   } catch (error) {
-    for (const each of applied) each.takeBack();
+    for (const each of applied) each.rollBack();
     throw error;
   } finally {
     for (const each of applied) each.finish();
   }
 }
 
-/** Through the undo history either way: a reversal that bypassed it would leave a step that doubles the old text. */
-function takeBack(
+/**
+ * Reverses an edit that could not be stored. Both ways of doing so go through the undo history: otherwise the edit
+ * would stay there, and undoing it would insert the old text a second time.
+ */
+function rollBack(
   session: DocumentSession,
   transaction: Transaction,
   edit: AgentEdit,
-  opposite: ChangeSet,
+  inverse: ChangeSet,
 ): void {
   const { state } = session;
   const isLatest = state.doc === transaction.newDoc && undoDepth(state) === undoDepth(transaction.state);
   if (!isLatest) {
-    // As the agent's own edit, which cancels its marks and leaves those of earlier calls in the same place.
+    // Someone has edited since, so undo won't do. Reversing it as the same agent's edit cancels its review marks, and
+    // keeps those of earlier calls in the same place.
     session.dispatch({
-      changes: opposite,
+      changes: inverse,
       annotations: [agentEdit.of(edit), isolateHistory.of("full")],
       filter: false,
     });
@@ -86,7 +93,7 @@ function takeBack(
   undo({
     state,
     dispatch(undone) {
-      takenBack.add(undone);
+      rollbacks.add(undone);
       session.apply(undone);
     },
   });

@@ -8,7 +8,7 @@ import type { Preferences } from "../storage/preferences";
 import type { RequestDeliveries } from "./comments/deliveries";
 import type { OtherTabs } from "./comments/other-tabs";
 import type { EventQueues } from "./events/queues";
-import type { Who, Windows } from "./windows";
+import type { CallerRef, Windows } from "./windows";
 
 export interface Confirmation {
   caller: Caller;
@@ -26,13 +26,13 @@ export interface Confirmation {
 export interface Writer {
   /** True for Accept. */
   confirm(question: Confirmation): Promise<boolean>;
-  /** Says what an agent did out of sight, or what became of a question, where that is not what they chose. */
+  /** Shows the writer a notice, for example of what an agent did in another document. */
   tell(text: string, tone: "info" | "error", action?: { label: string; run(): unknown }): void;
   /** While an input method is composing text at the cursor: resolves when it ends. Otherwise null. */
   composition(): Promise<void> | null;
 }
 
-/** What lasts as long as the tab. */
+/** The objects that all tool calls in a tab share. */
 export interface Services {
   project: Project;
   preferences: Preferences;
@@ -43,7 +43,10 @@ export interface Services {
   writer: Writer;
 }
 
-/** How long a handler may go on: as long as its call or, once that has left a question pending, until the answer. */
+/**
+ * Tells a handler when to stop. That is when its call ends or, if the call timed out on a question to the writer,
+ * when the question is withdrawn.
+ */
 export interface Lifetime extends Pick<IncomingCall, "signal" | "checkAlive" | "didRead"> {
   /** Asks the writer. Throws unless they accept. */
   confirm(question: Pick<Confirmation, "title" | "detail" | "change">): Promise<void>;
@@ -58,8 +61,8 @@ export interface ToolContext extends Services, Omit<IncomingCall, "tool" | "args
   readings: Readings;
   /** The IDs of the sections whose text is in the result. */
   sent: string[] | "all";
-  /** Whether that is this agent, and not known to be another of its windows. */
-  isSelf(other: Who): boolean;
+  /** Whether `other` is the calling agent, and isn't known to be a different chat window of it. */
+  isSelf(other: CallerRef): boolean;
   /** What committing adds to the result. `unsaved` says why the file lacks the edit. */
   remarks: { suggested?: true; unsaved?: string };
 }

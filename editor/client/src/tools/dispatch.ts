@@ -1,35 +1,38 @@
 import type { AnswerCall, IncomingCall } from "../protocol/calls";
 import { ToolError } from "../protocol/errors";
 import { PROJECT_TOOLS, type Services } from "./context";
-import { checkNamed, checkNotPaused, mayBeAstray } from "./gate";
+import { checkNotPaused } from "./gate";
 import { handlers } from "./handlers";
-import { looksBeyond } from "./naming";
+import { mayNameOtherDocument } from "./naming";
 import { Questions } from "./questions";
 import { runOn } from "./running";
 import { cutToFit, ERROR_ROOM } from "./size/fitting";
 import { addingStyleNotes } from "./style-notes";
+import { checkMeantDocument, mayHitWrongDocument } from "./wrong-document";
 
 /** Answers the calls that reach this tab. `answerLibrary` takes those that are not about a document. */
 export function answerCalls(services: Services, answerLibrary: AnswerCall): AnswerCall {
   const { project, preferences, windows, events, requests } = services;
-  const desk = { services, questions: new Questions(services) };
+  const runtime = { services, questions: new Questions(services) };
   const withStyleNotes = addingStyleNotes(services);
 
   function route(call: IncomingCall): Promise<object> {
-    const isOfProject = PROJECT_TOOLS.some((tool) => tool === call.tool);
-    if (!isOfProject && !(call.tool in handlers)) return answerLibrary(call);
+    const isProjectTool = PROJECT_TOOLS.some((tool) => tool === call.tool);
+    if (!isProjectTool && !(call.tool in handlers)) return answerLibrary(call);
     const shown = project.shown.peek();
-    // A poll follows the view. Holding a document for its wait would keep it from deletion and from other tabs.
-    if (call.tool === "poll_context") return runOn(call, shown, desk);
-    if (isOfProject) return import("./project").then(({ answerOfProject }) => answerOfProject(call, desk));
+    // A poll must not hold its document open while it waits: that would block deleting it, or opening it in another
+    // tab.
+    if (call.tool === "poll_context") return runOn(call, shown, runtime);
+    if (isProjectTool)
+      return import("./project").then(({ answerProjectTool }) => answerProjectTool(call, runtime));
     return project.withShown(async (session) => {
       if (
         call.tool !== "open_document" &&
-        looksBeyond(call.args, session.state, session.record.peek().number)
+        mayNameOtherDocument(call.args, session.state, session.record.peek().number)
       )
-        return (await import("./project")).answerWhereNamed(call, session, desk);
-      if (mayBeAstray(call, session)) await checkNamed(call, session, project);
-      return runOn(call, session, desk);
+        return (await import("./project")).answerInNamedDocument(call, session, runtime);
+      if (mayHitWrongDocument(call, session)) await checkMeantDocument(call, session, project);
+      return runOn(call, session, runtime);
     });
   }
 
@@ -39,7 +42,7 @@ export function answerCalls(services: Services, answerLibrary: AnswerCall): Answ
       checkNotPaused(preferences);
     };
     const call = { ...incoming, checkAlive };
-    // A waiting poll is how an agent waits for the writer to resume. It is refused at its end.
+    // A long poll is allowed to wait through a pause. It is refused only if agents are still paused when it ends.
     if (!call.args.wait_seconds) checkNotPaused(preferences);
     windows.note(call.caller);
     if (call.tool !== "poll_context") requests.noteWork(call.caller);

@@ -1,4 +1,5 @@
-// A question to the writer can outlive its call, since clients give up on a call sooner than a person reads a diff.
+// Runs the calls that may ask the writer to confirm something. The question can outlive its call, since clients time
+// out sooner than a person reads a diff. The work then goes on, and an event reports the outcome.
 import type { Signal } from "@preact/signals-core";
 import { Listeners } from "../base/listeners";
 import { randomId } from "../base/random-id";
@@ -27,22 +28,21 @@ interface Subject {
 }
 
 /** The work of a call that may ask the writer. */
-class Errand {
+class Task {
   readonly id = randomId("ask");
   readonly controller = new AbortController();
   readonly asked = new Listeners();
   readonly result: Promise<object>;
   isAsking = false;
   wasAccepted = false;
-  /** Its call has ended, so from here on what happens is the writer's own act. */
+  /** The call has ended with the question still open. An Accept from now on counts as the writer's own action. */
   isPending = false;
-  /** How many calls are waiting for it. */
-  attended = 0;
+  waitingCalls = 0;
 
   constructor(
     /** The latest call that asked for it, which gets the result. */
     public call: IncomingCall,
-    start: (errand: Errand) => Promise<object>,
+    start: (task: Task) => Promise<object>,
   ) {
     this.result = start(this);
   }
@@ -52,7 +52,7 @@ class Errand {
   }
 }
 
-function stillPending({ id }: Errand): ToolError {
+function stillPending({ id }: Task): ToolError {
   return new ToolError(
     "CONFIRMATION_TIMEOUT",
     `The writer has not answered in ${CONFIRMATION_TIMEOUT_SECONDS} s, and nothing has changed yet. The question ` +
@@ -61,38 +61,39 @@ function stillPending({ id }: Errand): ToolError {
   );
 }
 
-function attend(errand: Errand, call: IncomingCall, onPending = () => {}): Promise<object> {
+/** Resolves with the task's result. If the writer takes too long, it rejects and leaves the task running. */
+function waitFor(task: Task, call: IncomingCall, onPending = () => {}): Promise<object> {
   const { signal } = call;
   let [timer, stopListening]: [ReturnType<typeof setTimeout>?, (() => void)?] = [];
-  errand.call = call;
-  errand.attended++;
+  task.call = call;
+  task.waitingCalls++;
   return new Promise<object>((resolve, reject) => {
-    const leave = () => {
-      if (!errand.isPending) onPending();
-      errand.isPending = true;
-      reject(stillPending(errand));
+    const timeOut = () => {
+      if (!task.isPending) onPending();
+      task.isPending = true;
+      reject(stillPending(task));
     };
     timer = setTimeout(() => {
-      if (errand.isAsking) leave();
-      else stopListening = errand.asked.add(leave);
+      if (task.isAsking) timeOut();
+      else stopListening = task.asked.add(timeOut);
     }, CONFIRMATION_TIMEOUT_SECONDS * 1000);
     signal.addEventListener("abort", () => {
-      if (errand.isPending) reject(signal.reason);
-      else if (errand.isAsking && signal.reason instanceof ConnectionDropped) leave();
-      else errand.controller.abort(signal.reason);
+      if (task.isPending) reject(signal.reason);
+      else if (task.isAsking && signal.reason instanceof ConnectionDropped) timeOut();
+      else task.controller.abort(signal.reason);
     });
-    errand.result.then(resolve, reject);
+    task.result.then(resolve, reject);
   }).finally(() => {
-    errand.attended--;
+    task.waitingCalls--;
     clearTimeout(timer);
     stopListening?.();
   });
 }
 
 export class Questions {
-  /** The latest errand of each agent, document and tool. */
-  private readonly errands = new Map<string, Errand>();
-  /** A reload closes these, while their agents wait to hear of them. */
+  /** The latest task for each combination of agent, document and tool. */
+  private readonly tasks = new Map<string, Task>();
+  /** The open questions, stored so that after a reload their agents can be told that they are gone. */
   private readonly pending: Signal<Pending[]>;
 
   constructor(private readonly services: Pick<Services, "writer" | "events" | "preferences">) {
@@ -105,45 +106,47 @@ export class Questions {
     this.pending.value = [];
   }
 
-  /** The same call again waits for the question that is on the page. Another takes its place. */
+  /**
+   * Repeating a call whose question is still open waits for that question. A call with other arguments replaces it.
+   */
   run(call: IncomingCall, subject: Subject, work: (lifetime: Lifetime) => Promise<object>): Promise<object> {
     const key = [call.caller.id, subject.id, call.tool].join();
-    const earlier = this.errands.get(key);
+    const earlier = this.tasks.get(key);
     if (earlier?.isPending) {
-      if (JSON.stringify(earlier.call.args) === JSON.stringify(call.args)) return attend(earlier, call);
+      if (JSON.stringify(earlier.call.args) === JSON.stringify(call.args)) return waitFor(earlier, call);
       earlier.controller.abort(new ToolError("CALL_CANCELLED", "A later call took this one's place."));
     }
-    const errand = new Errand(call, (own) => work(this.lifetimeOf(own, subject)));
-    this.errands.set(key, errand);
+    const task = new Task(call, (own) => work(this.lifetimeOf(own, subject)));
+    this.tasks.set(key, task);
     const finish = (error?: unknown) => {
-      if (this.errands.get(key) === errand) this.errands.delete(key);
-      this.pending.value = this.pending.peek().filter(({ question_id }) => question_id !== errand.id);
-      this.report(errand, error === undefined ? undefined : asToolError(error));
+      if (this.tasks.get(key) === task) this.tasks.delete(key);
+      this.pending.value = this.pending.peek().filter(({ question_id }) => question_id !== task.id);
+      this.report(task, error === undefined ? undefined : asToolError(error));
     };
-    errand.result.then(() => finish(), finish);
-    return attend(errand, call, () => {
-      this.pending.value = [...this.pending.peek(), errand.summary];
+    task.result.then(() => finish(), finish);
+    return waitFor(task, call, () => {
+      this.pending.value = [...this.pending.peek(), task.summary];
     });
   }
 
-  private lifetimeOf(errand: Errand, { name }: Subject): Lifetime {
-    const { call, controller } = errand;
+  private lifetimeOf(task: Task, { name }: Subject): Lifetime {
+    const { call, controller } = task;
     const { signal } = controller;
     return {
       signal,
-      didRead: (documentId) => errand.call.didRead(documentId),
-      checkAlive: () => (errand.isPending ? signal.throwIfAborted() : call.checkAlive()),
+      didRead: (documentId) => task.call.didRead(documentId),
+      checkAlive: () => (task.isPending ? signal.throwIfAborted() : call.checkAlive()),
       confirm: async (question) => {
-        errand.isAsking = true;
-        errand.asked.notify();
-        errand.wasAccepted = await this.services.writer.confirm({
+        task.isAsking = true;
+        task.asked.notify();
+        task.wasAccepted = await this.services.writer.confirm({
           ...question,
           documentName: name,
           caller: call.caller,
           signal,
         });
-        errand.isAsking = false;
-        if (errand.wasAccepted) return;
+        task.isAsking = false;
+        if (task.wasAccepted) return;
         throw new ToolError(
           "CONFIRMATION_DENIED",
           "The writer said no, and nothing changed. Ask what they want.",
@@ -152,7 +155,7 @@ export class Questions {
     };
   }
 
-  private report({ summary, isPending, isAsking, attended, wasAccepted }: Errand, error?: ToolError): void {
+  private report({ summary, isPending, isAsking, waitingCalls, wasAccepted }: Task, error?: ToolError): void {
     const { writer, events } = this.services;
     if (error && wasAccepted)
       writer.tell(
@@ -160,7 +163,7 @@ export class Questions {
         "error",
       );
     if (isAsking) writer.tell(`${summary.agent} withdrew a question. Nothing changed.`, "info");
-    if (!isPending || attended || error?.code === "CALL_CANCELLED") return;
+    if (!isPending || waitingCalls || error?.code === "CALL_CANCELLED") return;
     const outcome = error ? (wasAccepted ? "failed" : "rejected") : "applied";
     const cause = outcome === "failed" && { message: error?.message };
     events.emit({

@@ -12,26 +12,29 @@ import type { Questions } from "./questions";
 import { cutToFit } from "./size/fitting";
 import { withStrings } from "./size/strings";
 
-export interface Desk {
+/** What the dispatcher needs to run any call. */
+export interface Runtime {
   services: Services;
   questions: Questions;
 }
 
-const ASK_THE_WRITER = ["write_document", "restore_snapshot", "open_document"];
+const TOOLS_THAT_ASK_THE_WRITER = ["write_document", "restore_snapshot", "open_document"];
 /** Room for `pending_requests`. */
 const MARGIN = 40;
 
 /** These cut their own pages, and an agent that asks for more than a page gets it. */
-function sizesItself({ tool, args }: IncomingCall): boolean {
+function pagesItself({ tool, args }: IncomingCall): boolean {
   if (tool === "search_document") return (args.limit as number) > ARGUMENT_DEFAULTS.search_document.limit;
   return ["read_document", "get_section", "get_structure"].includes(tool);
 }
 
-export function fitted(call: IncomingCall, result: object): object {
-  return sizesItself(call) ? result : cutToFit(result, MAX_RESULT_BYTES - MARGIN);
+export function withinSizeLimit(call: IncomingCall, result: object): object {
+  return pagesItself(call) ? result : cutToFit(result, MAX_RESULT_BYTES - MARGIN);
 }
 
-/** With "\n" for every line break, and the document's images for their stand-ins. */
+/**
+ * The arguments as handlers expect them: with "\n" for every line break, and with image data in place of stand-ins.
+ */
 export function argumentsFor<Given>(tool: string, args: Given, { state }: DocumentSession): Given {
   const isForWriter = (field: string) => field === "note" || (tool === "add_comment" && field === "text");
   return withStrings(args, (given, field) => {
@@ -81,15 +84,16 @@ async function runHandler(call: IncomingCall, context: ToolContext): Promise<obj
   ) => Promise<{ content_hash?: string }>;
   const result = await handler(argumentsFor(call.tool, call.args, context.session), context);
   if (result.content_hash) context.readings.noteHash(result.content_hash, context.sent);
-  return fitted(call, withRemarks(result, context));
+  return withinSizeLimit(call, withRemarks(result, context));
 }
 
 /** The caller holds `session` open. */
-export function runOn(call: IncomingCall, session: DocumentSession, desk: Desk): Promise<object> {
-  const run = (lifetime?: Lifetime) => runHandler(call, contextFor(call, desk.services, session, lifetime));
-  if (!ASK_THE_WRITER.includes(call.tool)) return run();
+export function runOn(call: IncomingCall, session: DocumentSession, runtime: Runtime): Promise<object> {
+  const run = (lifetime?: Lifetime) =>
+    runHandler(call, contextFor(call, runtime.services, session, lifetime));
+  if (!TOOLS_THAT_ASK_THE_WRITER.includes(call.tool)) return run();
   const { id, name } = session.record.peek();
-  return desk.questions.run(call, { id, name }, (lifetime) =>
-    desk.services.project.holding(session, () => run(lifetime)),
+  return runtime.questions.run(call, { id, name }, (lifetime) =>
+    runtime.services.project.holding(session, () => run(lifetime)),
   );
 }

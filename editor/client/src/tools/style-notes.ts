@@ -13,7 +13,9 @@ const REMEMBERED_WINDOWS = 100;
 const NO_ROOM =
   "The writer has some, and they don't fit here. Call get_cursor_context to get them before you write.";
 
-/** Gives the function that adds `style_notes` to a result, if its agent may not have the present ones. */
+/**
+ * Returns a function that adds `style_notes` to a result, unless the agent probably has the current notes already.
+ */
 export function addingStyleNotes({ project, preferences, windows }: Services) {
   const sent = new Recent<string, { notes: string; lastCall: number }>(REMEMBERED_WINDOWS);
 

@@ -3,28 +3,29 @@ import type { Caller } from "../protocol/generated";
 
 const REMEMBERED = 500;
 
-export type Who = Pick<Caller, "id" | "session">;
+export type CallerRef = Pick<Caller, "id" | "session">;
 
 /**
- * Tells two windows of one agent apart, where that is sure. Some clients start a session for nearly every call,
- * so a session is a window only once it has called again after another session of its agent did.
+ * Tells apart two chat windows of the same agent, where that is certain. Some clients start a new MCP session for
+ * nearly every call, so a session counts as a window only after it has called again following a call from another
+ * session.
  */
 export class Windows {
-  private readonly lasts = new Recent<string, boolean>(REMEMBERED);
-  private readonly latest = new Recent<string, string>(REMEMBERED);
+  private readonly isWindow = new Recent<string, boolean>(REMEMBERED);
+  private readonly latestSession = new Recent<string, string>(REMEMBERED);
 
-  note({ id, session }: Who): void {
-    const cameBack = this.lasts.has(session) && this.latest.get(id) !== session;
-    this.lasts.set(session, cameBack || (this.lasts.get(session) ?? false));
-    this.latest.set(id, session);
+  note({ id, session }: CallerRef): void {
+    const cameBack = this.isWindow.has(session) && this.latestSession.get(id) !== session;
+    this.isWindow.set(session, cameBack || (this.isWindow.get(session) ?? false));
+    this.latestSession.set(id, session);
   }
 
-  /** The window's session, or else the agent's ID. */
-  of({ id, session }: Who): string {
-    return this.lasts.get(session) ? session : id;
+  /** A key for the caller: its session if that counts as a window, and otherwise the agent's ID. */
+  of({ id, session }: CallerRef): string {
+    return this.isWindow.get(session) ? session : id;
   }
 
-  areSame(one: Who, other: Who): boolean {
+  areSame(one: CallerRef, other: CallerRef): boolean {
     return this.of(one) === this.of(other);
   }
 }

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { Parsed } from "../../src/tools/quotes/markup";
+import { ParsedMarkdown } from "../../src/tools/quotes/markup";
 import { useMatching } from "./support";
 
 const { edit, open } = useMatching();
@@ -104,7 +104,7 @@ describe("a hard-wrapped paragraph", () => {
       const replace = ["south", ...words, "quay"].join(" ");
       const { text } = await edit(wrapped, "north quay", replace);
       expect(text.replaceAll("\n", " ")).toBe(lines.join(" ").replace("north quay", replace));
-      expect(new Parsed(text).paragraphs()).toEqual([{ from: 0, to: text.length }]);
+      expect(new ParsedMarkdown(text).paragraphs()).toEqual([{ from: 0, to: text.length }]);
       // A line goes on rather than let a marker start the next.
       for (const line of text.split("\n"))
         expect(line.replace(/( (?:[-#>]|1\.))+$/, "").length).toBeLessThanOrEqual(52);

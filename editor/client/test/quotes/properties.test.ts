@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Parsed } from "../../src/tools/quotes/markup";
+import { ParsedMarkdown } from "../../src/tools/quotes/markup";
 import { WordIndex } from "../../src/tools/quotes/word-index";
 import { useMatching } from "./support";
 
@@ -63,7 +63,7 @@ test("the shortlist holds every match that the relay finds in the whole text", a
     fc.integer({ min: 1, max: 6 }),
     async (all, at, count) => {
       const [text, search] = [written(all), quoted(all.slice(at % all.length).slice(0, count))];
-      const marked = (each) => ({ text: each, markup: new Parsed(each).markup() });
+      const marked = (each) => ({ text: each, markup: new ParsedMarkdown(each).markup() });
       const question = {
         search: marked(search),
         replace: search,
@@ -161,8 +161,8 @@ test("an edit stays inside its passage and leaves markup balanced, or changes no
       unwrapped(tab.text).endsWith(unwrapped(tail)),
       tab.text.isWellFormed(),
     ]).not.toContain(false);
-    expect(new Parsed(tab.text).markupCounts().strays).toBeLessThanOrEqual(
-      new Parsed(original).markupCounts().strays,
+    expect(new ParsedMarkdown(tab.text).markupCounts().strays).toBeLessThanOrEqual(
+      new ParsedMarkdown(original).markupCounts().strays,
     );
     expect(await tab.call("replace_text", { search: replace, replace })).not.toHaveProperty("error");
   });

@@ -43,8 +43,8 @@ function targetsIn(text: string, headed: readonly Section[]): string[] {
   return [...names, ...names.map((name) => slugger.slug(name)), ...given];
 }
 
-/** The names that the edit has begun to refer to, or has taken away. Only those can have broken. */
-function suspectsOf({ start, state, changes }: Draft): Set<string> {
+/** The names to which the edit added a reference, or whose target it removed. Only these can have become broken. */
+function namesAtRisk({ start, state, changes }: Draft): Set<string> {
   const around = (each: EditorState, from: number, to: number) => {
     const text = each.sliceDoc(Math.max(from - REACH, 0), to + REACH);
     const references = referencesIn(text).map(({ name }) => name.toLowerCase());
@@ -62,7 +62,10 @@ function suspectsOf({ start, state, changes }: Draft): Set<string> {
   );
 }
 
-/** The references to any of the suspects that lead nowhere. Twin headings are told apart by a number. */
+/**
+ * The references to any of `suspects` that have no target. Headings with the same text get anchors ending in -1, -2
+ * and so on.
+ */
 function brokenIn(state: EditorState, suspects: Set<string>): Set<string> {
   const text = state.doc.toString();
   const isSuspect = (name: string) => suspects.has(name) || suspects.has(name.replace(/-\d+$/, ""));
@@ -72,9 +75,9 @@ function brokenIn(state: EditorState, suspects: Set<string>): Set<string> {
   return new Set(broken.map(({ name }) => name));
 }
 
-/** What the edit has broken. */
+/** A warning for each link to a heading, and each footnote, that the edit has broken. */
 export function brokenReferences(draft: Draft): string[] {
-  const suspects = suspectsOf(draft);
+  const suspects = namesAtRisk(draft);
   const broken = suspects.size ? brokenIn(draft.state, suspects) : suspects;
   const earlier = broken.size ? brokenIn(draft.start, suspects) : broken;
   return [...broken]

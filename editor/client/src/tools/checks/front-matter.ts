@@ -4,7 +4,7 @@ import { frontMatterEnd, isToml, settingsOf } from "../../text/front-matter";
 import type { Draft } from "../editing/draft";
 
 /** Why the document's front matter can't be read, if it has any and it can't. */
-async function faultOf(doc: Text): Promise<string | null> {
+async function parseErrorOf(doc: Text): Promise<string | null> {
   const frontMatter = doc.sliceString(0, frontMatterEnd(doc));
   const { parse }: { parse(text: string): unknown } = isToml(frontMatter)
     ? await import("smol-toml")
@@ -21,8 +21,8 @@ async function faultOf(doc: Text): Promise<string | null> {
 export async function checkFrontMatter({ start, state, changes }: Draft): Promise<void> {
   const end = frontMatterEnd(state.doc);
   if (!end || !changes.invertedDesc.touchesRange(0, end - 1)) return;
-  const fault = await faultOf(state.doc);
-  if (!fault || (await faultOf(start.doc))) return;
+  const fault = await parseErrorOf(state.doc);
+  if (!fault || (await parseErrorOf(start.doc))) return;
   throw new ToolError(
     "INVALID_REQUEST",
     `This would break the front matter, so nothing was edited: ${fault.replace(/ at line .*/, "")}. A value with a colon or ` +

@@ -32,7 +32,7 @@ export function checkLineBreaks(edit: SentText): void {
   );
 }
 
-const SAYS_THE_SAME = new RegExp(
+const PLACEHOLDER_WORDS = new RegExp(
   [
     String.raw`unchanged|\b(remains?|stays?) (the same|as)|same as (before|above|the original)|\bas before\b|\bas is\b|no changes`,
     String.raw`\b(rest|remainder) of\b|\b(remaining|existing|previous|original) (text|content|sections?|paragraphs?|items|code)`,
@@ -42,20 +42,23 @@ const SAYS_THE_SAME = new RegExp(
   "iu",
 );
 const ELLIPSIS = /^\W{0,4}(\.{3}|…)\W{0,4}$/;
-/** In square brackets that make no link, or in a comment. Or a line of its own, in round brackets, italics or dots. */
+/**
+ * What a placeholder looks like: text in square brackets that is no link, an HTML comment, or a line of its own that
+ * is in round brackets or italics, or starts with an ellipsis.
+ */
 const ASIDE =
   /(?<![\]![])\[[^[\]\n]{1,150}\](?![([\]:])|<!--[^\n]{1,150}?-->|^[ \t>-]*(?:[(（].{1,150}[)）]|([*_])[^*_\n]{1,150}\1|(?:\/\/ |# )?(?:\.{3}|…).{0,150})[ \t]*$/gm;
-/** With less gone than this, nothing was left out. */
-const LEFT_OUT = 30;
+/** An edit that removes fewer characters than this hasn't replaced anything with a placeholder. */
+const MIN_REMOVED_CHARACTERS = 30;
 
 /** A model that tires of repeating text writes "[rest unchanged]", which would take the place of that text. */
 export function checkNoPlaceholder(edit: SentText, { start, changes }: Draft): void {
   const text = edit.content ?? edit.replace ?? "";
   const ranges = changedRanges(changes);
-  if (ranges.reduce((sum, { fromA, toA }) => sum + toA - fromA, 0) < LEFT_OUT) return;
+  if (ranges.reduce((sum, { fromA, toA }) => sum + toA - fromA, 0) < MIN_REMOVED_CHARACTERS) return;
   for (const { 0: aside, index } of text.matchAll(ASIDE)) {
     const isOwnLine = (text[index - 1] ?? "\n") === "\n" && (text[index + aside.length] ?? "\n") === "\n";
-    if (!SAYS_THE_SAME.test(aside) && !(isOwnLine && !aside.startsWith(">") && ELLIPSIS.test(aside)))
+    if (!PLACEHOLDER_WORDS.test(aside) && !(isOwnLine && !aside.startsWith(">") && ELLIPSIS.test(aside)))
       continue;
     if (`\n${start.doc}\n`.includes(isOwnLine ? `\n${aside}\n` : aside)) continue;
     throw new ToolError(

@@ -9,16 +9,16 @@ const MOST_DELIVERIES = 3;
 const REMEMBERED_REQUESTS = 500;
 
 interface Delivery {
-  /** The agent that got it last, and when that was last seen at work. */
-  taker: string;
+  /** The agent that received it last, and the time of that agent's latest call. */
+  agent: string;
   time: number;
   /** By agent, the session of each poll that carried it. */
   sessions: Map<string, string[]>;
 }
 
 /**
- * Decides when a request that was delivered, and not answered, goes out again. Nothing tells the tab that a reply
- * met a client that had just left, or that an agent restarted, so only an answer ends a request.
+ * Decides when to deliver an unanswered request again. The tab can't tell whether a client disconnected just before a
+ * poll's result arrived, or restarted afterwards, so only a reply in the thread ends a request.
  */
 export class RequestDeliveries {
   private readonly deliveries = new Recent<string, Delivery>(REMEMBERED_REQUESTS);
@@ -29,7 +29,7 @@ export class RequestDeliveries {
   dueFor({ id, session }: Caller, gotLastPoll: boolean): StampedEvent[] {
     return this.unanswered().filter((request) => {
       const delivery = this.deliveries.get(request.event_id);
-      const sessions = (delivery?.taker === id && delivery.sessions.get(id)) || [];
+      const sessions = (delivery?.agent === id && delivery.sessions.get(id)) || [];
       const mayHaveMissedIt = sessions.length === 1 || (sessions.length > 1 && !sessions.includes(session));
       return this.isOverdue(request, id) || (mayHaveMissedIt && !gotLastPoll);
     });
@@ -39,13 +39,13 @@ export class RequestDeliveries {
     for (const { event_id } of events.filter(isRequest)) {
       const sessions = this.deliveries.get(event_id)?.sessions ?? new Map<string, string[]>();
       sessions.set(id, [...(sessions.get(id) ?? []).slice(-10), session]);
-      this.deliveries.set(event_id, { taker: id, time: Date.now(), sessions });
+      this.deliveries.set(event_id, { agent: id, time: Date.now(), sessions });
     }
   }
 
   /** An agent keeps the requests that it took for as long as it goes on working. */
   noteWork({ id }: Caller): void {
-    for (const delivery of this.deliveries.values()) if (delivery.taker === id) delivery.time = Date.now();
+    for (const delivery of this.deliveries.values()) if (delivery.agent === id) delivery.time = Date.now();
   }
 
   /** How many requests a poll would bring, leaving out those that the agent is probably working on. */

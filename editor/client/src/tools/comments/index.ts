@@ -27,8 +27,8 @@ const LISTED_QUOTE = 1000;
 const REMEMBERED_LISTINGS = 2000;
 
 /**
- * By agent and thread, how many messages `list_comments` has shown. That takes no request, as the agent may only be
- * looking, but a reply then answers them all.
+ * For each agent and thread, how many messages `list_comments` has shown. Listing doesn't claim a request, since the
+ * agent may only be looking. But if it then replies, that answers all the messages it has seen.
  */
 const listed = new Recent<string, number>(REMEMBERED_LISTINGS);
 
@@ -89,8 +89,8 @@ async function reply(
   const messages = [...before.messages, message(text, context.caller.name)];
   // What the writer added while the agent worked is still waiting for it.
   const seen = Math.max(before.seen, listed.get(`${context.caller.id} ${id}`) ?? 0);
-  const crossed = seen > 0 && statusOf({ ...before, seen }) === "queued";
-  const after = crossed
+  const hasNewerRequest = seen > 0 && statusOf({ ...before, seen }) === "queued";
+  const after = hasNewerRequest
     ? { id, messages, seen, answered: seen }
     : {
         id,
@@ -101,7 +101,7 @@ async function reply(
         hasLateReply: before.resolved,
       };
   await store(context, updateThread.of(after), updateThread.of({ hasLateReply: false, ...before }));
-  if (!crossed) settleRequests(context.events, id, context.caller.name);
+  if (!hasNewerRequest) settleRequests(context.events, id, context.caller.name);
   return { comment_id: id, ...(before.resolved && { already_resolved: true }) };
 }
 

@@ -16,7 +16,7 @@ import { markSeenWhereMade } from "./waiting";
 
 const REMEMBERED_DELIVERIES = 100;
 
-/** What a tab has for agents, and which of them wait there. It is empty while they can't act in that tab. */
+/** A tab's requests, and the agents that are waiting in it. It is empty while the tab is offline or paused. */
 interface Report {
   unseen: StampedEvent[];
   unanswered: StampedEvent[];
@@ -45,7 +45,7 @@ const idsOf = ({ unseen, unanswered }: Report) =>
 
 export class OtherTabs {
   private readonly reports = signal(new Map<string, Report>());
-  /** The agents that wait in them, and would get a request from this tab at once. */
+  /** The agents that are waiting in other tabs, and so would get a request from this tab at once. */
   readonly waiting = computed(() => [...this.reports.value.values()].flatMap(({ waiting }) => waiting));
   private readonly firstWaiting = computed(
     () => [...this.reports.value].find(([, { waiting }]) => waiting.length)?.[0],
@@ -74,8 +74,8 @@ export class OtherTabs {
     this.channel = new BroadcastChannel(`${storagePrefix(preferences.accountId)}-requests`);
     this.channel.onmessage = ({ data }: MessageEvent<Message>) => {
       if (data.type === "hello") sendReport();
-      else if (data.type === "report") this.takeReport(data.tab, data.report);
-      else if (data.type === "delivered") this.takeDelivery(data.id, data.requests, data.caller);
+      else if (data.type === "report") this.receiveReport(data.tab, data.report);
+      else if (data.type === "delivered") this.receiveDelivery(data.id, data.requests, data.caller);
       else this.deliveries.get(data.id)?.();
     };
     this.send({ type: "hello" });
@@ -83,7 +83,7 @@ export class OtherTabs {
     project.applied.add((transaction) => changesConversations(transaction) && sendReport());
   }
 
-  /** A request as it must read to an agent that did not get it from this tab. */
+  /** Adds this tab and its document to a request, for an agent that receives it through another tab. */
   withOrigin(event: StampedEvent): StampedEvent {
     if (!isRequest(event)) return event;
     const origin = {
@@ -93,8 +93,11 @@ export class OtherTabs {
     return { ...event, data: { ...event.data, ...origin } } as StampedEvent;
   }
 
-  /** Gives the function that takes it back, for a result that never arrived. */
-  tellOfDelivery(events: StampedEvent[], caller: Caller): () => void {
+  /**
+   * Tells the other tabs that requests were delivered. Returns a function that retracts this, in case the result is
+   * lost.
+   */
+  announceDelivery(events: StampedEvent[], caller: Caller): () => void {
     const [id, requests] = [randomId("poll"), events.filter(isRequest)];
     if (!requests.length) return () => {};
     this.send({ type: "delivered", id, requests, caller });
@@ -119,13 +122,13 @@ export class OtherTabs {
   }
 
   /** Null when the tab has gone. */
-  private takeReport(tab: string, report: Report | null): void {
+  private receiveReport(tab: string, report: Report | null): void {
     const { events } = this.parts;
     if (report?.offeredTo && report.offeredTo !== this.tab) report.unseen = [];
     const reports = new Map(this.reports.peek());
     const [before, now] = [idsOf(reports.get(tab) ?? EMPTY), idsOf(report ?? EMPTY)];
     // Its lock comes free when it closes, even by a crash.
-    if (!reports.has(tab)) void navigator.locks.request(tab, () => this.takeReport(tab, null));
+    if (!reports.has(tab)) void navigator.locks.request(tab, () => this.receiveReport(tab, null));
     if (report) reports.set(tab, report);
     else reports.delete(tab);
     this.reports.value = reports;
@@ -133,7 +136,7 @@ export class OtherTabs {
     for (const request of report?.unseen ?? []) if (!before.has(request.event_id)) events.enqueue(request);
   }
 
-  private takeDelivery(id: string, delivered: StampedEvent[], caller: Caller): void {
+  private receiveDelivery(id: string, delivered: StampedEvent[], caller: Caller): void {
     const { project, events, requests } = this.parts;
     requests.note(delivered, caller);
     events.withdraw(delivered);

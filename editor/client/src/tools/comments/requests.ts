@@ -8,7 +8,10 @@ import type { EventQueues } from "../events/queues";
 
 const eventId = (threadId: string, index: number) => `evt_${threadId.slice(4)}_${index}`;
 
-/** The writer's messages from number `start` on, as events. Their IDs are the same each time. A note, a resolved thread and one that is with the assistant have none. */
+/**
+ * The writer's messages from index `start` on, as events. A message always gets the same event ID. There are none for
+ * a note, a resolved thread, or a thread that the built-in assistant is answering.
+ */
 export function requestsOf(
   { state, record }: Pick<DocumentSession, "state" | "record">,
   { anchor, conversation }: Thread,
@@ -57,7 +60,10 @@ export function unansweredRequests(session: DocumentSession): StampedEvent[] {
     .map((request) => ({ ...request, data: { ...request.data, repeated: true } }) as StampedEvent);
 }
 
-/** The requests of a thread wait no more: an agent has answered or, without `agent`, the writer closed it. */
+/**
+ * Updates a thread's queued requests. They are marked as answered by `agent` or, if the writer closed the thread,
+ * dropped.
+ */
 export function settleRequests(events: EventQueues, threadId: string, agent?: string): void {
   events.revise((event) => {
     if (!("comment_id" in event.data) || event.data.comment_id !== threadId) return event;
@@ -65,7 +71,10 @@ export function settleRequests(events: EventQueues, threadId: string, agent?: st
   });
 }
 
-/** Shows the writer that these events have reached an agent. Gives the function that takes it back, in any session of that document. */
+/**
+ * Marks these requests as seen by an agent. Returns a function that undoes this, which takes a session because the
+ * document may have been closed and reopened.
+ */
 export function markRequestsSeen(
   session: DocumentSession,
   delivered: StampedEvent[],

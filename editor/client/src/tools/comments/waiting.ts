@@ -18,7 +18,10 @@ export function keepRequestsInRecords({ folders }: Project): void {
   });
 }
 
-/** Those of the document in view and of the open folder. What other tabs report is newer than any record. */
+/**
+ * The requests in the document in view and in the rest of the open folder. Another tab's report overrides a stored
+ * record.
+ */
 export function waitingRequests(
   project: Project,
   kind: keyof typeof READERS,
@@ -35,7 +38,7 @@ export function waitingRequests(
   return [...new Map([...all, ...ofOtherTabs].map((request) => [request.event_id, request])).values()];
 }
 
-/** Shows the writer that these events have reached an agent. Gives the function that takes it back. */
+/** Marks these requests as seen by an agent, each in its own document. Returns a function that undoes this. */
 export function markSeenWhereMade(project: Project, delivered: StampedEvent[], takenBy: string): () => void {
   const shown = project.shown.peek();
   const records = project.folders.current.peek()?.listing.records;

@@ -14,30 +14,30 @@ import type { EventQueues } from "../events/queues";
 import { requestsOf, settleRequests } from "./requests";
 
 /** The built-in assistant, which hears of a request only from the functions here. */
-export interface Taker {
-  /** Who would answer in this thread. Undefined leaves it to MCP clients. */
+export interface ThreadAssistant {
+  /** The name of the model or agent that would answer in this thread. Undefined if it is left to MCP clients. */
   nameFor(thread: Conversation): string | undefined;
-  /** The writer has made a request, which is the assistant's if the thread says so. */
+  /** Called for each request by the writer. The assistant answers it only if `isWithAssistant` is set. */
   hear(session: DocumentSession, thread: Conversation): void;
 }
 
-export interface Desk {
+export interface ThreadContext {
   session: DocumentSession;
   events: EventQueues;
-  assistant?: Taker;
+  assistant?: ThreadAssistant;
 }
 
-function queueRequests({ session, events }: Desk, id: string, start: number): void {
+function queueRequests({ session, events }: ThreadContext, id: string, start: number): void {
   const thread = findThread(session.state, id);
   for (const request of thread ? requestsOf(session, thread, start) : []) events.emit(request);
 }
 
 /**
- * Stores the thread, and sends its messages from number `start` on. Who has it is stored in the same transaction,
- * since other tabs hear of that at once.
+ * Stores the thread, and sends its messages from index `start` on to the assistant or to MCP clients. Which of the
+ * two is stored in the same transaction, since other tabs are told of that transaction at once.
  */
-function send(desk: Desk, thread: Thread, start: number): void {
-  const { session, events, assistant } = desk;
+function send(context: ThreadContext, thread: Thread, start: number): void {
+  const { session, events, assistant } = context;
   const { id, messages, answered, isNote, isWithAssistant } = thread.conversation;
   const takenBy = isNote ? undefined : assistant?.nameFor(thread.conversation);
   const seen = takenBy ? messages.length : answered;
@@ -51,64 +51,67 @@ function send(desk: Desk, thread: Thread, start: number): void {
     effects: isNew ? addThread.of({ ...thread, conversation }) : updateThread.of(conversation),
   });
   if (takenBy) settleRequests(events, id);
-  else queueRequests(desk, id, isHandedOver ? seen : start);
+  else queueRequests(context, id, isHandedOver ? seen : start);
   if (!isNote) assistant?.hear(session, conversation);
 }
 
 /** Sends a thread again, as `changed` leaves it. */
 function resend(
-  desk: Desk,
+  context: ThreadContext,
   id: string,
   changed: (before: Conversation) => [Partial<Conversation>, start: number],
 ) {
-  const thread = findThread(desk.session.state, id);
+  const thread = findThread(context.session.state, id);
   if (!thread) return;
   const [fields, start] = changed(thread.conversation);
-  send(desk, { ...thread, conversation: { ...thread.conversation, ...fields } }, start);
+  send(context, { ...thread, conversation: { ...thread.conversation, ...fields } }, start);
 }
 
 /** A request or, with `isNote`, a plain comment. Gives the new thread's ID. */
 export function startThread(
-  desk: Desk,
+  context: ThreadContext,
   passage: Anchor,
   text: string,
   kind: Pick<Conversation, "isNote" | "change"> = {},
 ): string {
-  const thread = newThread(desk.session.state, passage, message(text), kind);
-  send(desk, thread, 0);
+  const thread = newThread(context.session.state, passage, message(text), kind);
+  send(context, thread, 0);
   return thread.conversation.id;
 }
 
 /** It reopens a thread that was resolved. */
-export function sendReply(desk: Desk, id: string, text: string): void {
-  resend(desk, id, ({ messages, seen, resolved }) => [
+export function sendReply(context: ThreadContext, id: string, text: string): void {
+  resend(context, id, ({ messages, seen, resolved }) => [
     { messages: [...messages, message(text)], ...(resolved && { resolved: false, hasLateReply: false }) },
     resolved ? seen : messages.length,
   ]);
 }
 
-/** Makes a request of a note: of what the writer has said since an agent last spoke there, or else of all of it. */
-export function sendNote(desk: Desk, id: string): void {
-  resend(desk, id, ({ messages }) => {
+/**
+ * Turns a note into a request. It sends what the writer has said since an agent last replied, or else the whole
+ * thread.
+ */
+export function sendNote(context: ThreadContext, id: string): void {
+  resend(context, id, ({ messages }) => {
     const afterAgent = messages.findLastIndex(({ from_writer }) => !from_writer) + 1;
     const start = afterAgent < messages.length ? afterAgent : 0;
     return [{ isNote: false, seen: start, answered: start }, start];
   });
 }
 
-/** Puts what is unanswered to the assistant or, if that has nobody behind it, to MCP clients. */
-export function retryRequest(desk: Desk, id: string): void {
-  resend(desk, id, ({ seen }) => [{ isWithAssistant: true }, seen]);
+/** Sends the unanswered messages again: to the assistant if one is set up, and otherwise to MCP clients. */
+export function retryRequest(context: ThreadContext, id: string): void {
+  resend(context, id, ({ seen }) => [{ isWithAssistant: true }, seen]);
 }
 
-export function resolveThread({ session, events }: Desk, id: string): void {
+export function resolveThread({ session, events }: ThreadContext, id: string): void {
   session.dispatch({ effects: updateThread.of({ id, resolved: true }) });
   settleRequests(events, id);
 }
 
-export function reopenThread(desk: Desk, id: string): void {
-  const conversation = findThread(desk.session.state, id)?.conversation;
+export function reopenThread(context: ThreadContext, id: string): void {
+  const conversation = findThread(context.session.state, id)?.conversation;
   if (!conversation?.resolved) return;
-  desk.session.dispatch({ effects: updateThread.of({ id, resolved: false, hasLateReply: false }) });
-  queueRequests(desk, id, conversation.seen);
+  context.session.dispatch({ effects: updateThread.of({ id, resolved: false, hasLateReply: false }) });
+  queueRequests(context, id, conversation.seen);
 }

@@ -36,7 +36,7 @@ async function switchDocument(
   });
 }
 
-/** Anything but an address, unless that is the library's for a file of the folder. */
+/** Whether `source` names a file of the project: it has no URL scheme, or it is the library's URL for such a file. */
 const isPath = (source: string) =>
   !/^\s*[a-z][a-z\d+.-]*:/i.test(source) || source.startsWith(FILE_URL_PREFIX);
 
@@ -47,11 +47,14 @@ async function open(
   const { project, checkAlive } = context;
   if (!source) return [await switchDocument(context, () => project.create({}, checkAlive)), "blank"];
   if (isPath(source)) {
-    const place = await new (await import("../project/reach")).Reach(context, context.lastRead).find(source);
+    const handle = await new (await import("../project/finder")).DocumentFinder(
+      context,
+      context.lastRead,
+    ).find(source);
     const shown = project.shown.peek();
-    const isShown = place.record?.id === shown.id;
+    const isShown = handle.record?.id === shown.id;
     return [
-      isShown ? shown : await switchDocument(context, () => place.open({ allowed: checkAlive })),
+      isShown ? shown : await switchDocument(context, () => handle.open({ allowed: checkAlive })),
       "project",
     ];
   }

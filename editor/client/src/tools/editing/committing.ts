@@ -3,7 +3,10 @@ import { isSuggestion } from "../../state/review";
 import { commit } from "../commit";
 import type { Draft } from "./draft";
 
-/** Resolves when the writer's input method is done, if the draft would disturb the line that it is composing. */
+/**
+ * If the draft touches the line in which an input method is composing text, a promise for the end of that
+ * composition.
+ */
 function compositionInTheWay({ start, changes, context }: Draft): Promise<void> | null {
   const { writer, signal, session, project } = context;
   const { from, to } = start.doc.lineAt(start.selection.main.head);
@@ -24,8 +27,8 @@ async function saveFile({ context: { project, session } }: Draft): Promise<strin
 }
 
 /**
- * An agent may look at the files next, with tools of its own. One document can wait in the browser for its file, but
- * an edit of several must not leave the folder half changed.
+ * Writes the edited files before the call returns, since the agent may read them next with its own tools. If a single
+ * file can't be written, the edit is kept with a warning. An edit of several fails, so as not to be half saved.
  */
 async function saveFiles(drafts: Draft[]): Promise<void> {
   const edited = drafts.filter(({ call, changes }) => !call.suggests && !changes.empty);
@@ -42,19 +45,22 @@ async function saveFiles(drafts: Draft[]): Promise<void> {
   }
 }
 
-/** Commits all the drafts or none. False if one is out of date or has to wait, after which it will be. */
+/**
+ * Commits all the drafts or none. Returns false if they must be planned again, because the text has changed since, or
+ * because it had to wait for an input method.
+ */
 export async function tryCommit(drafts: Draft[]): Promise<boolean> {
   if (!drafts.every(({ isCurrent }) => isCurrent)) return false;
   const composition = drafts.map(compositionInTheWay).find(Boolean);
   if (composition) return composition.then(() => false);
   drafts[0]?.context.checkAlive();
-  // At once, since the agent's next call may be planned while this one is being stored.
-  const forgetting = drafts.map(({ readings }) => readings.keep());
+  // Before storing, since the agent's next call may be planned while this one is being stored.
+  const undoReadings = drafts.map(({ readings }) => readings.keep());
   const commits = drafts.map(({ context: { session }, spec, call }) => ({ session, spec, edit: call }));
   try {
     await commit(commits, () => saveFiles(drafts));
   } catch (error) {
-    for (const forget of forgetting) forget();
+    for (const forget of undoReadings) forget();
     await Promise.all(drafts.map(saveFile));
     throw error;
   }

@@ -30,7 +30,7 @@ export class Draft {
   readonly readings: Readings;
   readonly call: AgentEdit;
   private readonly wasSuggesting: boolean;
-  /** The sections around any of the changes. */
+  /** The IDs of the sections that any of the edits touched. */
   private readonly involved = new Set<string>();
   private readonly hashes: Array<(section: Section) => Proof> = [];
 
@@ -47,7 +47,7 @@ export class Draft {
     this.call = { id: callId, caller: context.caller, note, suggests: this.wasSuggesting };
   }
 
-  /** For an edit that the writer has agreed to beforehand, and that is no suggestion in any mode. */
+  /** Makes it a direct edit even in Suggest mode, for one that the writer has already accepted. */
   asAccepted(): this {
     this.call.suggests = false;
     return this;
@@ -69,6 +69,7 @@ export class Draft {
     return proofs.includes("seen") ? "seen" : (proofs.find(Boolean) ?? null);
   };
 
+  /** Plans one edit and applies it to the draft. `upcoming` holds the new texts of the batch's later edits. */
   async add<Name extends EditName>(
     planner: Planner<Name>,
     args: Args<Name>,

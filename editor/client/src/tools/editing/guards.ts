@@ -2,7 +2,7 @@ import type { EditorState, Text, Transaction } from "@codemirror/state";
 import { ToolError } from "../../protocol/errors";
 import { type Lock, locks, sectionById } from "../../state/sections";
 import { DOCUMENT_LIMIT, isTooLarge } from "../../text/size";
-import type { Who } from "../windows";
+import type { CallerRef } from "../windows";
 import { sectionHash } from "./hashes";
 
 export function lockedError({ sectionId, caller, expiresAt }: Lock): ToolError {
@@ -21,7 +21,7 @@ function lockedText(state: EditorState, id: string): string | undefined {
 
 export function checkLocks(
   { startState, state }: Transaction,
-  isSelf: (holder: Who) => boolean,
+  isSelf: (holder: CallerRef) => boolean,
   targets: string[] = [],
 ): void {
   for (const lock of locks(startState)) {

@@ -1,14 +1,21 @@
 import type { EditorState } from "@codemirror/state";
 import type { Readings } from "../../project/readings";
 import { ToolError } from "../../protocol/errors";
-import { type Section, sectionById, subsections } from "../../state/sections";
+import { type Section, sectionById } from "../../state/sections";
 import { textEnd } from "../../text/blank-lines";
 import { hashText } from "../../text/hash";
+import { endOf, withSubsections } from "../sections/ranges";
 
-/** What a true hash shows about a section: that the caller got its text, or that it was warned of changes there. */
+/**
+ * What a matching `expected_hash` proves about a section: that the agent received its text ("seen"), only that it was
+ * told of changes there ("warned"), or nothing.
+ */
 export type Proof = "seen" | "warned" | null;
 
-/** A refusal to which the runner adds the sections' present text. That then counts as read. */
+/**
+ * Refuses an edit that would overwrite text the agent hasn't read. `withPresentText` then adds that text to the
+ * error.
+ */
 export class UnreadChanges extends ToolError {
   constructor(
     reason: string,
@@ -20,25 +27,29 @@ export class UnreadChanges extends ToolError {
   }
 }
 
-/** It names its section, so that it can guard an edit of any kind. The blank lines at the end depend on what follows. */
+/**
+ * A section's hash starts with its ID, so it can guard any kind of edit. Trailing blank lines are left out, since
+ * they change with whatever follows the section.
+ */
 export function sectionHash({ doc }: EditorState, { id, from, to }: Section): string {
   return `${id}:${hashText(doc, from, textEnd(doc, from, to))}`;
 }
 
-/** Of a section with its subsections. Only a refusal gives it. */
+/** The hash of a section together with its subsections. Agents get one only in a refusal. */
 export function subtreeHash(state: EditorState, section: Section): string {
-  const { to } = subsections(state, section).at(-1) ?? section;
+  const to = endOf(withSubsections(state, section));
   return sectionHash(state, { ...section, to }).replace(":", "+");
 }
 
-/** Throws if what `expected` covers has changed. */
+/** Throws if the text that `expected` covers has changed. Otherwise returns what it proves about each section. */
 export function checkHash(
   state: EditorState,
   expected: string | null,
   readings: Readings,
 ): (section: Section) => Proof {
   if (!expected) return () => null;
-  // Edits and outlines give this hash too, so it shows only what came with it.
+  // Edits and outlines also return the document's hash, so it proves only the sections whose text came in the same
+  // result.
   if (expected === hashText(state.doc)) return ({ id }) => (readings.cameWith(expected, id) ? "seen" : null);
   const id = /^(sec_\d+)[:+]/.exec(expected)?.[1];
   const section = id && sectionById(state, id);
@@ -56,6 +67,6 @@ export function checkHash(
   if (expected === sectionHash(state, section)) return (each) => (each.id === id ? "seen" : null);
   if (expected !== subtreeHash(state, section))
     throw new UnreadChanges(`Section ${id} ${stale}.`, [section.id]);
-  const covered = new Set([section, ...subsections(state, section)].map((each) => each.id));
+  const covered = new Set(withSubsections(state, section).map((each) => each.id));
   return (each) => (covered.has(each.id) ? "warned" : null);
 }

@@ -2,7 +2,10 @@ import type { EditorState } from "@codemirror/state";
 import { isDirty, markSeen, type Section } from "../../state/sections";
 import type { ToolContext } from "../context";
 
-/** These sections of `state` are on their way to the agent. Gives the function that takes that back. */
+/**
+ * Records that the agent is being sent these sections. Returns a function that undoes this, in case the result is
+ * lost.
+ */
 export function markRead(context: ToolContext, state: EditorState, sections: readonly Section[]): () => void {
   const { session, caller, readings } = context;
   const forget = readings.note(state, sections, caller);

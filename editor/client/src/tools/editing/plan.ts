@@ -10,7 +10,7 @@ export type EditName = {
 }[ToolName];
 
 export interface PlanContext extends Pick<ToolContext, "caller" | "isSelf"> {
-  /** Answers from memory when the call has asked the same before. */
+  /** Asks the relay. Answers are cached for the rest of the call. */
   ask: AskRelay;
   readings: Readings;
   /** The texts that the call's later edits will put in. */
@@ -37,7 +37,10 @@ export interface Plan<Outcome = unknown> {
   /** Where sections start in the new text. Null stands for a new one. */
   pins?: Array<[at: number, id: string | null]>;
   moves?: Move[];
-  /** By section ID, what the agent takes its text to be now; null if that is what the edit made it. */
+  /**
+   * By section ID, the text that the agent believes it has written, where a merge made the real text differ.
+   * Otherwise null.
+   */
   assumedTexts?: Map<string, string | null>;
 }
 

@@ -5,14 +5,18 @@ import { checkDraft } from "../checks";
 import type { Args, Result, ToolContext } from "../context";
 import { tryCommit } from "./committing";
 import { Draft } from "./draft";
-import { withPresentText } from "./hand-over";
 import { UnreadChanges } from "./hashes";
 import type { EditName, Planner } from "./plan";
+import { withPresentText } from "./present-text";
 
-/** Only typing in the very passages that the relay is asked about makes an edit ask again. */
+/**
+ * Planning again asks the relay something new only if the writer has typed in the very passage that is being matched.
+ */
 const MAX_ROUNDS_OF_QUESTIONS = 8;
 
-/** A remembered answer comes within the same task, so nobody can type while the edit is planned again. */
+/**
+ * Caches the relay's answers. A cached one arrives within the same task, so nobody can type during a second planning.
+ */
 function remembering(ask: AskRelay, answers: Map<string, Promise<unknown>>): AskRelay {
   return (name, question) => {
     const key = name + JSON.stringify(question);
@@ -26,7 +30,10 @@ interface Editing {
   dry_run?: boolean;
 }
 
-/** Has `fill` make its edits on a draft of each document's latest text, and commits them as one call. */
+/**
+ * Has `fill` make its edits on a draft of each document, and commits them together. Starts over if the writer types
+ * meanwhile.
+ */
 export async function runEdits<Answer>(
   contexts: [ToolContext, ...ToolContext[]],
   { note, dry_run }: Editing,
@@ -35,7 +42,8 @@ export async function runEdits<Answer>(
   const answers = new Map<string, Promise<unknown>>();
   const ask = remembering(contexts[0].ask, answers);
   const callId = randomId("call");
-  // How many answers each attempt began with.
+  // Only attempts that asked the relay something new count towards the limit, so `rounds` holds each size of the
+  // cache.
   for (const rounds = new Set(); rounds.add(answers.size).size <= MAX_ROUNDS_OF_QUESTIONS; ) {
     contexts[0].checkAlive();
     const drafts = contexts.map((context) => new Draft(context, note, ask, callId));

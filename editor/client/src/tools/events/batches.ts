@@ -4,7 +4,10 @@ import { isRequest, type StampedEvent } from "./queue";
 
 const BATCH_MS = 250;
 
-/** Passes events on with runs of typing folded together, and the writer's requests at once. A pause holds them all. */
+/**
+ * Sends events to subscribed clients in batches, and the writer's requests at once. While agents are paused, all are
+ * held.
+ */
 export function forwardInBatches(
   { events, preferences }: Pick<Services, "events" | "preferences">,
   send: (event: StampedEvent) => void,

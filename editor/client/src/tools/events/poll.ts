@@ -5,8 +5,11 @@ import { agentsPaused } from "../gate";
 import { addressOf } from "../naming";
 import { type EventQueue, isRequest, outlastsSwitch, type StampedEvent } from "./queue";
 
-/** A request whose taker has fallen silent becomes news without any event. */
-const LOOK_AGAIN_MS = 15_000;
+/**
+ * A request becomes due again when the agent that took it goes silent. No event marks that, so a waiting poll
+ * rechecks.
+ */
+const RECHECK_MS = 15_000;
 
 const isFromWriter = (event: StampedEvent) =>
   isRequest(event) || event.event === "change_reverted" || event.event === "question_answered";
@@ -15,12 +18,12 @@ const isFromWriter = (event: StampedEvent) =>
 let lastPollId = Math.floor(Date.now() / 1000) % 1_000_000;
 
 /** Resolves when there may be news, or the wait is over. */
-function nextChance(over: AbortSignal, { events, preferences }: ToolContext): Promise<void> {
+function nextWakeUp(over: AbortSignal, { events, preferences }: ToolContext): Promise<void> {
   const stops: Array<() => void> = [];
   return new Promise<void>((wake) => {
     const paused = agentsPaused(preferences);
     const wasPaused = paused.peek();
-    const timer = setTimeout(wake, LOOK_AGAIN_MS);
+    const timer = setTimeout(wake, RECHECK_MS);
     const onAbort = () => wake();
     over.addEventListener("abort", onAbort);
     stops.push(
@@ -59,7 +62,7 @@ export async function pollContext(
   events.waiting.value = [...events.waiting.peek(), waiter];
   try {
     // Seeing a request and taking it are one step, so that an agent which wakes second goes on waiting.
-    while (!over.aborted && !hasNews()) await nextChance(over, context);
+    while (!over.aborted && !hasNews()) await nextWakeUp(over, context);
     return take();
   } finally {
     events.waiting.value = events.waiting.peek().filter((other) => other !== waiter);
@@ -75,7 +78,7 @@ function deliver(queue: EventQueue, after: number | null, context: ToolContext) 
   requests.note(events, caller);
   context.events.withdraw(events);
   const markUnseen = markSeenWhereMade(project, events, caller.name);
-  const takeBack = context.otherTabs.tellOfDelivery(events, caller);
+  const takeBack = context.otherTabs.announceDelivery(events, caller);
   context.ifUndelivered(() => {
     takeBack();
     const isSwitched = project.shown.peek() !== session;

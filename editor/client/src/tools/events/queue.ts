@@ -15,7 +15,9 @@ export const otherTabOf = ({ data }: TabEvent) => ("editor_session" in data ? da
 const isAboutView = ({ event, data }: TabEvent) =>
   event === "cursor_moved" || (event === "document_changed" && data.change_type === "document_opened");
 
-/** The others speak of the view, or of a loose document in it. */
+/**
+ * Whether an event stays queued when the writer switches documents. Those about the view, or a loose document, don't.
+ */
 export const outlastsSwitch = (each: TabEvent): boolean =>
   each.event === "question_answered" ||
   Boolean(otherTabOf(each) || (each.data.document && !isAboutView(each)));
@@ -39,7 +41,10 @@ function coalesced(earlier: StampedEvent, next: StampedEvent): StampedEvent | nu
 /** What one agent has yet to hear. */
 export class EventQueue {
   events: StampedEvent[] = [];
-  /** The latest poll, whose events go out again if the next one names the same poll before it. */
+  /**
+   * The latest poll's result. If the next poll repeats its `last_poll_id` (`after`), it was lost, and its events are
+   * resent.
+   */
   lastPoll: { id: number; after: number | null; events: StampedEvent[] } | null = null;
   private dropped = 0;
 

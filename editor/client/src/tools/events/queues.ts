@@ -20,7 +20,7 @@ export class EventQueues {
   readonly unannounced = new EventQueue();
   private readonly queues = new Recent<string, EventQueue>(MAX_QUEUES);
 
-  /** `agents` are those that have called this tab. After a reload they are owed what happens before their next call. */
+  /** `agents` is the stored list of those that have called this tab, so that after a reload they miss no event. */
   constructor(private readonly agents: Signal<string[]>) {
     for (const agent of agents.peek()) this.queues.set(agent, new EventQueue());
   }
@@ -45,20 +45,22 @@ export class EventQueues {
     this.enqueue(stamped);
   }
 
-  /** For polls only. An event of another tab is announced by that tab. */
+  /** Queues an event for polls without pushing it to subscribers. Another tab pushes its own events. */
   enqueue(event: StampedEvent): void {
     for (const queue of this.queues.values()) queue.push(event);
     this.grown.notify();
   }
 
-  /** One agent takes each request, so those among `delivered` wait for no other. */
+  /** Removes delivered requests from every queue, since only one agent should work on each. */
   withdraw(delivered: StampedEvent[]): void {
     const ids = new Set(delivered.filter(isRequest).map(({ event_id }) => event_id));
     for (const queue of this.queues.values())
       queue.events = queue.events.filter(({ event_id }) => !ids.has(event_id));
   }
 
-  /** For events whose delivery was cut off. Their agent may have restarted, so all hear of the requests. */
+  /**
+   * Puts back events that may not have arrived. Their agent may have restarted, so the requests go into every queue.
+   */
   redeliver(queue: EventQueue, events: StampedEvent[]): void {
     queue.putBack(events);
     this.requeueUnseen();

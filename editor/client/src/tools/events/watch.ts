@@ -3,7 +3,7 @@ import { randomId } from "../../base/random-id";
 import type { Project } from "../../project/project";
 import { agentEdit } from "../../state/authorship";
 import { outlineChange, sectionAt, sectionById } from "../../state/sections";
-import { takenBack } from "../commit";
+import { rollbacks } from "../commit";
 import { originOf } from "../naming";
 import { otherTabOf, outlastsSwitch } from "./queue";
 import type { EventQueues } from "./queues";
@@ -14,7 +14,8 @@ const CURSOR_DEBOUNCE_MS = 100;
 function reportEdit(transaction: Transaction, events: EventQueues, origin: { document?: string }): void {
   const { affected, created, deleted, renamed } = outlineChange(transaction);
   if (created.length) {
-    // A heading that is being retyped is gone only for a moment.
+    // Retyping a heading deletes its section and then brings it back. If the deletion is still queued, it becomes a
+    // rename.
     const back = new Set(created);
     events.revise((each) => {
       if (each.event !== "section_deleted" || !back.has(each.data.section_id)) return each;
@@ -64,7 +65,7 @@ export function watchDocument(project: Project, events: EventQueues): void {
   project.appliedAnywhere.add((transaction, session) => {
     const origin = originOf(project, session);
     if (transaction.docChanged) reportEdit(transaction, events, origin);
-    for (const data of takenBack.has(transaction) ? [] : rejectionsIn(transaction))
+    for (const data of rollbacks.has(transaction) ? [] : rejectionsIn(transaction))
       events.emit({ event: "change_reverted", data: { ...origin, ...data } });
   });
   project.folders.current.subscribe(() =>
@@ -78,7 +79,8 @@ export function watchDocument(project: Project, events: EventQueues): void {
   project.switched.add(() => {
     clearTimeout(timer);
     reportedSection = cursorSection();
-    // They speak of a document that agents may no longer reach. Its requests are stored with it, and wait for its return.
+    // Drops events about the previous document, which agents may no longer reach. Its requests are stored with it,
+    // and are sent again when it is reopened.
     events.revise((each) => (outlastsSwitch(each) ? each : null));
     events.emit({
       event: "document_changed",

@@ -1,9 +1,9 @@
 import type { IncomingCall } from "../../protocol/calls";
-import type { Desk } from "../running";
-import type { Reach } from "./reach";
+import type { Runtime } from "../running";
+import type { DocumentFinder } from "./finder";
 
-/** What a call has that is about no single session. */
-export interface ProjectContext extends Desk {
+/** The context of a call that isn't tied to one open document. */
+export interface ProjectContext extends Runtime {
   call: IncomingCall;
-  reach: Reach;
+  finder: DocumentFinder;
 }

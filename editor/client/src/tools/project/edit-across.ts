@@ -1,4 +1,5 @@
 // One call that edits several documents, all or none.
+
 import { ToolError } from "../../protocol/errors";
 import { hashText } from "../../text/hash";
 import { checkDraft } from "../checks";
@@ -6,35 +7,27 @@ import { newTextOf } from "../checks/sent-text";
 import type { Args, ToolContext } from "../context";
 import type { Draft } from "../editing/draft";
 import { runEdits } from "../editing/run";
+import { withErrorDetails } from "../error-details";
 import { argumentsFor, contextFor } from "../running";
 import { addStep, type Step } from "../sections/batch";
 import type { ProjectContext } from "./context";
-import { type Place, unreadWarnings, withSessions } from "./place";
-import { fitting } from "./reach";
+import { globMatcher } from "./finder";
+import { type DocumentHandle, unreadWarnings, withSessions } from "./handle";
 import { checkCount, inDocument, replaceInEach, type Survey, survey } from "./replace-everywhere";
 
 const MAX_WARNINGS = 20;
 
 /** An edit, with its document or its glob. */
-export interface Routed {
+export interface RoutedStep {
   step: Step;
-  target: Place | string;
+  target: DocumentHandle | string;
 }
 
-async function atIndex<Outcome>(index: number, work: () => Promise<Outcome>): Promise<Outcome> {
-  try {
-    return await work();
-  } catch (error) {
-    if (error instanceof ToolError) error.details.index = index;
-    throw error;
-  }
-}
-
-async function surveyed(steps: Routed[], context: ProjectContext): Promise<Map<Step, Survey>> {
+async function surveyGlobs(steps: RoutedStep[], context: ProjectContext): Promise<Map<Step, Survey>> {
   const surveys = new Map<Step, Survey>();
   for (const [index, { step, target }] of steps.entries()) {
     if (typeof target !== "string") continue;
-    const found = await atIndex(index, async () => {
+    const found = await withErrorDetails({ index }, async () => {
       if (step.op === "replace_text") return survey(target, step, context);
       throw new ToolError(
         "INVALID_REQUEST",
@@ -47,26 +40,37 @@ async function surveyed(steps: Routed[], context: ProjectContext): Promise<Map<S
 }
 
 /** Makes the edits in order, and checks each draft as a whole. */
-async function fill(drafts: Draft[], places: Place[], steps: Routed[], surveys: Map<Step, Survey>) {
-  const draftAt = new Map(places.map(({ document }, index) => [document, drafts[index] as Draft]));
+async function fill(
+  drafts: Draft[],
+  handles: DocumentHandle[],
+  steps: RoutedStep[],
+  surveys: Map<Step, Survey>,
+) {
+  const draftAt = new Map(handles.map(({ document }, index) => [document, drafts[index] as Draft]));
   const stepsOf = new Map(drafts.map((draft): [Draft, Step[]] => [draft, []]));
   const results: object[] = [];
   for (const [index, { step, target }] of steps.entries()) {
     // A glob also takes in what the earlier edits have written.
-    const fits = typeof target === "string" ? fitting(target) : (path: string) => path === target.document;
-    const own = places.filter(
-      (place) => (typeof target !== "string" || place.isOfProject) && fits(place.document),
+    const fits =
+      typeof target === "string" ? globMatcher(target) : (path: string) => path === target.document;
+    const own = handles.filter(
+      (handle) => (typeof target !== "string" || handle.matchesGlobs) && fits(handle.document),
     );
     const targets = own.map(({ document }) => draftAt.get(document) as Draft);
     for (const draft of targets) stepsOf.get(draft)?.push(step);
     const found = surveys.get(step);
     if (found && step.op === "replace_text") {
-      results.push({ op: step.op, ...(await atIndex(index, () => replaceInEach(targets, step, found))) });
+      results.push({
+        op: step.op,
+        ...(await withErrorDetails({ index }, () => replaceInEach(targets, step, found))),
+      });
       continue;
     }
     const draft = targets[0] as Draft;
     const { document, session } = draft.context;
-    const later = steps.slice(index + 1).filter((each) => (each.target as Place).document === document);
+    const later = steps
+      .slice(index + 1)
+      .filter((each) => (each.target as DocumentHandle).document === document);
     const upcoming = later.map((each) => newTextOf(each.step));
     const args = argumentsFor(step.op, step, session);
     results.push({ document, ...(await inDocument(draft, () => addStep(draft, args, index, upcoming))) });
@@ -79,33 +83,33 @@ async function fill(drafts: Draft[], places: Place[], steps: Routed[], surveys: 
   return { results, warnings };
 }
 
-/** `usual` is where the batch as a whole points, and so what its `expected_hash` is about. */
+/** `defaultTarget` is the document that the batch itself names, which is the one that its `expected_hash` is for. */
 export async function applyAcross(
   batch: Pick<Args<"apply_edits">, "note" | "dry_run" | "expected_hash">,
-  steps: Routed[],
-  usual: Routed["target"] | undefined,
+  steps: RoutedStep[],
+  defaultTarget: RoutedStep["target"] | undefined,
   context: ProjectContext,
 ) {
-  const { call, services, reach } = context;
-  const guarded = batch.expected_hash && typeof usual === "object" ? [usual] : [];
+  const { call, services, finder } = context;
+  const guarded = batch.expected_hash && typeof defaultTarget === "object" ? [defaultTarget] : [];
   if (batch.expected_hash && !guarded.length)
     throw new ToolError(
       "INVALID_REQUEST",
       "A hash is of one document. Give expected_hash in that document's edit.",
     );
-  const surveys = await surveyed(steps, context);
-  const named = steps.flatMap(({ step, target }) => surveys.get(step)?.likely ?? (target as Place));
-  const places = [...new Map([...guarded, ...named].map((place) => [place.document, place])).values()];
-  checkCount(places.length);
-  // With no document to edit, the first edit is refused.
-  if (!places.length) await fill([], [], steps, surveys);
+  const surveys = await surveyGlobs(steps, context);
+  const named = steps.flatMap(({ step, target }) => surveys.get(step)?.likely ?? (target as DocumentHandle));
+  const handles = [...new Map([...guarded, ...named].map((handle) => [handle.document, handle])).values()];
+  checkCount(handles.length);
+  // No document matched. Running the edits on none throws the first edit's own error.
+  if (!handles.length) await fill([], [], steps, surveys);
 
-  return withSessions(places, async (sessions) => {
+  return withSessions(handles, async (sessions) => {
     const contexts = sessions.map((session) => contextFor(call, services, session));
     const answer = await runEdits(contexts as [ToolContext], batch, async (drafts) => {
       const [first] = drafts as [Draft];
       if (guarded.length) await inDocument(first, async () => first.expect(batch.expected_hash));
-      const filled = await fill(drafts, places, steps, surveys);
+      const filled = await fill(drafts, handles, steps, surveys);
       const documents = drafts
         .filter(({ state, start }) => state !== start)
         .map(({ context: { document }, start, state }) => ({
@@ -117,7 +121,7 @@ export async function applyAcross(
     const warnings = [
       ...contexts.flatMap(({ remarks }) => remarks.unsaved ?? []),
       ...unreadWarnings([...new Set([...surveys.values()].flatMap(({ unread }) => unread))]),
-      ...(surveys.size && reach.limitation ? [reach.limitation] : []),
+      ...(surveys.size && finder.limitation ? [finder.limitation] : []),
       ...answer.warnings.slice(0, MAX_WARNINGS),
     ];
     return {
@@ -131,9 +135,11 @@ export async function applyAcross(
   });
 }
 
-/** A batch of one, which reads as a `replace_text` does. */
+/**
+ * `replace_text` with a glob. It runs as a batch of one edit, and the result is reshaped to that of `replace_text`.
+ */
 export async function replaceAcross(args: Args<"replace_text">, context: ProjectContext): Promise<object> {
-  const steps: Routed[] = [{ step: { ...args, op: "replace_text" }, target: args.document as string }];
+  const steps: RoutedStep[] = [{ step: { ...args, op: "replace_text" }, target: args.document as string }];
   const batch = { note: args.note, dry_run: false, expected_hash: null };
   const {
     results,

@@ -20,17 +20,17 @@ import { markRead } from "../editing/mark-read";
 import { agentsSuggest } from "../gate";
 import { argumentsFor, contextFor, withRemarks } from "../running";
 import type { ProjectContext } from "./context";
-import { asRefusal, loosePlace, type Place, placeInFolder, withSessions } from "./place";
-import { plainPath } from "./reach";
+import { plainPath } from "./finder";
+import { asDocumentError, type DocumentHandle, folderDocument, looseDocument, withSessions } from "./handle";
 import { removeLoose } from "./remove-loose";
 
-const FROM_FOLDER = "For 30 days, File > Recently deleted brings it back.";
-const LOOSE = "Only Undo in the notice brings it back, and not after a reload.";
+const UNDO_IN_FOLDER = "For 30 days, File > Recently deleted brings it back.";
+const UNDO_IF_LOOSE = "Only Undo in the notice brings it back, and not after a reload.";
 
 const exists = (message: string) => new ToolError("DOCUMENT_EXISTS", `${message} Nothing changed.`);
 
 /** Throws unless a document can be put there. Without a folder that is among the loose ones, which have only names. */
-async function checkFree(path: string, project: Project, folder: Place["folder"], leaving?: string) {
+async function checkFree(path: string, project: Project, folder: DocumentHandle["folder"], leaving?: string) {
   const problem =
     problemWithPath(path) ||
     (!isDocumentPath(path) && `“${path}” needs a name that ends in .md.`) ||
@@ -43,25 +43,25 @@ async function checkFree(path: string, project: Project, folder: Place["folder"]
 }
 
 /** Runs work that may ask the writer, and may go on after its call has ended. */
-function errand<Answer extends object>(
-  { questions, call, reach, services }: ProjectContext,
+function runAsking<Answer extends object>(
+  { questions, call, finder, services }: ProjectContext,
   document: string,
   work: (lifetime: Lifetime) => Promise<Answer>,
 ): Promise<Answer> {
   const run = (lifetime: Lifetime) => {
     const checkAlive = () => {
       lifetime.checkAlive();
-      if (services.project.folders.current.peek() !== reach.folder)
+      if (services.project.folders.current.peek() !== finder.folder)
         throw new ToolError("DOCUMENT_UNAVAILABLE", "The writer has left that folder, and nothing changed.");
     };
     return work({ ...lifetime, checkAlive }).catch((error: unknown) => {
-      throw error instanceof HomeConflict ? exists(error.message) : asRefusal(error, document);
+      throw error instanceof HomeConflict ? exists(error.message) : asDocumentError(error, document);
     });
   };
   return questions.run(call, { id: document, name: document }, run) as Promise<Answer>;
 }
 
-function difference(before: Text, after: Text) {
+function wholeTextChange(before: Text, after: Text) {
   return {
     before,
     after,
@@ -92,36 +92,36 @@ export function createDocument(
   given: Args<"create_document">,
   context: ProjectContext,
 ): Promise<Result<"create_document">> {
-  const { call, reach, services } = context;
+  const { call, finder, services } = context;
   const { project, preferences, writer } = services;
-  const { folder } = reach;
+  const { folder } = finder;
   const path = plainPath(given.path);
   const args = argumentsFor(call.tool, given, project.shown.peek());
-  // Otherwise the agent could not reach it again, and would learn which names are taken.
-  if (!folder) reach.checkShared();
+  // Without sharing, the agent couldn't reach the new document afterwards, and errors would reveal the others' names.
+  if (!folder) finder.checkShared();
   checkLineBreaks(args);
 
-  return errand(context, path, async (lifetime) => {
+  return runAsking(context, path, async (lifetime) => {
     await checkFree(path, project, folder);
     if (agentsSuggest(preferences).peek())
       await lifetime.confirm({
         title: `${call.caller.name} wants to create “${path}”`,
         detail: args.note,
-        change: args.content ? difference(Text.empty, toText(args.content)) : undefined,
+        change: args.content ? wholeTextChange(Text.empty, toText(args.content)) : undefined,
       });
     lifetime.checkAlive();
     await folder?.create(path);
-    const place = folder
-      ? placeInFolder(folder, path)
-      : loosePlace(project, await storeDocument(project, { name: path, path, openedAt: 0 }));
+    const handle = folder
+      ? folderDocument(folder, path)
+      : looseDocument(project, await storeDocument(project, { name: path, path, openedAt: 0 }));
     try {
-      const result = await withSessions([place], ([session]) =>
+      const result = await withSessions([handle], ([session]) =>
         fillNew(contextFor(call, services, session as DocumentSession, lifetime), args),
       );
       writer.tell(`${call.caller.name} created “${path}”.`, "info");
       return result;
     } catch (error) {
-      await (folder ? folder.remove(path) : project.remove((place.record as DocumentRecord).id));
+      await (folder ? folder.remove(path) : project.remove((handle.record as DocumentRecord).id));
       throw error;
     }
   });
@@ -131,14 +131,14 @@ export async function moveDocument(
   args: Args<"move_document">,
   context: ProjectContext,
 ): Promise<Result<"move_document">> {
-  const { call, reach, services } = context;
+  const { call, finder, services } = context;
   const { project, preferences, writer } = services;
-  const { document: from, folder, record } = await reach.find(args.document);
+  const { document: from, folder, record } = await finder.find(args.document);
   const given = plainPath(args.to);
   const to = given.endsWith("/") ? given + from.split("/").at(-1) : given;
-  if (!folder) reach.checkShared();
+  if (!folder) finder.checkShared();
 
-  return errand(context, from, async (lifetime) => {
+  return runAsking(context, from, async (lifetime) => {
     await checkFree(to, project, folder, record?.path ?? from);
     if (agentsSuggest(preferences).peek())
       await lifetime.confirm({
@@ -172,18 +172,18 @@ export async function deleteDocument(
   args: Args<"delete_document">,
   context: ProjectContext,
 ): Promise<Result<"delete_document">> {
-  const { call, reach, services } = context;
+  const { call, finder, services } = context;
   const { project, writer } = services;
-  const place = await reach.find(args.document);
-  const { document, folder } = place;
+  const handle = await finder.find(args.document);
+  const { document, folder } = handle;
 
-  return errand(context, document, async (lifetime) => {
+  return runAsking(context, document, async (lifetime) => {
     // Opening it shows that no other tab has it, and gives it the record that keeps its text for 30 days.
-    const { id, state } = await withSessions([place], async ([session]) => session as DocumentSession);
+    const { id, state } = await withSessions([handle], async ([session]) => session as DocumentSession);
     await lifetime.confirm({
-      title: `${call.caller.name} wants to delete “${place.record?.path ?? document}”`,
-      detail: [folder ? FROM_FOLDER : LOOSE, args.note].filter(Boolean).join(" "),
-      change: state.doc.length ? difference(state.doc, Text.empty) : undefined,
+      title: `${call.caller.name} wants to delete “${handle.record?.path ?? document}”`,
+      detail: [folder ? UNDO_IN_FOLDER : UNDO_IF_LOOSE, args.note].filter(Boolean).join(" "),
+      change: state.doc.length ? wholeTextChange(state.doc, Text.empty) : undefined,
     });
     lifetime.checkAlive();
     // It may have moved meanwhile, and another may have taken its path.

@@ -1,7 +1,7 @@
 import type { Project } from "../../project/project";
 import { type DocumentRecord, DURABLE, keysOf } from "../../storage/database";
 
-const PAIRED = ["journal", "snapshots", "snapshotTexts", "chats"] as const;
+const STORES_WITH_ROWS = ["journal", "snapshots", "snapshotTexts", "chats"] as const;
 
 /** Erases a loose document from storage. Gives the function that brings it back from memory, with its history. */
 export async function removeLoose(project: Project, id: string): Promise<() => Promise<void>> {
@@ -12,7 +12,7 @@ export async function removeLoose(project: Project, id: string): Promise<() => P
   const record = (await documents.get(id)) as DocumentRecord;
   const checkpoint = await database.get("checkpoints", id);
   const rows = await Promise.all(
-    PAIRED.map((name) =>
+    STORES_WITH_ROWS.map((name) =>
       Promise.all([database.getAllKeys(name, keysOf(id)), database.getAll(name, keysOf(id))]),
     ),
   );
@@ -22,12 +22,16 @@ export async function removeLoose(project: Project, id: string): Promise<() => P
 
   return async () => {
     const path = await documents.freePath(record);
-    const transaction = database.transaction(["documents", "checkpoints", ...PAIRED], "readwrite", DURABLE);
+    const transaction = database.transaction(
+      ["documents", "checkpoints", ...STORES_WITH_ROWS],
+      "readwrite",
+      DURABLE,
+    );
     await Promise.all([
       transaction.objectStore("documents").put({ ...record, path }),
       transaction.objectStore("checkpoints").put(checkpoint, id),
       ...rows.flatMap(([keys, values], index) => {
-        const store = transaction.objectStore(PAIRED[index] as (typeof PAIRED)[number]);
+        const store = transaction.objectStore(STORES_WITH_ROWS[index] as (typeof STORES_WITH_ROWS)[number]);
         return keys.map((key, row) => store.put(values[row] as never, key));
       }),
       transaction.done,

@@ -1,25 +1,27 @@
 // One `replace_text` with `all` and a glob.
+
 import { ToolError } from "../../protocol/errors";
 import { MAX_EDITED_DOCUMENTS, type MatchPlace } from "../../protocol/generated";
 import { toText, withPlainBreaks } from "../../text/lines";
 import { wordsIn } from "../../text/words";
 import type { Args, Result } from "../context";
 import type { Draft } from "../editing/draft";
+import { withErrorDetails } from "../error-details";
 import { literalMatches, NoMatch } from "../quotes/find";
 import { LEFT_OUT, LISTED_LEFT_OUT, LISTED_PLACES, planReplaceText } from "../quotes/replace-text";
 import { searchHits } from "../quotes/search";
-import { keysOf, wordsWithoutMarkup } from "../quotes/words";
+import { wordKeysOf, wordsWithoutMarkup } from "../quotes/words";
 import { argumentsFor } from "../running";
 import type { ProjectContext } from "./context";
-import { type Place, withTexts } from "./place";
+import { type DocumentHandle, withTexts } from "./handle";
 import { checkNoSection, placeInText } from "./search";
 
 type Replacing = Args<"replace_text">;
 
-/** What a look at the texts has shown, before any document is opened. */
+/** The result of scanning the files for the quote, so that only the documents that may match have to be opened. */
 export interface Survey {
   /** The documents in which the quote may match. */
-  likely: Place[];
+  likely: DocumentHandle[];
   /** The hits that are left alone in the other documents. */
   leftOut: Map<string, MatchPlace[]>;
   unread: string[];
@@ -39,18 +41,18 @@ function hitsIn(document: string, text: string, { search }: Replacing): MatchPla
   return Array.from(hits, (hit) => ({ document, ...placeInText(doc, hit, 30) }));
 }
 
-/** It uses the tests by which a single document finds its matches, and so misses none of them. */
+/** A quick filter. It uses the same tests as matching in an open document, so it never misses a match. */
 function mayMatch(text: string, quote: Replacing): boolean {
   const doc = toText(text);
   if (literalMatches({ doc }, quote, { from: 0, to: doc.length }).whole.length) return true;
-  const wanted = quote.options.fuzzy || quote.options.markdown_aware ? keysOf(quote.search).exact : "";
-  return Boolean(wanted) && keysOf(text).exact.includes(wanted);
+  const wanted = quote.options.fuzzy || quote.options.markdown_aware ? wordKeysOf(quote.search).exact : "";
+  return Boolean(wanted) && wordKeysOf(text).exact.includes(wanted);
 }
 
 export async function survey(
   glob: string,
   given: Replacing,
-  { reach, call }: ProjectContext,
+  { finder, call }: ProjectContext,
 ): Promise<Survey> {
   const quote = { ...given, search: withPlainBreaks(given.search) };
   checkNoSection(quote.options.section);
@@ -60,26 +62,21 @@ export async function survey(
       "A glob needs options.all, and takes no occurrence or expected_hash.",
     );
   const words = Array.from(wordsWithoutMarkup(quote.search), ([word]) => word).flatMap(wordsIn);
-  const places = await reach.matching(glob, [...new Set(words)]);
-  if (!places.length) await reach.checkFitsAny(glob);
+  const handles = await finder.matching(glob, [...new Set(words)]);
+  if (!handles.length) await finder.checkFitsAny(glob);
   const found: Survey = { likely: [], leftOut: new Map(), unread: [] };
-  for await (const [place, text] of withTexts(places)) {
+  for await (const [handle, text] of withTexts(handles)) {
     call.checkAlive();
-    if (text === null) found.unread.push(place.document);
-    else if (mayMatch(text, quote)) checkCount(found.likely.push(place));
-    else found.leftOut.set(place.document, hitsIn(place.document, text, quote));
+    if (text === null) found.unread.push(handle.document);
+    else if (mayMatch(text, quote)) checkCount(found.likely.push(handle));
+    else found.leftOut.set(handle.document, hitsIn(handle.document, text, quote));
   }
   return found;
 }
 
 /** Runs a part of an edit, and names its document in any refusal. */
-export async function inDocument<Outcome>(draft: Draft, work: () => Promise<Outcome>): Promise<Outcome> {
-  try {
-    return await work();
-  } catch (error) {
-    if (error instanceof ToolError) error.details.document = draft.context.document;
-    throw error;
-  }
+export function inDocument<Outcome>(draft: Draft, work: () => Promise<Outcome>): Promise<Outcome> {
+  return withErrorDetails({ document: draft.context.document }, work);
 }
 
 /** A document without a match is passed over. Any other refusal stops the whole call. */

@@ -11,8 +11,8 @@ import { wordsIn } from "../../text/words";
 import type { Args, Result } from "../context";
 import { CONTEXT_REACH, withContext } from "../quotes/places";
 import { searchHits } from "../quotes/search";
-import { type Place, unreadWarnings, withTexts } from "./place";
-import type { Reach } from "./reach";
+import type { DocumentFinder } from "./finder";
+import { type DocumentHandle, unreadWarnings, withTexts } from "./handle";
 
 /** Once the list is full, further documents only add to the total, which is not worth reading a whole folder for. */
 const MOST_COUNTED_DOCUMENTS = 500;
@@ -23,7 +23,7 @@ export function placeInText(doc: Text, span: Span, reach = CONTEXT_REACH) {
 }
 
 /** A document that is not open has no section IDs to give, so its matches name their headings. */
-function described({ document }: Place, text: string, doc: Text, hits: Span[]): SearchMatch[] {
+function describeHits({ document }: DocumentHandle, text: string, doc: Text, hits: Span[]): SearchMatch[] {
   const { frontMatter, body } = splitFrontMatter(text);
   // The line after a hit may underline it.
   const end = doc.line(Math.min(doc.lines, doc.lineAt(hits.at(-1)?.to ?? 0).number + 1)).to;
@@ -43,34 +43,34 @@ export function checkNoSection(section: string | null): void {
 
 export async function searchAcross(
   { document, query, section, case_sensitive, limit }: Args<"search_document">,
-  reach: Reach,
+  finder: DocumentFinder,
   { checkAlive }: IncomingCall,
 ): Promise<Result<"search_document">> {
   checkNoSection(section);
-  const places = await reach.matching(document as string, wordsIn(query));
-  if (!places.length) await reach.checkFitsAny(document as string);
+  const handles = await finder.matching(document as string, wordsIn(query));
+  if (!handles.length) await finder.checkFitsAny(document as string);
   const [matches, unread]: [SearchMatch[], string[]] = [[], []];
-  let [total, left, onlyCounted] = [0, places.length, 0];
-  for await (const [place, text] of withTexts(places)) {
+  let [total, left, onlyCounted] = [0, handles.length, 0];
+  for await (const [handle, text] of withTexts(handles)) {
     checkAlive();
     if (matches.length === limit && ++onlyCounted > MOST_COUNTED_DOCUMENTS) break;
     left--;
     if (text === null) {
-      unread.push(place.document);
+      unread.push(handle.document);
       continue;
     }
-    const state = reach.sessionAt(place)?.state;
+    const state = finder.sessionAt(handle)?.state;
     const doc = state?.doc ?? toText(text);
     const hits = [...searchHits(doc, query, { from: 0, to: doc.length }, case_sensitive)];
     total += hits.length;
     const listed = hits.slice(0, limit - matches.length);
     if (!listed.length) continue;
-    for (const [index, match] of described(place, state?.doc.toString() ?? text, doc, listed).entries())
+    for (const [index, match] of describeHits(handle, state?.doc.toString() ?? text, doc, listed).entries())
       matches.push(
         state ? { ...match, section_id: sectionAt(state, (listed[index] as Span).from).id } : match,
       );
   }
-  const warnings = [...unreadWarnings(unread), ...(reach.limitation ? [reach.limitation] : [])];
+  const warnings = [...unreadWarnings(unread), ...(finder.limitation ? [finder.limitation] : [])];
   return {
     matches,
     total,

@@ -1,4 +1,4 @@
-import { Parsed } from "./markup";
+import { ParsedMarkdown } from "./markup";
 import type { Quote, Wording } from "./quote";
 
 const upper = (text: string) => text.toUpperCase();
@@ -8,7 +8,7 @@ const INITIALS = /(?<![\p{L}\p{M}\p{N}'’])\p{L}/gu;
 
 /** Code and addresses keep their case. */
 function recased(text: string, letters: RegExp, change: (text: string) => string): string {
-  const prose = new Parsed(text).prose();
+  const prose = new ParsedMarkdown(text).prose();
   return text.replace(letters, (letter, at) => (prose[at] === text[at] ? change(letter) : letter));
 }
 

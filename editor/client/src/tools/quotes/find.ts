@@ -1,3 +1,4 @@
+// Finds the text that an agent quotes. Literal matches are found here, and loose ones with the relay's help.
 import type { EditorState } from "@codemirror/state";
 import { ToolError } from "../../protocol/errors";
 import type { QuoteOptions } from "../../protocol/generated";
@@ -5,7 +6,7 @@ import { occurrences, overlapsAny, type Span, withoutOverlaps } from "../../text
 import { inEachCase } from "./capitals";
 import { looseMatches, notFoundLoosely } from "./loose";
 import type { Match } from "./match";
-import { type Asking, scopeOf } from "./places";
+import { type RelayAccess, scopeOf } from "./places";
 import type { Quote } from "./quote";
 import { ambiguous, noSuchOccurrence, onlyInsideWords } from "./refusals";
 import { searchHits } from "./search";
@@ -21,7 +22,7 @@ export interface Found {
   scope: Span;
 }
 
-/** The quote is not there, as opposed to being there and unfit for the change. */
+/** The quote wasn't found at all. A quote that is found but can't be replaced gives a plain `ToolError`. */
 export class NoMatch extends ToolError {
   constructor({ code, message, details }: ToolError) {
     super(code, message, details);
@@ -58,8 +59,14 @@ export function literalMatches({ doc }: Pick<EditorState, "doc">, quote: Quote, 
   return { whole: inOrder(whole), partial: inOrder(partial) };
 }
 
-/** Levels 1 to 3 together, and what else a search would have found. */
-async function everyMatch(state: EditorState, quote: Quote, literal: Match[], scope: Span, context: Asking) {
+/** For `all`: the matches of levels 1 to 3 together, and the hits of a plain search that are not among them. */
+async function everyMatch(
+  state: EditorState,
+  quote: Quote,
+  literal: Match[],
+  scope: Span,
+  context: RelayAccess,
+) {
   const hits = [...searchHits(state.doc, quote.search, scope, false)];
   const wanted = quote.search.toLowerCase();
   const settled = hits.filter(({ from, to }) => state.sliceDoc(from, to).toLowerCase() === wanted);
@@ -72,7 +79,13 @@ async function everyMatch(state: EditorState, quote: Quote, literal: Match[], sc
 }
 
 /** The matches of the strictest level that has any. */
-async function bestMatches(state: EditorState, quote: Quote, literal: Match[], scope: Span, context: Asking) {
+async function bestMatches(
+  state: EditorState,
+  quote: Quote,
+  literal: Match[],
+  scope: Span,
+  context: RelayAccess,
+) {
   if (literal.length) return literal;
   const loose = await looseMatches(state, quote, scope, context, () => false);
   const best = Math.min(...loose.map(({ level }) => level));
@@ -83,7 +96,7 @@ async function bestMatches(state: EditorState, quote: Quote, literal: Match[], s
 export async function findQuote(
   state: EditorState,
   quote: Quote,
-  context: Asking,
+  context: RelayAccess,
   advice: string,
 ): Promise<Found> {
   const scope = await scopeOf(state, quote.options.section, context);
@@ -102,7 +115,7 @@ export async function findQuote(
 export async function locateQuote(
   state: EditorState,
   quote: string,
-  context: Asking,
+  context: RelayAccess,
   { section = null, occurrence = null }: Partial<Pick<QuoteOptions, "section" | "occurrence">> = {},
 ): Promise<Span> {
   const strict = { all: false, keep_case: false, inside_words: false };

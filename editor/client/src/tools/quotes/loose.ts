@@ -9,11 +9,11 @@ import {
 } from "../../protocol/generated";
 import type { Span } from "../../text/literal";
 import { inEachCase } from "./capitals";
-import { Parsed } from "./markup";
+import { ParsedMarkdown } from "./markup";
 import type { Match } from "./match";
 import { nearest } from "./nearest";
 import { Passage } from "./passage";
-import type { Asking } from "./places";
+import type { RelayAccess } from "./places";
 import type { Quote } from "./quote";
 import { notFound, tooManyAlike } from "./refusals";
 import { WordIndex } from "./word-index";
@@ -22,19 +22,22 @@ import { splitsWord } from "./words";
 const isTooLong = ({ search, replace }: Quote) =>
   search.length > MAX_LOOSE_QUOTE_CHARACTERS || replace.length > MAX_LOOSE_REPLACEMENT_CHARACTERS;
 
-/** Levels 2 to 4, in no order. Places that `isSettled` needs no second look at are passed over. */
+/**
+ * The matches of levels 2 to 4, unsorted. The tab shortlists likely passages, skipping those for which `isSettled` is
+ * true, and the relay decides which of them match.
+ */
 export async function looseMatches(
   state: EditorState,
   quote: Quote,
   scope: Span,
-  { ask }: Asking,
+  { ask }: RelayAccess,
   isSettled: (word: Span) => boolean,
 ): Promise<Match[]> {
   const { fuzzy, markdown_aware, all } = quote.options;
   if (isTooLong(quote) || !(fuzzy || markdown_aware)) return [];
-  const slips = fuzzy && !all && quote.search.length >= MIN_SLIPPED_QUOTE_CHARACTERS;
+  const allowsTypos = fuzzy && !all && quote.search.length >= MIN_SLIPPED_QUOTE_CHARACTERS;
   const index = await WordIndex.of(state.doc, scope);
-  const places = index.shortlist(quote.search, slips, isSettled);
+  const places = index.shortlist(quote.search, allowsTypos, isSettled);
   const size = places.reduce((sum, { from, to }) => sum + to - from, 0);
   if (places.length > MAX_SHORTLIST_PLACES || size > MAX_SHORTLIST_CHARACTERS)
     throw tooManyAlike(state, places);
@@ -42,7 +45,7 @@ export async function looseMatches(
   const found = new Map<number, Match>();
   for (const { search, replace } of passages.length ? inEachCase(quote) : []) {
     const answer = await ask("loose_quote", {
-      search: { text: search, markup: new Parsed(search).markup() },
+      search: { text: search, markup: new ParsedMarkdown(search).markup() },
       replace,
       fuzzy,
       markdown_aware,

@@ -30,10 +30,10 @@ const SINGLES: Record<string, Markup["kind"]> = {
 };
 /** Nodes whose quote marks, capitals and spaces mean something to a machine. */
 const VERBATIM = /Code|URL|Link[LTR]|HTML|Comment|Escape|Math|Wiki|Label|Colon|FootnoteR/;
-/** The same, in what the parser takes for prose: templates, attributes and MDX's imports. */
+/** More such text, which the parser takes for prose: template tags, attributes and MDX's imports. */
 const UNPARSED = /\{[^{}]*\}|^[ \t]*import .*/gm;
 const MARKED_BLOCK = /Block|Heading|ListItem|FencedCode|Rule|Colon/;
-/** Nodes in which the characters of inline markup are not strays. */
+/** Nodes in which `*`, `_`, `[` and the like are not stray markup. */
 const OPAQUE = /Code|Mark|Escape|URL|Link[LT]|HTML|Comment|Rule|Math|Label|FootnoteR/;
 const TAG = /<(\/?)([a-zA-Z][\w-]*)(?:\s(?:[^<>"]|"[^"]*")*)?\/?>/g;
 
@@ -86,12 +86,12 @@ class Reader {
 }
 
 /** How many characters of emphasis and links there are. */
-export function signsIn(text: string): number {
+export function countMarkupCharacters(text: string): number {
   return text.match(/[*_~[\]]/g)?.length ?? 0;
 }
 
-/** Markdown that starts at the start of a block. */
-export class Parsed {
+/** A piece of Markdown, parsed when first needed. It must begin at the start of a block. */
+export class ParsedMarkdown {
   private parsed?: Tree;
   private masked?: string;
 
@@ -102,7 +102,7 @@ export class Parsed {
     return this.parsed;
   }
 
-  /** In order, without overlaps. */
+  /** The markup that a quote may leave out, in order and without overlaps. */
   markup(): Markup[] {
     const reader = new Reader(this.text);
     this.tree.iterate({ enter: ({ node }) => reader.read(node) });
@@ -149,7 +149,7 @@ export class Parsed {
     this.tree.iterate({
       enter: ({ name, from, to }) => {
         if (name in PAIRS) markupCounts.pairs++;
-        if (name === "InlineCode") markupCounts.coded += signsIn(this.text.slice(from, to));
+        if (name === "InlineCode") markupCounts.coded += countMarkupCharacters(this.text.slice(from, to));
         if (MARKED_BLOCK.test(name)) markupCounts.blocks++;
         if (!OPAQUE.test(name)) return true;
         markupCounts.strays -= marks(from, to);
@@ -163,9 +163,9 @@ export class Parsed {
 export interface MarkupCounts {
   /** Characters of inline markup that a reader would see, since they pair with nothing. */
   strays: number;
-  /** Those that a reader would see because they are in a code span. */
+  /** Such characters that a reader would see because they are in a code span. */
   coded: number;
   pairs: number;
-  /** Those that are not plain paragraphs. */
+  /** The number of blocks that are not plain paragraphs. */
   blocks: number;
 }

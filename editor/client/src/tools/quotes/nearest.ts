@@ -1,10 +1,10 @@
 import type { Text } from "@codemirror/state";
 import type { Span } from "../../text/literal";
 import type { WordIndex } from "./word-index";
-import { keysOf } from "./words";
+import { wordKeysOf } from "./words";
 
 const CANDIDATES = 3;
-/** Of the quote's weight, what a passage must have. */
+/** A passage must contain this share of the quote's words, weighted by rarity. */
 const MIN_SHARE = 0.3;
 /** A candidate far worse than the best is noise. */
 const MIN_SHARE_OF_BEST = 0.7;
@@ -36,8 +36,8 @@ function hitsOf(text: string, quote: string): [hits: Hit[], total: number] {
   return [hits.sort((a, b) => a.start - b.start), total];
 }
 
-/** `span` with the signs and marks that touch its ends. */
-function withSigns(doc: Text, { from, to }: Span): Span {
+/** `span` with the punctuation and markup that touch its ends. */
+function withAdjacentPunctuation(doc: Text, { from, to }: Span): Span {
   const before = /[^\s\p{L}\p{N}]*$/u.exec(doc.sliceString(Math.max(0, from - 8), from));
   const after = /^[^\s\p{L}\p{N}]*/u.exec(doc.sliceString(to, to + 8));
   return { from: from - (before?.[0].length ?? 0), to: to + (after?.[0].length ?? 0) };
@@ -45,7 +45,7 @@ function withSigns(doc: Text, { from, to }: Span): Span {
 
 /** The passages that are most like a quote that matched nowhere, nearest first. */
 export function nearest(doc: Text, index: WordIndex, search: string): Span[] {
-  const quote = keysOf(search).exact;
+  const quote = wordKeysOf(search).exact;
   const [hits, total] = hitsOf(index.keys("exact"), quote);
   // Words that were added or dropped shift the rest by about this many.
   const slack = 2 + (quote.length >> 2);
@@ -67,7 +67,10 @@ export function nearest(doc: Text, index: WordIndex, search: string): Span[] {
     const [head, tail] = [shared[0] as Hit, shared.at(-1) as Hit];
     starts.push(head.start);
     found.push(
-      withSigns(doc, { from: index.word(head.start).from, to: index.word(tail.start + quote.length - 1).to }),
+      withAdjacentPunctuation(doc, {
+        from: index.word(head.start).from,
+        to: index.word(tail.start + quote.length - 1).to,
+      }),
     );
   }
   return found;

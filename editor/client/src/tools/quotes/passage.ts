@@ -3,12 +3,14 @@ import type { MarkedText, Markup } from "../../protocol/generated";
 import { blockStartBefore, restartBefore } from "../../state/sections";
 import { applied, type Replacement } from "../../text/difference";
 import { type Span, wholeCharacters } from "../../text/literal";
-import { type MarkupCounts, Parsed, signsIn } from "./markup";
+import { countMarkupCharacters, type MarkupCounts, ParsedMarkdown } from "./markup";
 import type { PlacedChange, Wording } from "./quote";
 
 /** In a huge block, how far from a passage its markup may open or close. */
 const CONTEXT_REACH = 3000;
-/** A quote of several lines shows the relay how lines start, and one with a marker shows that the agent knows. */
+/**
+ * Matches a quote that shows the block quote or list that it is in: it has several lines, or starts with a marker.
+ */
 export const SHOWS_NESTING = /\S\s*\n\s*\S|^\s*(?:>|[-+*] |\d+[.)] )/;
 
 /** Where to parse from, and a line that puts the parser inside the block that is open there. */
@@ -31,17 +33,17 @@ export function contextOf(state: EditorState, { from, to }: Span): { text: strin
   return { text: lead + state.sliceDoc(start, contextEnd(state, to)), origin: start - lead.length };
 }
 
-/** A place on the shortlist, parsed in its block. */
+/** A part of the document where a loose quote may be, parsed together with the blocks around it. */
 export class Passage {
   private readonly from: number;
   readonly marked: MarkedText;
-  private readonly context: Parsed;
+  private readonly context: ParsedMarkdown;
   private readonly origin: number;
 
   constructor(state: EditorState, place: Span) {
     const { text, origin } = contextOf(state, place);
     this.origin = origin;
-    this.context = new Parsed(text);
+    this.context = new ParsedMarkdown(text);
     const { from, to } = wholeCharacters(state.doc, place);
     const inside = (piece: Markup) => this.origin + piece.start >= from && this.origin + piece.end <= to;
     const shift = this.origin - from;
@@ -87,19 +89,22 @@ export class Passage {
     return outside.test(replace) && outside.test(change?.insert ?? "");
   }
 
-  /** The parser has the last word on balance: no markup may appear that the agent did not write. */
-  staysSound(matches: PlacedChange[], wording: Wording): boolean {
+  /**
+   * Parses the edited text, to check that the changes create no markup or stray characters that the agent didn't
+   * write.
+   */
+  keepsMarkupValid(matches: PlacedChange[], wording: Wording): boolean {
     if (matches.some((match) => this.leavesItsBlock(match, wording))) return false;
     const [changes, times] = [matches.map(({ change }) => change as Replacement), matches.length];
-    const [search, replace] = [new Parsed(wording.search), new Parsed(wording.replace)];
-    const edited = new Parsed(applied(this.context.text, changes, this.origin));
+    const [search, replace] = [new ParsedMarkdown(wording.search), new ParsedMarkdown(wording.replace)];
+    const edited = new ParsedMarkdown(applied(this.context.text, changes, this.origin));
     const [before, after] = [this.context.markupCounts(), edited.markupCounts()];
     const [quoted, wanted] = [search.markupCounts(), replace.markupCounts()];
     const gain = (what: keyof MarkupCounts) => (after[what] - before[what]) / times;
     const addsLines = replace.text.split("\n").length > search.text.split("\n").length;
     return (
       gain("strays") <= Math.max(0, wanted.strays - quoted.strays) &&
-      gain("coded") <= signsIn(replace.text) &&
+      gain("coded") <= countMarkupCharacters(replace.text) &&
       gain("pairs") <= wanted.pairs + wanted.strays &&
       (addsLines || gain("blocks") <= wanted.blocks)
     );

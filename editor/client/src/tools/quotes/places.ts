@@ -1,7 +1,8 @@
 import type { EditorState, Text } from "@codemirror/state";
 import type { AskRelay } from "../../protocol/calls";
-import { placeOf, subsections } from "../../state/sections";
+import { placeOf } from "../../state/sections";
 import { type Span, surroundings, wholeCharacters } from "../../text/literal";
+import { endOf, withSubsections } from "../sections/ranges";
 import { resolveSection } from "../sections/resolve";
 import { wholeWords } from "./words";
 
@@ -9,15 +10,19 @@ export const CONTEXT_REACH = 80;
 /** Of a longer match only the start is listed: the agent has the rest in its own quote. */
 const LISTED_CHARACTERS = 300;
 
-export interface Asking {
+export interface RelayAccess {
   ask: AskRelay;
 }
 
 /** Where to look: a section with its subsections, or else the whole document. */
-export async function scopeOf(state: EditorState, section: string | null, context: Asking): Promise<Span> {
+export async function scopeOf(
+  state: EditorState,
+  section: string | null,
+  context: RelayAccess,
+): Promise<Span> {
   if (section === null) return { from: 0, to: state.doc.length };
   const found = await resolveSection(state, section, context);
-  return { from: found.from, to: (subsections(state, found).at(-1) ?? found).to };
+  return { from: found.from, to: endOf(withSubsections(state, found)) };
 }
 
 /** `span` with about `reach` characters of its lines on either side, fit to be quoted. */

@@ -6,7 +6,7 @@ import { listPlaces } from "./places";
 import { splitsWord, wholeWords } from "./words";
 
 const LISTED_MATCHES = 10;
-/** How far a candidate is widened, step by step, to tell it from its twins. */
+/** A candidate is widened by these many characters in turn, until it occurs only once. */
 const WIDENINGS = [0, 20, 60, 200];
 
 function numbered(state: EditorState, matches: Span[]) {
@@ -53,7 +53,7 @@ function widened(doc: Text, span: Span, reach: number, scope: Span): Span {
   return { from: span.from - before.length, to: span.to + after.length };
 }
 
-/** A literal quote that leads to `span` and nowhere else, with its `occurrence` if no such quote is near. */
+/** A literal quote that matches only at `near`. If widening can't make it unique, it comes with its `occurrence`. */
 function candidate(state: EditorState, near: Span, scope: Span) {
   const span = wholeWords(state.doc, near);
   function* starts({ from, to }: Span) {

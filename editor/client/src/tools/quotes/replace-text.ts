@@ -19,7 +19,10 @@ const MAX_SHOWN_CHARACTERS = 1000;
 const CONTEXT_REACH = 30;
 export const [LISTED_PLACES, LISTED_LEFT_OUT] = [20, 5];
 
-/** One for each match. Those in one passage are checked as one, since together they may break a pair of marks. */
+/**
+ * A replacement for each match. Those in the same passage are checked together, since between them they may break a
+ * pair of marks.
+ */
 function replacementsAt(state: EditorState, quote: Quote, { matches: found, scope }: Found): Replacement[] {
   const matches = found.map((match) =>
     match.change && quote.options.fuzzy
@@ -29,7 +32,7 @@ function replacementsAt(state: EditorState, quote: Quote, { matches: found, scop
   const refused =
     matches.find(({ change }, index) => !change || change.from < (matches[index - 1]?.change?.to ?? 0)) ??
     [...Map.groupBy(matches, ({ passage }) => passage)].find(
-      ([passage, together]) => passage && !passage.staysSound(together, quote),
+      ([passage, together]) => passage && !passage.keepsMarkupValid(together, quote),
     )?.[1][0];
   if (refused) throw unclearChange(state, refused.passage?.withItsMarkup(refused) ?? refused, scope);
   return matches.map(({ change }) => change as Replacement);

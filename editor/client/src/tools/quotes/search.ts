@@ -5,20 +5,22 @@ import type { Handlers } from "../context";
 import { describeMatch, scopeOf } from "./places";
 import { splitsLetter } from "./words";
 
-/** Each has a plain twin of the same length, which is what people and models type. */
+/**
+ * Typographic characters, and the plain ones that people and models type for them. Both must have the same length.
+ */
 const TYPOGRAPHY: Record<string, string> = { "‘": "'", "’": "'", "“": '"', "”": '"', "\u00a0": " " };
-/** Lowering would lengthen the first, and gives the second only at the end of a word. */
+/** `toLowerCase` turns İ into two characters, and Σ into σ or ς depending on its place in the word. */
 const IRREGULAR_CASE: Record<string, string> = { İ: "i", Σ: "σ", ς: "σ" };
 /** A letter with its accents or a Korean syllable in parts, or else a character that may have another form. */
 const COMPOSABLE = /.[\p{M}\u1160-\u11ff]+|[^\0-\u036f]/gu;
 
 function folding(query: string, caseSensitive: boolean): (text: string) => string {
-  const twins = { ...TYPOGRAPHY, ...(caseSensitive ? {} : IRREGULAR_CASE) };
-  const pattern = new RegExp(`[${Object.keys(twins).join("")}]`, "g");
+  const substitutes = { ...TYPOGRAPHY, ...(caseSensitive ? {} : IRREGULAR_CASE) };
+  const pattern = new RegExp(`[${Object.keys(substitutes).join("")}]`, "g");
   const lineBreak = query.includes("\n") ? "\n" : " ";
   return (text) => {
     if (text === "\n") return lineBreak;
-    const plain = text.replace(pattern, (character) => twins[character] as string);
+    const plain = text.replace(pattern, (character) => substitutes[character] as string);
     return caseSensitive ? plain : plain.toLowerCase();
   };
 }
@@ -39,7 +41,7 @@ function composed(doc: Text, scope: Span) {
   return { doc: Text.of(lines.split("\n")), scope: { from: 0, to: lines.length }, original };
 }
 
-/** Where `search_document` finds a query: in order, and apart. */
+/** Where `search_document` finds a query, in order and without overlaps. */
 export function* searchHits(doc: Text, query: string, scope: Span, caseSensitive: boolean): Generator<Span> {
   const fold = folding(query, caseSensitive);
   const wanted = fold(query.normalize());

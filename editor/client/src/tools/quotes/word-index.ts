@@ -3,26 +3,29 @@ import { inSlices } from "../../base/slices";
 import { countBelow } from "../../base/sorted";
 import { MAX_SHORTLIST_CHARACTERS, MAX_SHORTLIST_PLACES } from "../../protocol/generated";
 import type { Span } from "../../text/literal";
-import { type Keys, keysOf, wordsWithoutMarkup } from "./words";
+import { type WordKeys, wordKeysOf, wordsWithoutMarkup } from "./words";
 
 /** A whole image may lie between a word and the next. */
 const NEIGHBOUR_REACH = 1000;
 
-/** Four bytes a word, made when a quote first needs them. An edit replaces only the leaves that it touches. */
-const keysOfLeaves = new WeakMap<Text, Keys>();
+/**
+ * The keys of each leaf of the text tree, computed when first needed. They take four bytes a word, and outlast edits
+ * elsewhere.
+ */
+const keysOfLeaves = new WeakMap<Text, WordKeys>();
 
 interface Leaf {
   text: Text;
   from: number;
-  keys: Keys;
+  keys: WordKeys;
   /** Seldom wanted, so worked out for one call and not kept. */
   words?: RegExpExecArray[];
 }
 
 function* leavesOf(text: Text, from: number): Generator<Leaf> {
   if (!text.children) {
-    if (!keysOfLeaves.has(text)) keysOfLeaves.set(text, keysOf(text.toString()));
-    yield { text, from, keys: keysOfLeaves.get(text) as Keys };
+    if (!keysOfLeaves.has(text)) keysOfLeaves.set(text, wordKeysOf(text.toString()));
+    yield { text, from, keys: keysOfLeaves.get(text) as WordKeys };
   }
   for (const child of text.children ?? []) {
     yield* leavesOf(child, from);
@@ -51,7 +54,7 @@ export class WordIndex {
     }
   }
 
-  keys(kind: keyof Keys): string {
+  keys(kind: keyof WordKeys): string {
     return this.leaves.map(({ keys }) => keys[kind]).join("");
   }
 
@@ -66,10 +69,13 @@ export class WordIndex {
     return { from: leaf.from + word.index, to: leaf.from + word.index + word[0].length };
   }
 
-  /** Where the words of a quote could be, with a word on either side, in order and apart. Stops past the limits. */
-  shortlist(quote: string, slips: boolean, isSettled: (word: Span) => boolean): Span[] {
-    const kind = slips ? "rough" : "exact";
-    const [text, wanted] = [this.keys(kind), keysOf(quote)[kind]];
+  /**
+   * The spans where a quote's words may be, each with one more word on either side, in order and without overlaps. It
+   * stops as soon as there are more than the relay accepts.
+   */
+  shortlist(quote: string, allowsTypos: boolean, isSettled: (word: Span) => boolean): Span[] {
+    const kind = allowsTypos ? "rough" : "exact";
+    const [text, wanted] = [this.keys(kind), wordKeysOf(quote)[kind]];
     const places: Span[] = [];
     for (let at = wanted ? text.indexOf(wanted) : -1; at >= 0; at = text.indexOf(wanted, at + 1)) {
       const [head, tail, last] = [this.word(at), this.word(at + wanted.length - 1), places.at(-1)];

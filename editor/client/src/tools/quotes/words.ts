@@ -3,8 +3,8 @@ import type { Span } from "../../text/literal";
 import { SPACED, WORD } from "../../text/words";
 
 const WORDS = new RegExp(WORD, "gv");
-/** An embedded image is millions of letters, which one word could not hold. */
-const LONGEST_JOINT = 500;
+/** Longer markup separates words. Otherwise an embedded image would become part of one word, megabytes long. */
+const LONGEST_JOINING_MARKUP = 500;
 /** In decomposed text an accent follows its letter, and a quote that stops between them spells another word. */
 const ACCENT = /\p{Script=Inherited}(?<!\p{Variation_Selector}|\p{Cf})/u;
 /** Between two letters, around the `_` of a name or the sign of a number, or before the "'t" of a negation. */
@@ -38,21 +38,24 @@ export function wholeWords(doc: Text, span: Span): Span {
   return { from, to };
 }
 
-/** Markup with words in it that parts words: definitions, tags, short comments, footnotes, wiki targets, task boxes, numbers of items. */
-const PARTING =
+/**
+ * Markup that separates words, and whose own letters don't count: definitions, tags, short comments, footnote
+ * references, wiki targets, task boxes and item numbers.
+ */
+const SEPARATING =
   /^\[(?!\^)[^[\]\n]+\]:.*|<\/?[a-zA-Z][\w-]*(?: [^<>\n]*)?\/?>|<!--.{0,40}?(?:\n.{0,40}?)?-->|\[(?:\^[^[\]\s]+|[xX])\]|^[ \t>]*\d{1,9}[.)] |&#?\w+;|%%.{0,40}?%%|\[\[[^[\]|\n]+\|/gm;
 /** Markup that may stand inside a word: the end of a link, emphasis, code and escapes. */
 const JOINING = /\]\([^()"\n]*(?:(?:"[^"\n]*"|\([^()\n]*\))[^()"\n]*)*\)|\]\[[^[\]\n]*\]|==|[*_~`\\]+/g;
-/** A word of five letters that lost one. */
-const SHORTEST_SLIP = 4;
+/** The shortest word that can have a forgiven typo: one of five letters that has lost one. */
+const SHORTEST_WITH_TYPO = 4;
 
 /**
- * A text's words as one character each, so that a native string search finds where a quote may be. The keys
- * survive what relay/matching forgives: they may let a false match through, and are the same for a true one.
+ * A text with each word hashed to one character, so that `indexOf` can find where a quote may be. The hash ignores
+ * every difference that relay/matching forgives, so it may give false matches but never misses a true one.
  */
-export interface Keys {
+export interface WordKeys {
   exact: string;
-  /** Of a longer word only the first and last letters count, which no slip changes. */
+  /** Hashes only the first and last letters of longer words, since a forgiven typo never changes those. */
   rough: string;
 }
 
@@ -62,15 +65,19 @@ function keyOf(letters: string): string {
   return String.fromCharCode(hash >>> 16);
 }
 
-/** Whether text is code or prose is not asked, since a quote of it loses the same signs. */
+/**
+ * The words of a text, with markup blanked out. Code is treated like prose, which is safe because the quote is too.
+ */
 export function wordsWithoutMarkup(text: string): Iterable<RegExpExecArray> {
   return text
-    .replace(PARTING, (markup) => " ".repeat(markup.length))
-    .replace(JOINING, (markup) => (markup.length < LONGEST_JOINT ? "\u2060" : " ").repeat(markup.length))
+    .replace(SEPARATING, (markup) => " ".repeat(markup.length))
+    .replace(JOINING, (markup) =>
+      (markup.length < LONGEST_JOINING_MARKUP ? "\u2060" : " ").repeat(markup.length),
+    )
     .matchAll(WORDS);
 }
 
-export function keysOf(text: string): Keys {
+export function wordKeysOf(text: string): WordKeys {
   const [exact, rough]: [string[], string[]] = [[], []];
   for (const [word] of wordsWithoutMarkup(text)) {
     const plain = /^\w+$/.test(word)
@@ -80,7 +87,9 @@ export function keysOf(text: string): Keys {
     exact.push(keyOf(letters));
     rough.push(
       keyOf(
-        letters.length < SHORTEST_SLIP || /\d/.test(letters) ? letters : letters.charAt(0) + letters.at(-1),
+        letters.length < SHORTEST_WITH_TYPO || /\d/.test(letters)
+          ? letters
+          : letters.charAt(0) + letters.at(-1),
       ),
     );
   }

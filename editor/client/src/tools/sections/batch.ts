@@ -1,4 +1,3 @@
-import { ToolError } from "../../protocol/errors";
 import { hashText } from "../../text/hash";
 import { checkDraft } from "../checks";
 import { newTextOf } from "../checks/sent-text";
@@ -6,10 +5,12 @@ import type { Args, Handlers } from "../context";
 import type { Draft } from "../editing/draft";
 import type { Planner } from "../editing/plan";
 import { runEdit } from "../editing/run";
+import { withErrorDetails } from "../error-details";
 import { planReplaceText } from "../quotes/replace-text";
+import { planDeleteSection } from "./delete-section";
 import { planAppend, planInsertAfter } from "./insert";
+import { planMoveSection } from "./move-section";
 import { planReplaceSection } from "./replace-section";
-import { planDeleteSection, planMoveSection } from "./reshape";
 
 export type Step = Args<"apply_edits">["edits"][number];
 
@@ -28,13 +29,10 @@ export async function addStep<Name extends Step["op"]>(
   index: number,
   upcoming: string[],
 ) {
-  try {
-    const result: object = await draft.add(PLANNERS[step.op], step, upcoming);
-    return { op: step.op, ...result };
-  } catch (error) {
-    if (error instanceof ToolError) error.details.index = index;
-    throw error;
-  }
+  const result: object = await withErrorDetails({ index }, () =>
+    draft.add(PLANNERS[step.op], step, upcoming),
+  );
+  return { op: step.op, ...result };
 }
 
 export const batchHandlers: Handlers<"apply_edits"> = {

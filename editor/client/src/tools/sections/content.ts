@@ -1,3 +1,4 @@
+// Interprets the `content` of `replace_section`, which may have the section's heading, and other sections around it.
 import type { EditorState } from "@codemirror/state";
 import { textOf } from "../../project/readings";
 import { ToolError } from "../../protocol/errors";
@@ -15,6 +16,7 @@ export interface Content {
   below: PlannedSection[];
 }
 
+/** Splits the content into sections. `present` is the section that it replaces. */
 export function sectionsSent(content: string, present: PlannedSection): ReturnType<typeof splitAtHeadings> {
   if (!present.level) return splitAtHeadings(content, true);
   const text = splitLeadingBlankLines(content)[1];
@@ -96,7 +98,10 @@ export function splitAroundOwnSection(
   };
 }
 
-/** Text without a heading would join the section before, so it is left out if that ends with it already. */
+/**
+ * Content may repeat the end of the previous section above its heading. That is dropped, and other text there is
+ * refused.
+ */
 export function withoutContext(
   state: EditorState,
   section: Section,
@@ -114,7 +119,7 @@ export function withoutContext(
 }
 
 /** Refuses new sections that repeat the section's parent, a sibling, or a child that stays as well. */
-export function checkNotDoubled(
+export function checkNoDuplicates(
   state: EditorState,
   section: Section,
   added: PlannedSection[],

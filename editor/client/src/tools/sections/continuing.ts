@@ -14,7 +14,10 @@ type Placed = Block & { text: string };
 
 const isPiped = (line: string) => line.trimStart().startsWith("|");
 const isTable = ({ type }: Placed) => type === "table";
-/** What closes a section, or serves the text above it. */
+/**
+ * Blocks that usually end a section, and that a list or table above them can grow past: rules, definitions and
+ * comments.
+ */
 const isTrailer = ({ type, text }: Placed) =>
   /rule|definition|note|comment/.test(type) || /^ {0,3}<!--/.test(text);
 

@@ -1,3 +1,4 @@
+// Keeps the link and footnote definitions that an edit would drop while the document still uses them.
 import type { EditorState } from "@codemirror/state";
 import { countBelow } from "../../base/sorted";
 import type { Section } from "../../state/sections";

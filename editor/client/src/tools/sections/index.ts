@@ -1,12 +1,13 @@
 import type { Handlers } from "../context";
 import { editHandler } from "../editing/run";
 import { batchHandlers } from "./batch";
+import { planDeleteSection } from "./delete-section";
 import { planAppend, planInsertAfter } from "./insert";
 import { lockHandlers } from "./locking";
+import { planMoveSection } from "./move-section";
 import { outlineHandlers } from "./outline";
 import { readingHandlers } from "./reading";
 import { planReplaceSection } from "./replace-section";
-import { planDeleteSection, planMoveSection } from "./reshape";
 import { wholeDocumentHandlers } from "./whole-document";
 
 export const sectionHandlers = {

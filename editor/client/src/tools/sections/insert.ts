@@ -7,13 +7,16 @@ import type { Outcome, Plan, Planner } from "../editing/plan";
 import { blocksInHouseStyle } from "../quotes/house-style";
 import { contextOf } from "../quotes/passage";
 import { continuationOf } from "./continuing";
-import { BLANK_LINE, gapThatParts, headingSourceAt, splitAtHeadings } from "./planned";
+import { BLANK_LINE, headingSourceAt, separatingGap, splitAtHeadings } from "./planned";
 import { checkStructure, layoutText } from "./rearrange";
 import { resolveSection } from "./resolve";
 import { checkEndsOutside, checkWrappersKept } from "./wrappers";
 
-/** Where text goes after the last line of `section`, and the line breaks around it. The blank lines there now follow it. */
-function opened(
+/**
+ * Where to insert text at the end of `section`, the line breaks to put before it, and whether it needs one after. The
+ * section's trailing blank lines end up after the new text.
+ */
+function insertionPoint(
   state: EditorState,
   section: Section,
   text: string,
@@ -24,17 +27,18 @@ function opened(
   if (from < end) return [from, opening, false];
   const next = headingSourceAt(state, section.to);
   const { head } = state.selection.main;
-  // A cursor on an empty line there stays with the writer's words, and keeps the paragraph that they have opened.
+  // If the writer has just started a new paragraph there, the text goes below their cursor, which keeps its empty
+  // line.
   if (opening === BLANK_LINE && head > end && head <= section.to && !state.doc.lineAt(head).length) {
     if (head === end + 1) return [head, "\n", true];
     return [head, BLANK_LINE, section.to - head < (next === null ? 1 : BLANK_LINE.length)];
   }
   const gap = state.sliceDoc(end, section.to);
-  return [end, opening, next === null ? !gap.startsWith("\n") : gapThatParts(text, gap, next) !== gap];
+  return [end, opening, next === null ? !gap.startsWith("\n") : separatingGap(text, gap, next) !== gap];
 }
 
 /** The text is read after what comes before it, since it may go on with a table or a code fence. */
-function styled(state: EditorState, from: number, opening: string, sent: string): string {
+function styledInContext(state: EditorState, from: number, opening: string, sent: string): string {
   const place = { from, to: from };
   const { text, origin } = contextOf(state, { from: Math.max(0, from - 1), to: from });
   const before = text.slice(0, from - origin) + opening;
@@ -43,8 +47,8 @@ function styled(state: EditorState, from: number, opening: string, sent: string)
 }
 
 function insertion(state: EditorState, section: Section, sent: string) {
-  const [from, opening, needsBreak] = opened(state, section, sent);
-  const text = styled(state, from, opening, sent);
+  const [from, opening, needsBreak] = insertionPoint(state, section, sent);
+  const text = styledInContext(state, from, opening, sent);
   const start = from + opening.length;
   const headings = layoutText(splitAtHeadings(text, !opening)).placed.map((each) => start + each.from);
   return { from, insert: opening + text + (needsBreak ? "\n" : ""), start, headings };
@@ -73,7 +77,10 @@ function planInsertions(state: EditorState, texts: Map<Section, string>): Plan<O
   };
 }
 
-/** Which part of the text follows which section. A heading goes past the subsections that it would otherwise adopt. */
+/**
+ * Splits the text by the section that each part should follow. A new heading goes after any existing subsections that
+ * are deeper than it, or they would become its children.
+ */
 function placesOf(state: EditorState, section: Section, text: string): Map<Section, string> {
   const [lead, ...headed] = splitAtHeadings(text, false).sections;
   const below = headed.length ? subsections(state, section) : [];
@@ -96,7 +103,10 @@ function toInsert(given: string): string {
   return text;
 }
 
-/** Text that goes into an open block would be no block of its own, unless it is the `closing` of that. */
+/**
+ * Throws if the section ends in an unclosed code fence or the like, unless the first line of the text `closing`
+ * closes it.
+ */
 function checkClosed(state: EditorState, { to }: Section, closing = ""): void {
   if (to < state.doc.length) return;
   const [from, lead] = restartBefore(state, to);

@@ -3,7 +3,7 @@ import { isDirty, locks, type Section, sectionCount, sections } from "../../stat
 import { hashText } from "../../text/hash";
 import { shortened } from "../../text/shorten";
 import type { Handlers } from "../context";
-import { countFitting, listPage, ROOM } from "../size/fitting";
+import { countFitting, listPage, RESULT_ROOM } from "../size/fitting";
 
 /** A heading can be a whole paragraph with an underline. Its ID names it just as well. */
 const LONGEST_HEADING = 1000;
@@ -47,14 +47,14 @@ export const outlineHandlers: Handlers<"get_structure" | "get_dirty_regions"> = 
       );
     const content_hash = hashText(state.doc);
     didRead(id);
-    if (max_level !== null || countFitting(all, ROOM) === all.length)
+    if (max_level !== null || countFitting(all, RESULT_ROOM) === all.length)
       return { sections: all.slice(offset), content_hash };
     const brief = all.map(({ dirty, locked, locked_by, ...summary }) => ({
       ...summary,
       ...(dirty && { dirty }),
       ...(locked && { locked, locked_by }),
     }));
-    const depth = depthFitting(brief, ROOM);
+    const depth = depthFitting(brief, RESULT_ROOM);
     const shallow = brief.filter(({ level }) => level <= depth);
     const [page, rest] = listPage(shallow, offset);
     const hints = [

@@ -5,17 +5,17 @@ import { splitTrailingBlankLines, textEnd } from "../../text/blank-lines";
 import { headingsOf } from "../../text/blocks";
 import { splitFrontMatter } from "../../text/front-matter";
 
-/** A section as an edit wants it. */
+/** A section as it should be after an edit. */
 export interface PlannedSection extends Pick<Section, "heading" | "level"> {
   /** Its heading and body, without the blank lines after them. */
   text: string;
   /** The length of its heading's source. */
   headLength: number;
-  /** The line breaks between it and the section before. Left out, they are those that it has now. */
+  /** The line breaks between it and the section before. If undefined, it keeps those that it has now. */
   gap?: string;
-  /** The section that it continues. */
+  /** The existing section that it is a new version of, and whose ID it keeps. */
   was?: Section;
-  /** It changes places, even if moving its neighbours would come to the same. */
+  /** Forces this to be the section that is shown as moved, where moving its neighbours would give the same text. */
   moves?: boolean;
 }
 
@@ -26,7 +26,7 @@ export interface Layout {
 }
 
 export const BLANK_LINE = "\n\n";
-export const NOTHING: PlannedSection = { heading: null, level: 0, text: "", headLength: 0 };
+export const EMPTY_SECTION: PlannedSection = { heading: null, level: 0, text: "", headLength: 0 };
 
 export const nameOf = ({ level, heading }: Pick<Section, "level" | "heading">) => `${level} ${heading}`;
 export const headOf = ({ text, headLength }: PlannedSection) => text.slice(0, headLength);
@@ -47,7 +47,7 @@ export function splitAtHeadings(
     gap = after;
     return planned;
   });
-  return { sections: [{ ...NOTHING, text: lead }, ...sections], end: gap };
+  return { sections: [{ ...EMPTY_SECTION, text: lead }, ...sections], end: gap };
 }
 
 export function asPlanned({ doc }: EditorState, section: Section): PlannedSection {
@@ -69,7 +69,7 @@ export function headingSourceAt(state: EditorState, position: number): string | 
 }
 
 /** `gap`, with a blank line if `text` would otherwise run on into the heading that follows. */
-export function gapThatParts(text: string, gap: string, heading: string): string {
+export function separatingGap(text: string, gap: string, heading: string): string {
   if (!gap.includes("\n")) return BLANK_LINE;
   if (gap !== "\n") return gap;
   const last = splitAtHeadings(text + gap + heading, true).sections.at(-1);
@@ -77,7 +77,7 @@ export function gapThatParts(text: string, gap: string, heading: string): string
 }
 
 /**
- * Sets every gap, for sections that take the place of the sections `old`. A heading keeps the blank lines above
+ * Fills in the line breaks between the `wanted` sections, which replace `old`. An existing heading keeps those above
  * it.
  */
 export function withGaps(state: EditorState, old: Section[], wanted: PlannedSection[]): Layout {
@@ -89,10 +89,10 @@ export function withGaps(state: EditorState, old: Section[], wanted: PlannedSect
     // The section that was first has no gap of its own, so it takes that of the one that is first now.
     const { from } = (planned.was?.from === start ? kept[0]?.was : planned.was) ?? {};
     const gap = planned.gap ?? (from ? gapBefore(state, from) : BLANK_LINE);
-    return { ...planned, gap: gapThatParts(before.text, gap, headOf(planned)) };
+    return { ...planned, gap: separatingGap(before.text, gap, headOf(planned)) };
   });
   const [last, next] = [sections.at(-1), headingSourceAt(state, to)];
   if (!last) return { sections, end: "" };
   const end = gapBefore(state, to);
-  return { sections, end: next === null ? end : gapThatParts(last.text, end, next) };
+  return { sections, end: next === null ? end : separatingGap(last.text, end, next) };
 }

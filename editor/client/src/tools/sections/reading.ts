@@ -5,10 +5,11 @@ import { hashText } from "../../text/hash";
 import { jsonBytes } from "../../text/size";
 import type { Handlers } from "../context";
 import { sectionHash } from "../editing/hashes";
-import { countFitting, ROOM } from "../size/fitting";
+import { countFitting, RESULT_ROOM } from "../size/fitting";
 import { markPageRead } from "../size/mark-page-read";
 import { continuation, pageOf } from "../size/text-pages";
 import { depthFitting, summaryOf } from "./outline";
+import { endOf } from "./ranges";
 import { resolveSection } from "./resolve";
 
 /** All of them if there is room, or else those of the upper levels. */
@@ -24,7 +25,7 @@ export const readingHandlers: Handlers<"read_document" | "get_section"> = {
     const { state, unsaved } = context.session;
     const { doc } = state;
     const whole = { from: 0, to: doc.length };
-    const page = pageOf(doc, whole, args, ROOM);
+    const page = pageOf(doc, whole, args, RESULT_ROOM);
     markPageRead(context, state, page, args);
     if (page.fits && page.from === 0 && page.to === doc.length) context.readings.noteWholeDocument();
     else context.readings.notePart(WHOLE_DOCUMENT);
@@ -44,9 +45,9 @@ export const readingHandlers: Handlers<"read_document" | "get_section"> = {
     const section = await resolveSection(state, args.section, context);
     const below = subsections(state, section);
     const asked = args.include_subsections ? [section, ...below] : [section];
-    const whole = { from: section.from, to: (asked.at(-1) as Section).to };
+    const whole = { from: section.from, to: endOf(asked) };
     const summary = summaryOf(state, { ...section, ...whole });
-    const room = ROOM - jsonBytes(summary);
+    const room = RESULT_ROOM - jsonBytes(summary);
     const spare = args.max_lines
       ? Number.POSITIVE_INFINITY
       : Math.max(room - (whole.to - whole.from) * 1.1, room / 3);

@@ -7,8 +7,9 @@ import type { Span } from "../../text/literal";
 import { prefixOf } from "../../text/shorten";
 import type { Plan } from "../editing/plan";
 import type { Layout } from "./planned";
+import { endOf } from "./ranges";
 
-/** Its changes are worked out as they are listed, once. */
+/** `changes` is computed lazily, and can be iterated only once. */
 type Rearrangement = Required<Pick<Plan, "pins" | "moves">> & { changes: Iterable<Replacement> };
 
 /** A section with a heading, and its place in the region's new text. */
@@ -59,11 +60,12 @@ export function rearrange(state: EditorState, region: Span, layout: Layout): Rea
   const arrival = firstIn(moving.map(({ from }) => from));
   const deadline = differenceDeadline();
 
-  /** From one section that stays up to the next. */
+  /** The changes from the start of one section that keeps its place to the start of the next such section. */
   function* changesBetween(last: Span & { was: Span }, end: number, newEnd: number) {
     const [gone, added] = [oldHeading(last.was.to, end), newHeading(last.to, newEnd)];
     const hasMove = (departure(last.was.to, end) ?? arrival(last.to, newEnd)) !== null;
-    // A heading that only comes or only goes may split or join sections, whose text then stays where it is.
+    // If a heading is only added or only removed, the text is diffed across it, so that splitting or joining sections
+    // moves nothing.
     const isApart = hasMove || (gone !== null && added !== null);
     const [to, newTo] = isApart ? [gone ?? end, added ?? newEnd] : [end, newEnd];
     yield* differences(
@@ -101,12 +103,13 @@ export function withChangesComputed(plan: Rearrangement) {
 
 /** Puts the layout in place of the consecutive sections `old`. */
 export function inPlaceOf(state: EditorState, old: Section[], layout: Layout) {
-  return withChangesComputed(
-    rearrange(state, { from: (old[0] as Section).from, to: (old.at(-1) as Section).to }, layout),
-  );
+  return withChangesComputed(rearrange(state, { from: (old[0] as Section).from, to: endOf(old) }, layout));
 }
 
-/** Refuses an edit after which a heading is none: one that it placed, or one that it was not to delete. */
+/**
+ * Refuses an edit that leaves a heading inside an unclosed block: either one that it adds, or one that it wasn't
+ * meant to delete.
+ */
 export function checkStructure(
   transaction: Transaction,
   pins: Rearrangement["pins"],

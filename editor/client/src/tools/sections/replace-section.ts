@@ -1,12 +1,5 @@
 import type { EditorState } from "@codemirror/state";
-import {
-  locks,
-  outlineChange,
-  type Section,
-  sectionAt,
-  sectionById,
-  subsections,
-} from "../../state/sections";
+import { locks, outlineChange, type Section, sectionAt, sectionById } from "../../state/sections";
 import { textEnd } from "../../text/blank-lines";
 import { prefixOf } from "../../text/shorten";
 import { sectionHash, UnreadChanges } from "../editing/hashes";
@@ -14,7 +7,7 @@ import type { PlanContext, Planner } from "../editing/plan";
 import { mergeUnseenChanges } from "../editing/unseen";
 import { blocksInHouseStyle } from "../quotes/house-style";
 import {
-  checkNotDoubled,
+  checkNoDuplicates,
   sectionsSent,
   splitAroundOwnSection,
   withHeadingAttributes,
@@ -22,6 +15,7 @@ import {
 } from "./content";
 import { definitionsToKeep, withDefinitions } from "./definitions";
 import { asPlanned, BLANK_LINE, type PlannedSection, withGaps } from "./planned";
+import { withSubsections } from "./ranges";
 import { checkStructure, inPlaceOf } from "./rearrange";
 import { resolveSection } from "./resolve";
 import { interleaved, matchResentSubsections, removedSubsections } from "./subtree";
@@ -29,8 +23,11 @@ import { checkWrappersKept } from "./wrappers";
 
 type Rewrite = PlannedSection & { was: Section };
 
-/** Pairs the sections sent below `own` with its subsections. One that has gone since it was read does not come back. */
-function paired(
+/**
+ * Pairs the sections that were sent below `own` with its existing subsections. One that someone has deleted since the
+ * agent read it is not brought back.
+ */
+function pairWithSubsections(
   own: Rewrite,
   below: PlannedSection[],
   children: PlannedSection[],
@@ -53,12 +50,18 @@ function paired(
   return { sent, matches, added, problems: new Map(parents.map((id) => [id, problem])) };
 }
 
-/** Puts unread changes and needed definitions into the rewrites. Gives what the agent takes each one's text to be. */
-function complete(
+/**
+ * Merges changes that the agent hasn't read into the rewrites, and adds back definitions that are still needed.
+ * Returns the plan's `assumedTexts`.
+ */
+function mergeIntoRewrites(
   state: EditorState,
   rewrites: Rewrite[],
   all: PlannedSection[],
-  /** By section ID, those found so far. One refusal has them all, so that its retry succeeds. */
+  /**
+   * The reasons for refusing that were found so far, by section ID. One error reports them all, so that one retry is
+   * enough.
+   */
   problems: Map<string, string>,
   context: PlanContext,
 ): Map<string, string | null> {
@@ -92,8 +95,9 @@ export const planReplaceSection: Planner<"replace_section"> = async (state, args
   const section = await resolveSection(state, args.section, context);
   const present = asPlanned(state, section);
   let content = sectionsSent(args.content, present);
-  // A long document's first heading has all the rest below it, which is in play only if the content has headings.
-  const old = content.sections.length > 1 ? [section, ...subsections(state, section)] : [section];
+  // Subsections matter only if the content has headings. Skipping them saves time, as a title may have the whole book
+  // below it.
+  const old = content.sections.length > 1 ? withSubsections(state, section) : [section];
   const children = old.slice(1).map((each) => asPlanned(state, each));
   const asRead = [present, ...children].map(
     ({ was, text }) => (was && context.readings.text(was.id)) ?? text,
@@ -106,9 +110,9 @@ export const planReplaceSection: Planner<"replace_section"> = async (state, args
   const parts = splitAroundOwnSection(content.sections, [present, ...children], args.keep_heading);
   const above = withoutContext(state, section, parts.above);
   const first: Rewrite = { ...parts.own, was: section };
-  const { sent, matches, added, problems } = paired(first, parts.below, children, context);
+  const { sent, matches, added, problems } = pairWithSubsections(first, parts.below, children, context);
   const replaced = new Set(matches.values());
-  checkNotDoubled(
+  checkNoDuplicates(
     state,
     section,
     [...above, ...added],
@@ -119,7 +123,7 @@ export const planReplaceSection: Planner<"replace_section"> = async (state, args
     ...[...matches].map(([planned, { was }]) => Object.assign(planned, { was }) as Rewrite),
   ];
   for (const rewrite of rewrites) Object.assign(rewrite, withHeadingAttributes(rewrite, rewrite.was.heading));
-  const assumedTexts = complete(state, rewrites, [...above, first, ...sent], problems, context);
+  const assumedTexts = mergeIntoRewrites(state, rewrites, [...above, first, ...sent], problems, context);
 
   const sections = [...above, first, ...interleaved(sent, children, matches)];
   const layout = withGaps(state, old, sections);

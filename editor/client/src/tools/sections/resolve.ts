@@ -35,7 +35,10 @@ export function looseName(heading: string): string {
   return name;
 }
 
-/** The sections with this name: as written if there are any, else loosely. Hash marks tell twins apart by level. */
+/**
+ * The sections with this heading: exact matches if there are any, and otherwise loose ones. Leading hash marks pick a
+ * level.
+ */
 function named(candidates: readonly Section[], name: string): Section[] {
   const asWritten = candidates.filter(({ heading }) => heading === name);
   if (asWritten.length) return asWritten;

@@ -1,3 +1,4 @@
+// For `replace_section` with subsections: which existing ones the content sends again, and where the new ones go.
 import type { Readings } from "../../project/readings";
 import { parentsOf, type Section } from "../../state/sections";
 import { headingsOf } from "../../text/blocks";
@@ -11,7 +12,10 @@ function nameAsRead(planned: PlannedSection, readings: Readings): string {
   return nameOf((same ? null : headingsOf(read)[0]) ?? planned);
 }
 
-/** Pairs those that are sent word for word, so that a twin that is added or left out shifts no other. */
+/**
+ * Pairs the sections that are sent back unchanged. This comes first, so that adding or omitting one of several with
+ * the same heading doesn't mismatch the others.
+ */
 function verbatim(
   sent: PlannedSection[],
   present: PlannedSection[],
@@ -42,8 +46,8 @@ export function matchResentSubsections(
   const parents = new Map([...parentsOf(sent), ...parentsOf(present)]);
   const unchanged = verbatim(sent, present, parents);
   const taken = new Set(unchanged.values());
-  /** Gives each section once, the first of its key first. */
-  const stock = (key: (planned: PlannedSection) => string) => {
+  /** Returns a lookup by key, which hands out each of the `present` sections at most once, in document order. */
+  const lookupBy = (key: (planned: PlannedSection) => string) => {
     let groups: Map<string, PlannedSection[]> | undefined;
     return (wanted: string) => {
       groups ??= Map.groupBy(present.toReversed(), key);
@@ -55,10 +59,10 @@ export function matchResentSubsections(
   const idOf = (parent?: PlannedSection) => parent?.was?.id ?? section.id;
   const loosely = ({ level, heading }: PlannedSection) =>
     nameOf({ level, heading: looseName(heading ?? "") });
-  const amongSiblings = stock((each) => `${idOf(parents.get(each))} ${nameOf(each)}`);
-  const asRead = stock((each) => `${readings.parent(idOf(each))} ${nameAsRead(each, readings)}`);
-  const restyled = stock((each) => `${idOf(parents.get(each))} ${loosely(each)}`);
-  const atAnyDepth = stock(nameOf);
+  const amongSiblings = lookupBy((each) => `${idOf(parents.get(each))} ${nameOf(each)}`);
+  const asRead = lookupBy((each) => `${readings.parent(idOf(each))} ${nameAsRead(each, readings)}`);
+  const restyled = lookupBy((each) => `${idOf(parents.get(each))} ${loosely(each)}`);
+  const atAnyDepth = lookupBy(nameOf);
   const find = (planned: PlannedSection, parent?: PlannedSection) =>
     amongSiblings(`${idOf(parent)} ${nameOf(planned)}`) ??
     asRead(`${idOf(parent)} ${nameOf(planned)}`) ??
@@ -68,7 +72,7 @@ export function matchResentSubsections(
     if (planned.level <= section.level + Math.min(shift, 0)) break;
     const sentParent = parents.get(planned);
     const parent = sentParent && matches.get(sentParent);
-    // Twins are told apart by their parents, so whatever is below a new section is new too.
+    // Sections are matched under their parent, so everything below a new section is new too.
     if (sentParent && !parent) continue;
     const match =
       unchanged.get(planned) ??
@@ -84,7 +88,7 @@ export function matchResentSubsections(
 /** The subsections that someone has deleted or moved away since the agent read them. */
 export function removedSubsections(section: Section, present: PlannedSection[], readings: Readings) {
   const here = new Set(present.map(({ was }) => was?.id));
-  // Parents come first, and to hear that one is gone is to hear it of all below.
+  // Parents come first. An agent that knows that one is gone knows the same of its subsections.
   const known = new Set<string | undefined>();
   return readings.subsections(section.id).flatMap((id) => {
     if (!here.has(id) && (readings.of(id)?.isGone || known.has(readings.parent(id)))) known.add(id);
@@ -118,8 +122,9 @@ const flattened = (nodes: Node[]): PlannedSection[] =>
   nodes.flatMap(({ planned, children }) => [planned, ...flattened(children)]);
 
 /**
- * The subsections after a rewrite. Those that were not sent keep their places, the resent ones take the
- * order in which they were sent, and a new one follows what it was sent after, without adopting any.
+ * Orders the subsections after a rewrite. Those that weren't sent keep their places, and those that were take the
+ * order in which they were sent. A new one follows the section that it was sent after, but never so that existing
+ * sections become its children.
  */
 export function interleaved(
   sent: PlannedSection[],

@@ -1,4 +1,4 @@
-import type { EditorState, Text, Transaction, TransactionSpec } from "@codemirror/state";
+import type { EditorState, Text, Transaction } from "@codemirror/state";
 import { inSlices, pause } from "../../base/slices";
 import { WHOLE_DOCUMENT } from "../../project/readings";
 import { ToolError } from "../../protocol/errors";
@@ -8,16 +8,15 @@ import { checkDraft } from "../checks";
 import type { Args, Handlers, ToolContext } from "../context";
 import { tryCommit } from "../editing/committing";
 import { Draft } from "../editing/draft";
-import { withPresentText } from "../editing/hand-over";
 import { sectionHash, UnreadChanges } from "../editing/hashes";
 import { markRead } from "../editing/mark-read";
 import type { Planner } from "../editing/plan";
+import { withPresentText } from "../editing/present-text";
 import { runEdit } from "../editing/run";
-import { specOf } from "../editing/spec";
 import { deletionProblem } from "../editing/unseen";
-import { asPlanned, type Layout, splitAtHeadings } from "./planned";
-import { rearrange, withChangesComputed } from "./rearrange";
-import { matchSurvivors } from "./survivors";
+import { splitAtHeadings } from "./planned";
+import { withChangesComputed } from "./rearrange";
+import { planRewrite } from "./whole-text-edit";
 
 function summary(transaction: Transaction): string {
   const { affected, created, deleted } = outlineChange(transaction);
@@ -40,30 +39,22 @@ function withLaterChanges(content: string, shown: Text, doc: Text): string {
   );
 }
 
-function rewritten(state: EditorState, layout: Layout) {
-  const present = sections(state).flatMap((section) => (section.level ? asPlanned(state, section) : []));
-  matchSurvivors(present, layout.sections.slice(1));
-  return rearrange(state, { from: 0, to: state.doc.length }, layout);
-}
-
-/** Makes `text` the document, keeping the IDs of the sections that survive, and the selection. */
-export function wholeTextEdit(state: EditorState, text: string): TransactionSpec {
-  return specOf(state, withChangesComputed(rewritten(state, splitAtHeadings(text, true))));
-}
-
-/** Each step costs as much as the document, so the writer's keystrokes get their turn in between. */
+/**
+ * Plans the rewrite ahead of time. Each step reads the whole document, so it pauses between them to let the writer
+ * type.
+ */
 async function wholeDocumentPlanner(shown: EditorState, content: string): Promise<Planner<"write_document">> {
   await pause();
   const layout = splitAtHeadings(content, true);
   await pause();
-  const plan = rewritten(shown, layout);
+  const plan = planRewrite(shown, layout);
   const asShown = { ...plan, changes: await inSlices(plan.changes) };
   await pause();
   return (state) => ({
     ...(state.doc === shown.doc
       ? asShown
       : withChangesComputed(
-          rewritten(state, splitAtHeadings(withLaterChanges(content, shown.doc, state.doc), true)),
+          planRewrite(state, splitAtHeadings(withLaterChanges(content, shown.doc, state.doc), true)),
         )),
     result: (transaction) => ({
       accepted: true,
@@ -107,7 +98,7 @@ function checkReadWhole(trial: Draft, { readings }: ToolContext): void {
   );
 }
 
-/** In a long diff the writer would overlook that their latest words are among what goes. */
+/** A warning for the dialog. In a long diff, the writer could overlook that their own latest words would be lost. */
 function unreadWarning(trial: Draft, context: ToolContext): string | null {
   const known = { ...context, proofFor: trial.proofFor };
   const { length } = overwritten(trial).filter((each) => deletionProblem(trial.start, each, false, known));

@@ -7,7 +7,7 @@ import { frontMatterEnd } from "../../text/front-matter";
 import type { Span } from "../../text/literal";
 import { changedRanges } from "../../text/position-map";
 
-function looseEnds({ doc }: EditorState, { from, to }: Span): WrapperMark[] {
+function unpairedMarks({ doc }: EditorState, { from, to }: Span): WrapperMark[] {
   return unpairedMarksIn(doc.sliceString(from || Math.min(frontMatterEnd(doc), to), to));
 }
 
@@ -22,20 +22,23 @@ function refusal(problem: string, remedy: string): ToolError {
 }
 
 /** The marks in a stretch of the document whose partners are outside it. */
-function partedMarks(state: EditorState, { from, to }: Span): WrapperMark[] {
-  const inside = looseEnds(state, { from, to });
+function marksPairedOutside(state: EditorState, { from, to }: Span): WrapperMark[] {
+  const inside = unpairedMarks(state, { from, to });
   if (!inside.length) return [];
   const all = [
-    ...looseEnds(state, { from: 0, to: from }),
+    ...unpairedMarks(state, { from: 0, to: from }),
     ...inside,
-    ...looseEnds(state, { from: to, to: state.doc.length }),
+    ...unpairedMarks(state, { from: to, to: state.doc.length }),
   ];
   return pairsOf(all)
     .flat()
     .filter((mark) => inside.includes(mark));
 }
 
-/** Whether the changed lines hold a mark, or what can hide one. Finding the marks costs as much as their sections. */
+/**
+ * A quick filter: whether the changed lines hold a mark, or syntax that can hide one. Finding marks means parsing
+ * whole sections.
+ */
 function mayAffectMarks({ changes, startState, newDoc }: Transaction): boolean {
   const mayIn = (doc: Text, from: number, to: number) =>
     /[<>]|:::|```|~~~|%%|\$\$/.test(doc.sliceString(doc.lineAt(from).from, doc.lineAt(to).to));
@@ -52,11 +55,11 @@ export function checkWrappersKept(transaction: Transaction): void {
   const ids = new Set([...affected, ...deleted.map(({ id }) => id)]);
   const [before, after] = [start, state].map((each) => {
     const touched = [...ids].flatMap((id) => sectionById(each, id) ?? []).sort((a, b) => a.from - b.from);
-    return touched.flatMap((section) => looseEnds(each, section));
+    return touched.flatMap((section) => unpairedMarks(each, section));
   }) as [WrapperMark[], WrapperMark[]];
   const [had, has] = [before, after].map((marks) => listOf(unpaired(marks)));
   if (had === has) return;
-  const inAll = (each: EditorState) => looseEnds(each, { from: 0, to: each.doc.length }).length;
+  const inAll = (each: EditorState) => unpairedMarks(each, { from: 0, to: each.doc.length }).length;
   if (inAll(state) < inAll(start)) return;
   throw refusal(
     `This edit would tear a wrapper apart. Marks without a partner in the text that it replaces: ${had}. In the new text: ${has}`,
@@ -67,7 +70,7 @@ export function checkWrappersKept(transaction: Transaction): void {
 /** A move swaps two stretches: the sections that move, and those that they pass. */
 export function checkMovable(state: EditorState, moved: Span, target: number): void {
   const passed = target < moved.from ? { from: target, to: moved.from } : { from: moved.to, to: target };
-  const [mark] = [moved, passed].flatMap((span) => partedMarks(state, span));
+  const [mark] = [moved, passed].flatMap((span) => marksPairedOutside(state, span));
   if (!mark) return;
   throw refusal(
     `This move would part ${sourceOf(mark)} from its other half, or take the section into or out of that wrapper`,
@@ -77,7 +80,7 @@ export function checkMovable(state: EditorState, moved: Span, target: number): v
 
 /** Text for the end of a section would land in a wrapper that the section opens for the next heading. */
 export function checkEndsOutside(state: EditorState, section: Section): void {
-  const mark = partedMarks(state, section).find(({ opens }) => opens);
+  const mark = marksPairedOutside(state, section).find(({ opens }) => opens);
   if (!mark) return;
   throw refusal(
     `The section ends inside ${sourceOf(mark)}, which a later section closes, and the text might not belong there`,

@@ -6,9 +6,9 @@ import { shortened } from "../../text/shorten";
 import { jsonBytes } from "../../text/size";
 import { withStrings } from "./strings";
 
-/** What is left for a result's text or list, beside its other fields, of which the document's path is one. */
-export const ROOM = MAX_RESULT_BYTES - 1000;
-/** What is left for an error's message and details, beside its code. */
+/** The bytes available for a result's main text or list. The rest is reserved for its other fields. */
+export const RESULT_ROOM = MAX_RESULT_BYTES - 1000;
+/** The bytes available for an error's message and details. The rest is reserved for its code. */
 export const ERROR_ROOM = MAX_ERROR_BYTES - 80;
 const SHORTEST_TEXT = 200;
 /** Only a message that quotes an absurd argument is longer. */
@@ -28,7 +28,7 @@ export function countFitting(items: Iterable<unknown>, room: number): number {
 /** The items from `offset` on that fit in a result, but at least one, and where the rest go on. */
 export function listPage<Item>(items: Item[], offset: number): [Item[], { next_offset?: number }] {
   const rest = items.slice(offset);
-  const count = Math.max(countFitting(rest, ROOM), 1);
+  const count = Math.max(countFitting(rest, RESULT_ROOM), 1);
   return [rest.slice(0, count), count < rest.length ? { next_offset: offset + count } : {}];
 }
 
@@ -47,8 +47,8 @@ function withShortTexts<Value>(value: Value, longest: number): Value {
 }
 
 /**
- * A result or error that has no pages of its own, within `limit`. Its longest texts are cut first, each with an
- * ellipsis, and then its longest lists.
+ * Shrinks a result or error that has no paging to `limit` bytes. Long texts are cut first, with an ellipsis, and then
+ * long lists.
  */
 export function cutToFit<Value extends object>(whole: Value, limit: number): Value {
   const value = withStrings(whole, withStandIns);

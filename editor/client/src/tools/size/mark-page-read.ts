@@ -6,18 +6,20 @@ import type { Span } from "../../text/literal";
 import { jsonBytes } from "../../text/size";
 import type { ToolContext } from "../context";
 import { markRead } from "../editing/mark-read";
-import { ROOM } from "./fitting";
+import { RESULT_ROOM } from "./fitting";
 import type { Page, Paging } from "./text-pages";
 
 const isLong = (doc: Text, { from, to }: Span) =>
-  to - from > ROOM || ((to - from) * 3 > ROOM && jsonBytes(doc.sliceString(from, to)) > ROOM);
+  to - from > RESULT_ROOM ||
+  ((to - from) * 3 > RESULT_ROOM && jsonBytes(doc.sliceString(from, to)) > RESULT_ROOM);
 
 const reachesEnd = (doc: Text, page: Page, { from, to }: Section) =>
   to <= page.to || textEnd(doc, from, to) <= page.to;
 
 /**
- * A section counts as read once all of it has come, in one page or in pages that follow each other. Progress is
- * kept from the section's start, so typing elsewhere does not disturb it. Gives the sections that the page completes.
+ * Records what a page of text lets the agent know, and returns the sections that it completes. A section counts as
+ * read once all of it has been sent, in one page or in consecutive ones. Progress is measured from the section's
+ * start, so that typing elsewhere doesn't reset it.
  */
 export function markPageRead(
   context: ToolContext,
@@ -43,7 +45,8 @@ export function markPageRead(
   }
 
   if (!page.fits) {
-    // Its client may have cut the middle out. A short section there is simply unread.
+    // The client may have cut the middle out of so large a page. Long sections count as partly read, and short ones
+    // as unread.
     for (const section of touched) if (isLong(doc, section)) noteUpTo(section, section.from);
     if (page.from === 0 && page.to === doc.length) context.sent = "all";
     context.ifUndelivered(() => readings.forgetHash());

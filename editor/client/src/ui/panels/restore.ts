@@ -3,7 +3,7 @@ import type { StateEffect, Text } from "@codemirror/state";
 import type { DocumentSession } from "../../project/session";
 import { respell, type Spelling } from "../../state/line-endings";
 import { overruling } from "../../state/review";
-import { wholeTextEdit } from "../../tools/sections/whole-document";
+import { wholeTextEdit } from "../../tools/sections/whole-text-edit";
 
 /** Gives the document another text, as one undo step, once a snapshot holds the text that it replaces. */
 export async function replaceWholeText(

@@ -3,12 +3,14 @@ import type { Replacement } from "../../../text/difference";
 
 const REACH = 200;
 
-/** Of two gaps, the one that parts blocks more firmly: more lines, or else fewer marks of a block quote. */
+/** Ranks how firmly a gap separates two blocks: by more line breaks, and then by fewer `>` marks. */
 const strength = (gap: string) => gap.split("\n").length * REACH - gap.split(">").length;
 
 const MARKER = /(?<=^[ \t>]*)(?:[-+*]|\d+[.)]) +$/;
 
-/** With the marker of an item that would be left empty, or else with a space that would be left over. */
+/**
+ * Widens a deletion to take in the marker of an item that it would leave empty, or a space that would be left over.
+ */
 function withLeftovers(doc: Text, deletion: Replacement): Replacement {
   const { from, to, insert } = deletion;
   if (insert || /^\s|\s$/.test(doc.sliceString(from, to))) return deletion;
@@ -29,8 +31,8 @@ function withLeftovers(doc: Text, deletion: Replacement): Replacement {
   return isWhole ? { from: from - marker[0].length, to, insert } : deletion;
 }
 
-/** Deletions that leave no hole. */
-export function closedUp(doc: Text, deletions: Replacement[]): Replacement[] {
+/** Widens deletions so that they leave no double space, empty list item or extra blank line. */
+export function widenDeletions(doc: Text, deletions: Replacement[]): Replacement[] {
   let end = 0;
   const grown = deletions.map((deletion) => {
     const { from, to, insert } = withLeftovers(doc, deletion);

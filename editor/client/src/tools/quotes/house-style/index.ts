@@ -1,11 +1,12 @@
+// Makes an agent's new text follow the document's habits: straight or curly quotes, and hard wrapping.
 import { ChangeSet, type EditorState } from "@codemirror/state";
 import { applied, difference, type Replacement } from "../../../text/difference";
 import { frontMatterEnd, splitFrontMatter } from "../../../text/front-matter";
 import type { Span } from "../../../text/literal";
-import { Parsed } from "../markup";
+import { ParsedMarkdown } from "../markup";
 import { contextEnd, contextOf } from "../passage";
 import type { Wording } from "../quote";
-import { closedUp } from "./deletion";
+import { widenDeletions } from "./deletion";
 import { quoteStyleNear, widthNear } from "./nearby";
 import { requoted } from "./quote-marks";
 import { BREAK_IN_SENTENCE, rewrapped, widthOf } from "./wrapping";
@@ -32,11 +33,11 @@ export function blocksInHouseStyle(state: EditorState, span: Span, old: string, 
   const [style, width] = [quoteStyleNear(state, span, added), widthNear(state, span, added)];
   if (style) {
     const isNew = newCharacters(ChangeSet.of(difference(old, text), old.length));
-    const marks = requoted(new Parsed(text).prose(), isNew, style);
+    const marks = requoted(new ParsedMarkdown(text).prose(), isNew, style);
     text = applied(text, marks);
   }
   if (!width) return frontMatter + text;
-  const parsed = new Parsed(text);
+  const parsed = new ParsedMarkdown(text);
   const changed = parsed.paragraphs().filter(({ from, to }) => !old.includes(text.slice(from, to)));
   const breaks = rewrapped(parsed, changed, width, { mayJoin: () => false });
   return frontMatter + applied(text, breaks);
@@ -59,13 +60,14 @@ export function inHouseStyle(
   state: EditorState,
   { search, replace }: Wording,
   changes: Replacement[],
-  { mayBeOfStyle = true } = {},
+  { mayBeStyleEdit = true } = {},
 ): ChangeSet {
-  if (!replace.trim() && search.trim()) changes = closedUp(state.doc, changes);
+  if (!replace.trim() && search.trim()) changes = widenDeletions(state.doc, changes);
   const edit = state.changes(changes);
   // An edit of nothing but quote marks or spacing is meant as it is sent, unless it splits or joins paragraphs.
   const splits = PARAGRAPH_BREAK.test(replace) !== PARAGRAPH_BREAK.test(search);
-  if (!changes[0] || (mayBeOfStyle && !splits && wordingAlone(search) === wordingAlone(replace))) return edit;
+  if (!changes[0] || (mayBeStyleEdit && !splits && wordingAlone(search) === wordingAlone(replace)))
+    return edit;
   if (search.length + replace.length > MAX_STYLED_CHARACTERS) return edit;
   const style = quoteStyleNear(state, changes[0], changes.map(({ insert }) => insert).join(""));
   const amendments: Replacement[] = [];
@@ -73,13 +75,13 @@ export function inHouseStyle(
   for (const inside of groupsOf(state, changes)) {
     const [first] = inside;
     const { text, origin } = contextOf(state, { from: first.from, to: (inside.at(-1) ?? first).to });
-    const [before, after] = [new Parsed(text), new Parsed(applied(text, inside, origin))];
+    const [before, after] = [new ParsedMarkdown(text), new ParsedMarkdown(applied(text, inside, origin))];
     const local = ChangeSet.of(
       inside.map((each) => ({ ...each, from: each.from - origin, to: each.to - origin })),
       text.length,
     );
     const isNew = newCharacters(local);
-    // One word for another moves no others up, and nor does a line break that the agent set.
+    // Lines aren't joined after a one-word replacement, or at a line break that the agent wrote.
     const isOneWord = inside.length === 1 && !/\s/.test(state.sliceDoc(first.from, first.to) + first.insert);
     // Nothing to amend, which spares a rename the parsing of every paragraph that it touches.
     if (!style && isOneWord && !BREAK_IN_SENTENCE.test(text)) continue;

@@ -1,6 +1,6 @@
 import type { EditorState } from "@codemirror/state";
 import type { Span } from "../../../text/literal";
-import { Parsed } from "../markup";
+import { ParsedMarkdown } from "../markup";
 import { contextOf } from "../passage";
 import { type QuoteStyle, quoteStyle } from "./quote-marks";
 import { BREAK_IN_SENTENCE, prevailingWidth } from "./wrapping";
@@ -16,12 +16,12 @@ const sampleAt = (state: EditorState, { from, to }: Span, reach: number) =>
 export function quoteStyleNear(state: EditorState, span: Span, newText: string): QuoteStyle | null {
   if (!/['"‘’“”]/.test(newText)) return null;
   const sample = sampleAt(state, span, QUOTES_REACH);
-  return CURLY_MARK.test(sample + newText) ? quoteStyle(new Parsed(sample).prose()) : null;
+  return CURLY_MARK.test(sample + newText) ? quoteStyle(new ParsedMarkdown(sample).prose()) : null;
 }
 
 /** Null if the paragraphs there are not hard-wrapped, or no line of the new text is long enough to matter. */
 export function widthNear(state: EditorState, span: Span, newText: string): number | null {
   if (!/^.{60}/m.test(newText)) return null;
   const sample = sampleAt(state, span, WIDTH_REACH);
-  return BREAK_IN_SENTENCE.test(sample) ? prevailingWidth(new Parsed(sample)) : null;
+  return BREAK_IN_SENTENCE.test(sample) ? prevailingWidth(new ParsedMarkdown(sample)) : null;
 }

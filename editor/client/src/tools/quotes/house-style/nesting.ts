@@ -1,6 +1,6 @@
 import type { EditorState } from "@codemirror/state";
 import type { Replacement } from "../../../text/difference";
-import { Parsed } from "../markup";
+import { ParsedMarkdown } from "../markup";
 import { contextOf, SHOWS_NESTING } from "../passage";
 import type { Wording } from "../quote";
 
@@ -17,7 +17,7 @@ export function keptInItsBlock(
   const [, quotes = "", item = ""] = LINE_START.exec(state.doc.lineAt(change.from).text) ?? [];
   const { text, origin } = contextOf(state, change);
   const [from, to] = [change.from - origin, change.to - origin];
-  const paragraph = new Parsed(text).paragraphs().find((each) => each.from <= from && to <= each.to);
+  const paragraph = new ParsedMarkdown(text).paragraphs().find((each) => each.from <= from && to <= each.to);
   // At its end, the new lines may as well be meant to follow it.
   const goesOn =
     paragraph &&

@@ -1,7 +1,7 @@
 import type { Replacement } from "../../../text/difference";
 import type { Span } from "../../../text/literal";
 import { HAS_UNSPACED } from "../../../text/words";
-import type { Parsed } from "../markup";
+import type { ParsedMarkdown } from "../markup";
 
 const [NARROWEST, WIDEST] = [40, 130];
 /** Narrower lines may be verse or an address, which say nothing about other paragraphs. */
@@ -12,7 +12,7 @@ const SLACK = 4;
 const LONGEST_WORD = 25;
 /** A line is full if the next word would take it past this share of the width. */
 const FULL = 0.75;
-/** A link's address and title count as one. */
+/** A word and the gap after it. Masked text, such as a link's address and title, is never split. */
 const WORD = /((?:[^ \n]|(?<=\0) (?=\0))+)( *\n[ \t>]*| *)/g;
 export const BREAK_IN_SENTENCE = /[^.!?:;\s"”'’)*_]["”'’)*_]* ?\n(?!\n)/;
 const HARD_BREAK = /(?: {2}|\\)\n/;
@@ -21,7 +21,7 @@ const BLOCK_START = /^(?:[-+*=_#]+$|\d+[.)]$|[><|:]|[`~]{3}|\$\$|!!!|\[\^?[^\]]*
 /** A first line that would mean something else if broken: a callout's title, a component, an image or a field. */
 const UNBREAKABLE_LINE = /^(?:\[!|<[A-Z]|!\[|\S+:: ).*\n?[ \t>]*/;
 
-interface Leeway {
+interface WrapOptions {
   mayJoin(lineEnd: number): boolean;
   isOneWord?: boolean;
 }
@@ -30,11 +30,11 @@ interface Word extends Span {
   /** Where the gap after it ends. */
   next: number;
   endsLine: boolean;
-  /** Of its line, up to its end. */
+  /** The column at which it ends. */
   column: number;
 }
 
-function linesOf(parsed: Parsed, { from, to }: Span): Word[][] {
+function linesOf(parsed: ParsedMarkdown, { from, to }: Span): Word[][] {
   from += UNBREAKABLE_LINE.exec(parsed.text.slice(from, to))?.[0].length ?? 0;
   const lines: Word[][] = [[]];
   let lineStart = parsed.text.lastIndexOf("\n", from) + 1;
@@ -61,7 +61,7 @@ const withNext = (line: Word[], next?: Word[]) =>
   next ? (line.at(-1) as Word).column + 1 + size(next[0] as Word) : Infinity;
 
 /** The width at which a paragraph is hard-wrapped: its lines are full, and some end within a sentence. */
-export function widthOf(parsed: Parsed, paragraph: Span): number | null {
+export function widthOf(parsed: ParsedMarkdown, paragraph: Span): number | null {
   const text = parsed.text.slice(paragraph.from, paragraph.to);
   if (!BREAK_IN_SENTENCE.test(text) || HARD_BREAK.test(text) || HAS_UNSPACED.test(text)) return null;
   const lines = linesOf(parsed, paragraph);
@@ -71,7 +71,7 @@ export function widthOf(parsed: Parsed, paragraph: Span): number | null {
 }
 
 /** The usual width, if two in three of the paragraphs that are too long for one such line are hard-wrapped. */
-export function prevailingWidth(parsed: Parsed): number | null {
+export function prevailingWidth(parsed: ParsedMarkdown): number | null {
   const paragraphs = parsed.paragraphs();
   const widths = paragraphs.flatMap((each) => widthOf(parsed, each) ?? []).sort((a, b) => a - b);
   const width = widths[widths.length >> 1] ?? 0;
@@ -81,10 +81,10 @@ export function prevailingWidth(parsed: Parsed): number | null {
 
 /** Fills lines anew from one that is too long or too short, until a line ends where it did. */
 function* refilled(
-  parsed: Parsed,
+  parsed: ParsedMarkdown,
   paragraph: Span,
   width: number,
-  { mayJoin, isOneWord }: Leeway,
+  { mayJoin, isOneWord }: WrapOptions,
 ): Generator<Replacement> {
   const { text } = parsed;
   const lines = linesOf(parsed, paragraph);
@@ -110,8 +110,13 @@ function* refilled(
 }
 
 /** The line breaks to move so that these paragraphs are wrapped at `width`. */
-export function rewrapped(parsed: Parsed, paragraphs: Span[], width: number, leeway: Leeway): Replacement[] {
+export function rewrapped(
+  parsed: ParsedMarkdown,
+  paragraphs: Span[],
+  width: number,
+  options: WrapOptions,
+): Replacement[] {
   return paragraphs
     .filter(({ from, to }) => !HARD_BREAK.test(parsed.text.slice(from, to)))
-    .flatMap((paragraph) => [...refilled(parsed, paragraph, width, leeway)]);
+    .flatMap((paragraph) => [...refilled(parsed, paragraph, width, options)]);
 }

@@ -2,15 +2,18 @@ import { parentsOf } from "../../state/sections";
 import { likeness, vocabulary } from "../../text/words";
 import { bodyOf, type PlannedSection } from "./planned";
 
-/** Likeness compares every pair, so it is left out when more than this many are in question. */
+/** Matching by similar words compares every pair of sections, so it is skipped if there are more pairs than this. */
 const MAX_PAIRS = 10_000;
 const MAX_COMPARED_LENGTH = 2000;
 const MIN_LIKENESS = 0.5;
 
 const vocabularyOf = ({ text }: PlannedSection) => vocabulary(text.slice(0, MAX_COMPARED_LENGTH));
 
-/** Sets `was` on each of the `wanted` sections that is one of the `present` sections, edited or not. */
-export function matchSurvivors(present: PlannedSection[], wanted: PlannedSection[]): void {
+/**
+ * Finds which of the `present` sections each `wanted` section is a version of, and sets its `was`, so that it keeps
+ * its ID.
+ */
+export function matchSections(present: PlannedSection[], wanted: PlannedSection[]): void {
   const parents = new Map([...parentsOf(present), ...parentsOf(wanted)]);
   const under = (planned: PlannedSection) => `${parents.get(planned)?.heading}\n`;
   const free = new Set(present);
@@ -19,7 +22,10 @@ export function matchSurvivors(present: PlannedSection[], wanted: PlannedSection
     if (planned && old && !planned.was && free.delete(old)) planned.was = old.was;
   };
 
-  /** Pairs those with the same key, in order. Twins whose number has changed can't be told apart by it. */
+  /**
+   * Pairs the sections that have the same key, in order. Unless they are `interchangeable`, both sides must have
+   * equally many.
+   */
   function pairBy(key: (planned: PlannedSection) => string, interchangeable = false): void {
     const old = Map.groupBy(free, key);
     for (const [name, sections] of Map.groupBy(open(), key)) {

@@ -11,28 +11,28 @@ import { HomeError } from "../../storage/home";
 import { storageFailed } from "../commit";
 import { addressOf } from "../naming";
 
-/** A document that an agent may reach, which need not be open or even have been. */
-export interface Place {
+/** A reference to a document that an agent may work on. It need not be open, or ever have been. */
+export interface DocumentHandle {
   /** What results call it. */
   document: string;
-  /** Null for a loose one. */
+  /** Null for a loose document. */
   folder: Folder | null;
-  /** False for a loose one beside an open folder, which no glob takes in. */
-  isOfProject: boolean;
+  /** False for a loose document while a folder is open, since globs then cover only the folder. */
+  matchesGlobs: boolean;
   /** A file that this browser has never opened has none. */
   record?: DocumentRecord;
-  /** Without opening it. Null if it is gone, or is not plain text. */
+  /** Reads the text without opening a session. Null if the file is gone, or is not plain text. */
   text(): Promise<string | null>;
   withSession<Result>(action: (session: DocumentSession) => Promise<Result>): Promise<Result>;
   /** Brings it into view. */
   open(options: OpenOptions): Promise<DocumentSession>;
 }
 
-export function placeInFolder(folder: Folder, path: string): Place {
+export function folderDocument(folder: Folder, path: string): DocumentHandle {
   return {
     document: path,
     folder,
-    isOfProject: true,
+    matchesGlobs: true,
     record: folder.listing.records.get(path),
     text: () => folder.textAt(path).catch(() => null),
     withSession: (action) => folder.withDocument(path, action),
@@ -40,12 +40,12 @@ export function placeInFolder(folder: Folder, path: string): Place {
   };
 }
 
-export function loosePlace(project: Project, record: DocumentRecord): Place {
+export function looseDocument(project: Project, record: DocumentRecord): DocumentHandle {
   const { id } = record;
   return {
     document: addressOf(project, record),
     folder: null,
-    isOfProject: !project.folders.current.peek(),
+    matchesGlobs: !project.folders.current.peek(),
     record,
     async text() {
       const session = project.sessions.find((each) => each.id === id);
@@ -58,8 +58,8 @@ export function loosePlace(project: Project, record: DocumentRecord): Place {
   };
 }
 
-/** What the project or its home threw about a document, as an agent is told it. Anything else stays as it is. */
-export function asRefusal(error: unknown, document: string): unknown {
+/** Turns a storage or file error into a `ToolError` about `document`. Any other error is returned as it is. */
+export function asDocumentError(error: unknown, document: string): unknown {
   if (error instanceof DOMException) return storageFailed();
   if (!(error instanceof ProjectError || error instanceof HomeError)) return error;
   const advice = error instanceof InAnotherTab ? " Pass that tab as editor_session." : "";
@@ -69,26 +69,26 @@ export function asRefusal(error: unknown, document: string): unknown {
 
 /** Holds all of them open for `action`, which does not run if one can't be opened. */
 export async function withSessions<Result>(
-  places: Place[],
+  handles: DocumentHandle[],
   action: (sessions: DocumentSession[]) => Promise<Result>,
 ): Promise<Result> {
-  const lenders = places.map(
+  const lenders = handles.map(
     ({ withSession, document }): Lender<DocumentSession> =>
       (use) =>
-        withSession(use).catch((error: unknown) => Promise.reject(asRefusal(error, document))),
+        withSession(use).catch((error: unknown) => Promise.reject(asDocumentError(error, document))),
   );
   return holdingAll(lenders, action);
 }
 
 const READ_AT_ONCE = 128;
 
-/** Each with its text, in order. The next few are on their way meanwhile. */
-export async function* withTexts(places: Place[]): AsyncGenerator<[Place, string | null]> {
-  const reading = places.slice(0, READ_AT_ONCE).map((place) => place.text());
-  for (const [index, place] of places.entries()) {
-    const next = places[index + READ_AT_ONCE];
+/** Yields each document with its text, in order, while reading ahead. */
+export async function* withTexts(handles: DocumentHandle[]): AsyncGenerator<[DocumentHandle, string | null]> {
+  const reading = handles.slice(0, READ_AT_ONCE).map((handle) => handle.text());
+  for (const [index, handle] of handles.entries()) {
+    const next = handles[index + READ_AT_ONCE];
     if (next) reading.push(next.text());
-    yield [place, (await reading.shift()) ?? null];
+    yield [handle, (await reading.shift()) ?? null];
   }
 }
 

@@ -16,14 +16,17 @@ function presentText(state: EditorState, section: Section) {
   };
 }
 
-/** The refusal with all that a retry needs. `state` is from before the call, since a batch's edits were never made. */
+/**
+ * Adds the sections' current text and hash to a refusal, so that the agent can retry without another read. `state`
+ * must be from before the call, since a refused batch's earlier edits are never applied.
+ */
 export function withPresentText(refusal: UnreadChanges, state: EditorState, context: ToolContext): ToolError {
   const { code, message, details, sectionIds, targetId } = refusal;
   const target = sectionById(state, targetId);
   const sections = sectionIds.flatMap((id) => sectionById(state, id) ?? []);
   const [first, ...others] = sections.map((section) => presentText(state, section));
   const isAlone = first?.section_id === targetId && !others.length;
-  // A batch has one hash of its own, which two refusals would take from each other.
+  // A batch has only one `expected_hash` of its own, and two of its edits may each need one.
   const retry = `then retry with this expected_hash${"index" in details ? " in that edit" : ""}.`;
   const whole = new ToolError(code, `${message} Look at the present text, given here, ${retry}`, {
     ...details,

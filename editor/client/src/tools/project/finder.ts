@@ -12,7 +12,7 @@ import type { Caller } from "../../protocol/generated";
 import type { DocumentRecord } from "../../storage/database";
 import { latestCheckpoint } from "../../storage/documents";
 import { isDocumentPath, LOOSE, nameIn } from "../../storage/paths";
-import { loosePlace, type Place, placeInFolder } from "./place";
+import { type DocumentHandle, folderDocument, looseDocument } from "./handle";
 
 const LISTED = 10;
 
@@ -23,7 +23,7 @@ export function plainPath(given: string): string {
 }
 
 /** Tells whether a path fits the glob. One that ends in a slash means all that is below. */
-export function fitting(glob: string): (path: string) => boolean {
+export function globMatcher(glob: string): (path: string) => boolean {
   const pattern = plainPath(glob).replace(/\/$/, "/**") || "**";
   // To picomatch round brackets are a group, and in a file's name they are just brackets.
   return pattern === "**" ? () => true : picomatch(pattern.replace(/[()]/g, "\\$&"), { nocase: true });
@@ -31,7 +31,7 @@ export function fitting(glob: string): (path: string) => boolean {
 
 const withoutEnding = (path: string) => path.replace(/\.\w+$/, "");
 
-export class Reach {
+export class DocumentFinder {
   readonly folder: Folder | null;
   private readonly project: Project;
   private readonly library: Library;
@@ -51,7 +51,10 @@ export class Reach {
     return this.library.shared.peek();
   }
 
-  /** What an agent must be told so as not to take the document in view for all there is. */
+  /**
+   * A hint for the agent if it can reach only the document in view, so that it doesn't conclude that there are no
+   * others.
+   */
   get limitation(): string | null {
     return this.folder || this.isShared
       ? null
@@ -73,21 +76,24 @@ export class Reach {
    * The project's documents that fit a glob, sorted: those of the open folder, or else the loose ones. With `words`, it
    * may leave out those that lack one.
    */
-  async matching(glob: string, words: string[] = []): Promise<Place[]> {
+  async matching(glob: string, words: string[] = []): Promise<DocumentHandle[]> {
     const { folder } = this;
-    const fits = fitting(glob);
+    const fits = globMatcher(glob);
     if (!folder) return (await this.loose()).filter(({ document }) => fits(document));
     const paths = await folder.documentsWith(words);
     this.checkListed();
     return paths.flatMap((path) =>
-      folder.isOpenToAgents(path) && fits(path) ? placeInFolder(folder, path) : [],
+      folder.isOpenToAgents(path) && fits(path) ? folderDocument(folder, path) : [],
     );
   }
 
-  /** A glob that fits nothing is a mistake, which must not pass for a text that occurs nowhere. */
+  /**
+   * Throws if no document fits the glob. That is a mistake in the call, and must not look like a search with no
+   * results.
+   */
   async checkFitsAny(glob: string): Promise<void> {
     const { folder } = this;
-    const fits = fitting(glob);
+    const fits = globMatcher(glob);
     const isThere = (path: string) => folder?.isOpenToAgents(path) && fits(path);
     if (folder ? [...folder.listing.files.keys()].some(isThere) : (await this.matching(glob)).length) return;
     if (!folder) this.checkShared();
@@ -95,15 +101,15 @@ export class Reach {
     throw new ToolError("DOCUMENT_NOT_FOUND", message, { suggestions: [] });
   }
 
-  sessionAt({ record }: Place): DocumentSession | undefined {
+  sessionAt({ record }: DocumentHandle): DocumentSession | undefined {
     return record && this.project.sessions.find(({ id }) => id === record.id);
   }
 
   /** The one document with this path or name. */
-  async find(given: string): Promise<Place> {
+  async find(given: string): Promise<DocumentHandle> {
     const name = plainPath(given);
     const found = await this.named(name);
-    if (found.length === 1) return found[0] as Place;
+    if (found.length === 1) return found[0] as DocumentHandle;
     if (found.length) {
       const matches = found.slice(0, LISTED).map(({ document }) => document);
       const message = `${found.length} documents have that name. Give the path of one.`;
@@ -128,41 +134,44 @@ export class Reach {
   }
 
   /** The document whose section IDs start with this number. */
-  async withNumber(number: number): Promise<Place | undefined> {
+  async withNumber(number: number): Promise<DocumentHandle | undefined> {
     return (await this.known()).find(({ record }) => record?.number === number);
   }
 
-  async withThread(id: string): Promise<Place | undefined> {
-    const openThreads = ({ record }: Place) => record?.counts?.comments ?? 0;
+  async withThread(id: string): Promise<DocumentHandle | undefined> {
+    const openThreads = ({ record }: DocumentHandle) => record?.counts?.comments ?? 0;
     await this.project.stored().catch(() => {});
-    for (const place of (await this.known()).sort((a, b) => openThreads(b) - openThreads(a))) {
-      const stored = await this.project.documents.load((place.record as DocumentRecord).id);
+    for (const handle of (await this.known()).sort((a, b) => openThreads(b) - openThreads(a))) {
+      const stored = await this.project.documents.load((handle.record as DocumentRecord).id);
       // Replaying the journal is needed only where the ID occurs at all.
       if (!stored || !JSON.stringify(stored).includes(id)) continue;
-      if (latestCheckpoint(stored).threads.some(({ conversation }) => conversation.id === id)) return place;
+      if (latestCheckpoint(stored).threads.some(({ conversation }) => conversation.id === id)) return handle;
     }
   }
 
-  /** The place of a document that is open. */
-  placeOf(record: DocumentRecord): Place {
+  /** The handle of a document that is open. */
+  handleOf(record: DocumentRecord): DocumentHandle {
     const { folder } = this;
     return folder?.id === record.project
-      ? placeInFolder(folder, record.path)
-      : loosePlace(this.project, record);
+      ? folderDocument(folder, record.path)
+      : looseDocument(this.project, record);
   }
 
-  /** A folder that can't be read must not pass for an empty one. */
+  /** Throws if the folder can't be read, so that it isn't mistaken for an empty one. */
   private checkListed(): void {
     const failure = this.folder?.listing.failure.peek();
     if (failure) throw new ToolError("DOCUMENT_UNAVAILABLE", `The folder can't be read. ${failure}`);
   }
 
-  /** Those in which the writer has asked this agent about the document. */
+  /**
+   * The assistant's runs in which the writer asked this agent about the document. They give it access without
+   * sharing.
+   */
   private runsOn({ askedAgents }: DocumentSession) {
     return [...askedAgents.values()].filter(({ id }) => id === this.caller?.id);
   }
 
-  private async loose(): Promise<Place[]> {
+  private async loose(): Promise<DocumentHandle[]> {
     const { project } = this;
     const isGiven = (session: DocumentSession) =>
       session === project.shown.peek() || this.runsOn(session).length > 0;
@@ -170,19 +179,19 @@ export class Reach {
     const records = this.isShared
       ? await project.documents.list()
       : given.filter((each) => each.project === LOOSE);
-    return records.sort((a, b) => (a.path < b.path ? -1 : 1)).map((record) => loosePlace(project, record));
+    return records.sort((a, b) => (a.path < b.path ? -1 : 1)).map((record) => looseDocument(project, record));
   }
 
-  /** All that have a record, and so can have IDs. */
-  private async known(): Promise<Place[]> {
+  /** The documents that this browser has opened before. Only those have section and thread IDs. */
+  private async known(): Promise<DocumentHandle[]> {
     const { folder } = this;
     await folder?.listing.ready;
     const paths = [...(folder?.listing.records.keys() ?? [])].filter((path) => folder?.isOpenToAgents(path));
-    return [...paths.map((path) => placeInFolder(folder as Folder, path)), ...(await this.loose())];
+    return [...paths.map((path) => folderDocument(folder as Folder, path)), ...(await this.loose())];
   }
 
   /** An exact path comes first, then a file's name in any case, and then a name without its ending. */
-  private async named(name: string): Promise<Place[]> {
+  private async named(name: string): Promise<DocumentHandle[]> {
     const { folder, project } = this;
     await folder?.listing.ready;
     const asked = project.sessions.find((each) =>
@@ -190,8 +199,8 @@ export class Reach {
         ({ session, document }) => session === this.caller?.session && document === name,
       ),
     );
-    if (asked) return [this.placeOf(asked.record.peek())];
-    if (folder?.isOpenToAgents(name)) return [placeInFolder(folder, name)];
+    if (asked) return [this.handleOf(asked.record.peek())];
+    if (folder?.isOpenToAgents(name)) return [folderDocument(folder, name)];
     const loose = await this.loose();
     const exact = loose.filter(({ document, record }) =>
       [document, DOCUMENT_URL_PREFIX + record?.id].includes(name),
@@ -207,7 +216,7 @@ export class Reach {
         (path) => folder?.isOpenToAgents(path) && (!wanted.includes("/") || folded(path) === wanted),
       );
       const found = [
-        ...paths.sort().map((path) => placeInFolder(folder as Folder, path)),
+        ...paths.sort().map((path) => folderDocument(folder as Folder, path)),
         ...loose.filter(({ record }) => folded(record?.name ?? "") === wanted),
       ];
       if (found.length) return found;
