@@ -1,4 +1,9 @@
-"""Levels 2 to 4 of `replace_text`: which places a quote means, and what changes there."""
+"""Levels 2 to 4 of `replace_text`: which places a quote means, and what changes there.
+
+The quote and each place are cut into atoms, aligned, and fitted together. `change` finds what the agent
+changed, `pairs` places the links and emphasis that it left out, and `carry` writes the new text or refuses.
+The levels are listed in editor/client/src/tools/quotes/find.ts.
+"""
 
 from collections.abc import Iterator
 

@@ -11,6 +11,7 @@ class _Billing(Variables):
     default_plan: Literal["free", "pro"] = "free"
     stripe_secret_key: str = Field("", pattern=r"^([sr]k_(test|live)_\w{24,})?$")
     stripe_api_host: str = ""
+    """The address of the tests' stand-in for Stripe."""
 
 
 _billing = _Billing()

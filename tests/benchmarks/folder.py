@@ -1,4 +1,8 @@
-"""A folder as the writer and an agent meet it: a copy of a given one, and a larger, generated one."""
+"""A folder as the writer and an agent meet it: a copy of a given one, and a larger, generated one.
+
+Standalone serves it. Searches take turns with ripgrep, which must be installed. Keystrokes take turns with
+those in a lone file in another tab, and include the save that follows. "Page busy" is CPU time.
+"""
 
 import itertools
 import shutil

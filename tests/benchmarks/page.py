@@ -1,4 +1,7 @@
-"""Typing and scrolling in the Page view, beside the source alone and bare CodeMirror, taking turns."""
+"""Typing and scrolling in the Page view, beside the source alone and bare CodeMirror, taking turns.
+
+Each figure is the median of five turns, in CPU time. Runs differ by about a tenth.
+"""
 
 from collections import defaultdict
 from statistics import median

@@ -1,4 +1,8 @@
-"""What many undecided changes cost."""
+"""What many undecided changes cost, in the page's CPU time.
+
+Keystrokes in a marked paragraph take turns with the same text with every change kept. The aim is at most 1.2
+times that cost.
+"""
 
 import re
 from functools import partial

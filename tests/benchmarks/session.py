@@ -1,4 +1,9 @@
-"""One document's worth of measurements: what an agent waits for, and what each action costs the page."""
+"""One document's worth of measurements: what an agent waits for, and what each action costs the page.
+
+A tool's figure is the median of seven calls, a keystroke's the mean of a typed phrase, and opening is timed
+once. "Page busy" is the main thread's time until it is quiet again. The browser's storage is in memory: a
+profile on disk adds about 1 ms to an edit.
+"""
 
 import random
 import re

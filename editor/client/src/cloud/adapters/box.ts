@@ -44,6 +44,7 @@ export const box: Provider = {
         const { name, size, file_version, etag, parent } = await http.json<Item>(`${api}/files/${id}`);
         return { id, name, size, revision: file_version.id, precondition: etag, folder: parent?.id ?? "0" };
       },
+      // This redirects. Box doesn't document that pages may read that host, but its SDK's browser tests do so.
       download: ({ id }) => http.send(`${api}/files/${id}/content`),
       create: (folder, name, bytes) => upload("/files/content", { name, parent: { id: folder } }, bytes),
       overwrite: ({ id, name, precondition }, bytes) =>

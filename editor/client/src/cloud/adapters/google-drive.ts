@@ -9,10 +9,16 @@ const LARGEST_SINGLE_UPLOAD = 5_000_000;
 /** Without this, Drive says that a file in a shared drive does not exist. */
 const ALL_DRIVES = { supportsAllDrives: "true" };
 
-/** With these, the consent page lets the writer choose a file that our scope does not yet cover. */
+/**
+ * With these, the consent page lets the writer choose a file that our scope does not yet cover. Google documents
+ * them only for the code flow, but other browser-only apps use them with the token flow, as we do.
+ */
 export const PICKER_PARAMETERS = { trigger_onepick: "true", prompt: "consent" };
 
-/** Version 3 has no etag, so a write that must not race goes through version 2. */
+/**
+ * Version 3 has no etag, so a write that must not race goes through version 2. Google's guides don't promise that
+ * it honours If-Match, but draw.io saves this way.
+ */
 interface FileV2 {
   title: string;
   etag: string;
@@ -36,6 +42,7 @@ async function upload(
     http.send(url, { ...options, query: { ...ALL_DRIVES, uploadType, fields: "id,headRevisionId" }, body });
   let response: Response;
   if (file.size > LARGEST_SINGLE_UPLOAD) {
+    // Nothing confirms that the content host takes resumable uploads.
     const session = (await send("resumable", description)).headers.get("Location") ?? "";
     response = await http.send(session, { ...options, method: "PUT", body: file });
   } else {
@@ -138,7 +145,7 @@ export const googleDrive: Provider = {
       },
       overwrite({ id, precondition }, bytes) {
         const options = { method: "PUT", headers: { "If-Match": precondition } };
-        // On the usual host, a page is not allowed to read the reply to this.
+        // On the usual host, a page is not allowed to read the reply to this: github.com/runmedev/web/pull/356
         return upload(
           http,
           `${content}/upload/drive/v2/files/${id}`,

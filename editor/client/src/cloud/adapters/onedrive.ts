@@ -22,6 +22,7 @@ export const onedrive: Provider = {
   adapter(http, { api }) {
     const itemUrl = (id: string) => `${api}/items/${encodeURIComponent(id)}`;
 
+    // The reference asks for the type text/plain. draw.io reports a 415 for that, so we send no type either.
     async function put(url: string, body: Bytes, options: Options) {
       const { id, cTag } = await http.json<Item>(url, { method: "PUT", body, ...options });
       return { id, revision: cTag };
@@ -57,6 +58,7 @@ export const onedrive: Provider = {
           bytes,
           {},
         ),
+      // If-Match is documented only for upload sessions. draw.io sends it with simple uploads too.
       overwrite: ({ id, precondition }, bytes) =>
         put(`${itemUrl(id)}/content`, bytes, { headers: { "If-Match": precondition } }),
     };

@@ -64,6 +64,7 @@ export class PickedHome implements Home {
         stream = await (await handleAt(this.root, path, seen === null)).createWritable();
         await stream.write(bytes);
         // The browser has written a copy, which it swaps in at `close`. This is the last moment to look.
+        // The API has no conditional write, so another program's write during the swap itself can be lost.
         await expect(before);
         await stream.close();
       } catch (error) {

@@ -1,4 +1,10 @@
-// Finds the text that an agent quotes. Literal matches are found here, and loose ones with the relay's help.
+// Finds the text that an agent quotes. The first level that has a match decides:
+//   1. the literal text
+//   2. other spacing, wrapping, Unicode form, and style of quote marks and dashes
+//   3. markup that the quote leaves out
+//   4. in a longer quote, other capitals and punctuation, and small typos
+// For levels 2 to 4 the tab shortlists places by their words, relay/matching decides on those passages alone, and
+// passage.ts checks the result with the parser. So the rules are written once, and the document stays in the tab.
 import type { EditorState } from "@codemirror/state";
 import { ToolError } from "../../protocol/errors";
 import type { QuoteOptions } from "../../protocol/generated";
