@@ -59,7 +59,7 @@ class DocumentTool(TabTool):
 
 class Listing(Model):
     next_offset: int | None = None
-    """The `offset` from which a list that was cut goes on"""
+    """Pass it as `offset` to get the rest of a list"""
 
 
 class EditedDocument(Model):
@@ -70,9 +70,9 @@ class EditedDocument(Model):
 class Edited(Model):
     content_hash: str
     warnings: list[str] | None = None
-    """What the edit broke: links and footnotes. Or why its file could not be written"""
+    """Links or footnotes that the edit broke, or why the file could not be written"""
     suggested: bool | None = None
-    """The edit is a suggestion: it stands in the text that you read, and reaches files once it is kept"""
+    """The edit is a suggestion. You read it in the text, and files get it once the writer keeps it"""
 
 
 class EditTool(DocumentTool):
@@ -81,6 +81,6 @@ class EditTool(DocumentTool):
     effect: ClassVar[Effect] = "destructive"
 
     expected_hash: str | None = None
-    """A content_hash or section_hash that must hold"""
+    """content_hash or section_hash that you read"""
     note: str | None = None
     """Reason, shown to the writer"""

@@ -80,7 +80,7 @@ class CommentAdded(Event):
 
 
 class ChangeReverted(Event):
-    """The writer reverted or undid an agent's change. One event covers the places of one call."""
+    """The writer reverted or undid an agent's change. It may cover several places."""
 
     section_id: str
     rejected_text: str

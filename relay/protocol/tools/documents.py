@@ -7,7 +7,7 @@ from ..base import DocumentTool, EditTool, Listing, Model, NonEmpty, Offset, Too
 
 class OpenDocument(DocumentTool):
     """Switch the writer's view to a document of the project, a web address, a library page or, given
-    nothing, a blank document. Other tools need no switch."""
+    nothing, a blank document. Editing does not need this."""
 
     title = "Open a document"
     effect = "additive"

@@ -37,7 +37,7 @@ class ReplaceSection(EditTool):
 
 
 class InsertAfter(EditTool):
-    """Add text at the end of a section. Text that opens with a heading of the same or a higher rank goes
+    """Add text at the end of a section. Text that opens with a heading of the same or a higher level goes
     after the subsections."""
 
     title = "Add to a section"
@@ -72,7 +72,7 @@ class MoveSection(EditTool):
     after: SectionRef | None = None
     before: SectionRef | None = None
     level: int | None = Field(None, ge=1, le=6)
-    """New heading level; subsections shift along"""
+    """New heading level; subsections follow"""
 
     @model_validator(mode="after")
     def _has_one_destination(self) -> Self:
@@ -151,7 +151,7 @@ class ApplyEdits(EditTool):
         results: list[dict[str, Any]]
         applied: bool
         documents: list[EditedDocument] | None = None
-        """If the edits go to several. `document` and `content_hash` are then of the first"""
+        """Each document that changed, if there are several"""
 
 
 class WriteDocument(EditTool):

@@ -129,7 +129,7 @@ class RecentPages(ListingTool):
 
 
 class GetStats(LibraryTool):
-    """Counts of the library's pages, tags and embedded pages."""
+    """Counts of the library's pages, tags and pages indexed by meaning."""
 
     title = "Count the library"
 

@@ -31,7 +31,7 @@ class ListDocuments(TabTool):
         documents: list[ListedDocument]
         total: int
         folder: str | None
-        """Null while none is open, and the project is the loose documents"""
+        """Null if none is open. The list is then of the browser's own documents"""
         in_view: str
         hint: str | None = None
 

@@ -5,9 +5,9 @@ from ..base import Edited, EditedDocument, EditTool, Model, NonEmpty, Ordinal, S
 
 class QuoteOptions(Model):
     fuzzy: bool = True
-    """Forgive whitespace, typography and small typos"""
+    """Allow other spacing, typography and typos"""
     markdown_aware: bool = True
-    """Forgive missing inline markup"""
+    """Allow missing inline markup"""
     section: SectionRef | None = None
     occurrence: Ordinal | None = None
     """Which of several matches, from 1"""
@@ -35,7 +35,7 @@ class LeftOut(Model):
 
 class ReplaceText(EditTool):
     """Replace a quoted passage: the cheapest edit. Quote whole words, enough to be unique. Wrapping, quote
-    style, inline markup and small typos are forgiven, and the document keeps its own; another word or number
+    style, inline markup and small typos may differ, and the document keeps its own. A wrong word or number
     is refused with candidates to quote. With options.all, document may be a glob."""
 
     title = "Replace a passage"
@@ -54,8 +54,8 @@ class ReplaceText(EditTool):
         now_reads: str | None = None
         """The passage after the edit, unless that is exactly the replacement"""
         places: list[MatchPlace] | None = None
-        """With all: the first 20, after the edit"""
+        """With `all`, the first 20 replacements"""
         left_out: LeftOut | None = None
-        """Hits inside longer words and, with all, those in other capitals"""
+        """Matches that were skipped: inside longer words or, with `all`, in other capitals"""
         documents: list[EditedDocument] | None = None
-        """With a glob, all that changed. `document`, `matched` and its place are of the first"""
+        """With a glob, each document that changed"""

@@ -50,7 +50,7 @@ class TextTool(DocumentTool):
 class TextPage(Model):
     next_line: int | None = None
     next_column: int | None = None
-    """Where a line goes on that is too long for one page"""
+    """Pass it as `start_column` to get the rest of a very long line"""
     hint: str | None = None
 
 
@@ -68,7 +68,7 @@ class GetSection(TextTool):
         subsections: list[SectionSummary]
         content_hash: str
         section_hash: str | None = None
-        """Comes with the page that completes the section"""
+        """Given once you have read the whole section"""
         subsections_omitted: int | None = None
 
 
@@ -98,7 +98,7 @@ class SearchDocument(DocumentTool):
         matches: list[SearchMatch]
         total: int
         documents_not_searched: int | None = None
-        """With a glob, once far more than `limit` have matched. `total` leaves them out"""
+        """How many were skipped because far more than `limit` had matched"""
         warnings: list[str] | None = None
 
 

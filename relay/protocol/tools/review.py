@@ -16,7 +16,7 @@ class UndecidedChange(Model):
 
 
 class ListChanges(DocumentTool):
-    """The edits and suggestions that the writer has not yet kept or reverted, place by place."""
+    """The edits and suggestions that the writer has not yet kept or reverted."""
 
     title = "List undecided changes"
 

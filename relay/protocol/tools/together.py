@@ -68,13 +68,13 @@ class CursorSummary(Model):
 
 
 class PollContext(TabTool):
-    """Take what happened since your last poll, the writer's requests (user_selection) included. With
+    """Get what happened since your last poll, the writer's requests (user_selection) included. With
     wait_seconds it returns as soon as the writer asks or answers something."""
 
     title = "Check for requests"
 
     wait_seconds: float = Field(0, ge=0, le=MAX_WAIT_SECONDS)
-    """At most 50 unless the client takes progress"""
+    """At most 50 without a progressToken"""
     last_poll_id: Ordinal | None = None
     """The poll_id of your last poll"""
 
@@ -113,7 +113,7 @@ class AddComment(DocumentTool):
     class Result(Model):
         comment_id: str
         already_resolved: bool | None = None
-        """The thread had been resolved, and stays so. The writer can still read your reply"""
+        """The thread stays resolved, but the writer can read your reply"""
 
 
 class CommentMessage(Model):

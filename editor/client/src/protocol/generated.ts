@@ -353,7 +353,7 @@ export interface GetStructure {
 }
 
 export interface GetStructureResult {
-  /** The `offset` from which a list that was cut goes on */
+  /** Pass it as `offset` to get the rest of a list */
   next_offset?: number | null;
   sections: Array<SectionStatus>;
   content_hash: string;
@@ -393,14 +393,14 @@ export interface GetSectionResult {
   line_end: number;
   level: number;
   next_line?: number | null;
-  /** Where a line goes on that is too long for one page */
+  /** Pass it as `start_column` to get the rest of a very long line */
   next_column?: number | null;
   hint?: string | null;
   content: string;
   dirty: boolean;
   subsections: Array<SectionSummary>;
   content_hash: string;
-  /** Comes with the page that completes the section */
+  /** Given once you have read the whole section */
   section_hash?: string | null;
   subsections_omitted?: number | null;
 }
@@ -426,7 +426,7 @@ export interface SearchDocument {
 export interface SearchDocumentResult {
   matches: Array<SearchMatch>;
   total: number;
-  /** With a glob, once far more than `limit` have matched. `total` leaves them out */
+  /** How many were skipped because far more than `limit` had matched */
   documents_not_searched?: number | null;
   warnings?: Array<string> | null;
 }
@@ -454,7 +454,7 @@ export interface ReadDocument {
 
 export interface ReadDocumentResult {
   next_line?: number | null;
-  /** Where a line goes on that is too long for one page */
+  /** Pass it as `start_column` to get the rest of a very long line */
   next_column?: number | null;
   hint?: string | null;
   content: string;
@@ -472,7 +472,7 @@ export interface GetDirtyRegions {
 }
 
 export interface GetDirtyRegionsResult {
-  /** The `offset` from which a list that was cut goes on */
+  /** Pass it as `offset` to get the rest of a list */
   next_offset?: number | null;
   dirty_sections: Array<SectionPlace>;
   clean_sections: number;
@@ -490,7 +490,7 @@ export interface ReplaceText {
   editor_session: string | null;
   /** Path or name */
   document: string | null;
-  /** A content_hash or section_hash that must hold */
+  /** content_hash or section_hash that you read */
   expected_hash: string | null;
   /** Reason, shown to the writer */
   note: string | null;
@@ -500,9 +500,9 @@ export interface ReplaceText {
 }
 
 export interface QuoteOptions {
-  /** Forgive whitespace, typography and small typos */
+  /** Allow other spacing, typography and typos */
   fuzzy: boolean;
-  /** Forgive missing inline markup */
+  /** Allow missing inline markup */
   markdown_aware: boolean;
   section: string | null;
   /** Which of several matches, from 1 */
@@ -517,9 +517,9 @@ export interface QuoteOptions {
 
 export interface ReplaceTextResult {
   content_hash: string;
-  /** What the edit broke: links and footnotes. Or why its file could not be written */
+  /** Links or footnotes that the edit broke, or why the file could not be written */
   warnings?: Array<string> | null;
-  /** The edit is a suggestion: it stands in the text that you read, and reaches files once it is kept */
+  /** The edit is a suggestion. You read it in the text, and files get it once the writer keeps it */
   suggested?: boolean | null;
   matched: string;
   section_id: string;
@@ -529,11 +529,11 @@ export interface ReplaceTextResult {
   markdown_stripped: boolean;
   /** The passage after the edit, unless that is exactly the replacement */
   now_reads?: string | null;
-  /** With all: the first 20, after the edit */
+  /** With `all`, the first 20 replacements */
   places?: Array<MatchPlace> | null;
-  /** Hits inside longer words and, with all, those in other capitals */
+  /** Matches that were skipped: inside longer words or, with `all`, in other capitals */
   left_out?: LeftOut | null;
-  /** With a glob, all that changed. `document`, `matched` and its place are of the first */
+  /** With a glob, each document that changed */
   documents?: Array<EditedDocument> | null;
 }
 
@@ -560,7 +560,7 @@ export interface ReplaceSection {
   editor_session: string | null;
   /** Path or name */
   document: string | null;
-  /** A content_hash or section_hash that must hold */
+  /** content_hash or section_hash that you read */
   expected_hash: string | null;
   /** Reason, shown to the writer */
   note: string | null;
@@ -573,9 +573,9 @@ export interface ReplaceSection {
 
 export interface ReplaceSectionResult {
   content_hash: string;
-  /** What the edit broke: links and footnotes. Or why its file could not be written */
+  /** Links or footnotes that the edit broke, or why the file could not be written */
   warnings?: Array<string> | null;
-  /** The edit is a suggestion: it stands in the text that you read, and reaches files once it is kept */
+  /** The edit is a suggestion. You read it in the text, and files get it once the writer keeps it */
   suggested?: boolean | null;
   id: string;
   heading: string | null;
@@ -593,7 +593,7 @@ export interface InsertAfter {
   editor_session: string | null;
   /** Path or name */
   document: string | null;
-  /** A content_hash or section_hash that must hold */
+  /** content_hash or section_hash that you read */
   expected_hash: string | null;
   /** Reason, shown to the writer */
   note: string | null;
@@ -604,9 +604,9 @@ export interface InsertAfter {
 
 export interface InsertAfterResult {
   content_hash: string;
-  /** What the edit broke: links and footnotes. Or why its file could not be written */
+  /** Links or footnotes that the edit broke, or why the file could not be written */
   warnings?: Array<string> | null;
-  /** The edit is a suggestion: it stands in the text that you read, and reaches files once it is kept */
+  /** The edit is a suggestion. You read it in the text, and files get it once the writer keeps it */
   suggested?: boolean | null;
   inserted_at_line: number;
   new_section_ids: Array<string>;
@@ -616,7 +616,7 @@ export interface Append {
   editor_session: string | null;
   /** Path or name */
   document: string | null;
-  /** A content_hash or section_hash that must hold */
+  /** content_hash or section_hash that you read */
   expected_hash: string | null;
   /** Reason, shown to the writer */
   note: string | null;
@@ -625,9 +625,9 @@ export interface Append {
 
 export interface AppendResult {
   content_hash: string;
-  /** What the edit broke: links and footnotes. Or why its file could not be written */
+  /** Links or footnotes that the edit broke, or why the file could not be written */
   warnings?: Array<string> | null;
-  /** The edit is a suggestion: it stands in the text that you read, and reaches files once it is kept */
+  /** The edit is a suggestion. You read it in the text, and files get it once the writer keeps it */
   suggested?: boolean | null;
   inserted_at_line: number;
   new_section_ids: Array<string>;
@@ -637,7 +637,7 @@ export interface MoveSection {
   editor_session: string | null;
   /** Path or name */
   document: string | null;
-  /** A content_hash or section_hash that must hold */
+  /** content_hash or section_hash that you read */
   expected_hash: string | null;
   /** Reason, shown to the writer */
   note: string | null;
@@ -645,15 +645,15 @@ export interface MoveSection {
   section: string;
   after: string | null;
   before: string | null;
-  /** New heading level; subsections shift along */
+  /** New heading level; subsections follow */
   level: number | null;
 }
 
 export interface MoveSectionResult {
   content_hash: string;
-  /** What the edit broke: links and footnotes. Or why its file could not be written */
+  /** Links or footnotes that the edit broke, or why the file could not be written */
   warnings?: Array<string> | null;
-  /** The edit is a suggestion: it stands in the text that you read, and reaches files once it is kept */
+  /** The edit is a suggestion. You read it in the text, and files get it once the writer keeps it */
   suggested?: boolean | null;
   moved_section_ids: Array<string>;
 }
@@ -662,7 +662,7 @@ export interface DeleteSection {
   editor_session: string | null;
   /** Path or name */
   document: string | null;
-  /** A content_hash or section_hash that must hold */
+  /** content_hash or section_hash that you read */
   expected_hash: string | null;
   /** Reason, shown to the writer */
   note: string | null;
@@ -673,9 +673,9 @@ export interface DeleteSection {
 
 export interface DeleteSectionResult {
   content_hash: string;
-  /** What the edit broke: links and footnotes. Or why its file could not be written */
+  /** Links or footnotes that the edit broke, or why the file could not be written */
   warnings?: Array<string> | null;
-  /** The edit is a suggestion: it stands in the text that you read, and reaches files once it is kept */
+  /** The edit is a suggestion. You read it in the text, and files get it once the writer keeps it */
   suggested?: boolean | null;
   deleted_section_ids: Array<string>;
 }
@@ -684,7 +684,7 @@ export interface ApplyEdits {
   editor_session: string | null;
   /** Path or name */
   document: string | null;
-  /** A content_hash or section_hash that must hold */
+  /** content_hash or section_hash that you read */
   expected_hash: string | null;
   /** Reason, shown to the writer */
   note: string | null;
@@ -697,7 +697,7 @@ export interface ReplaceTextStep {
   editor_session: string | null;
   /** Path or name */
   document: string | null;
-  /** A content_hash or section_hash that must hold */
+  /** content_hash or section_hash that you read */
   expected_hash: string | null;
   /** Reason, shown to the writer */
   note: string | null;
@@ -711,7 +711,7 @@ export interface ReplaceSectionStep {
   editor_session: string | null;
   /** Path or name */
   document: string | null;
-  /** A content_hash or section_hash that must hold */
+  /** content_hash or section_hash that you read */
   expected_hash: string | null;
   /** Reason, shown to the writer */
   note: string | null;
@@ -727,7 +727,7 @@ export interface InsertAfterStep {
   editor_session: string | null;
   /** Path or name */
   document: string | null;
-  /** A content_hash or section_hash that must hold */
+  /** content_hash or section_hash that you read */
   expected_hash: string | null;
   /** Reason, shown to the writer */
   note: string | null;
@@ -741,7 +741,7 @@ export interface AppendStep {
   editor_session: string | null;
   /** Path or name */
   document: string | null;
-  /** A content_hash or section_hash that must hold */
+  /** content_hash or section_hash that you read */
   expected_hash: string | null;
   /** Reason, shown to the writer */
   note: string | null;
@@ -753,7 +753,7 @@ export interface MoveSectionStep {
   editor_session: string | null;
   /** Path or name */
   document: string | null;
-  /** A content_hash or section_hash that must hold */
+  /** content_hash or section_hash that you read */
   expected_hash: string | null;
   /** Reason, shown to the writer */
   note: string | null;
@@ -761,7 +761,7 @@ export interface MoveSectionStep {
   section: string;
   after: string | null;
   before: string | null;
-  /** New heading level; subsections shift along */
+  /** New heading level; subsections follow */
   level: number | null;
   op: "move_section";
 }
@@ -770,7 +770,7 @@ export interface DeleteSectionStep {
   editor_session: string | null;
   /** Path or name */
   document: string | null;
-  /** A content_hash or section_hash that must hold */
+  /** content_hash or section_hash that you read */
   expected_hash: string | null;
   /** Reason, shown to the writer */
   note: string | null;
@@ -782,13 +782,13 @@ export interface DeleteSectionStep {
 
 export interface ApplyEditsResult {
   content_hash: string;
-  /** What the edit broke: links and footnotes. Or why its file could not be written */
+  /** Links or footnotes that the edit broke, or why the file could not be written */
   warnings?: Array<string> | null;
-  /** The edit is a suggestion: it stands in the text that you read, and reaches files once it is kept */
+  /** The edit is a suggestion. You read it in the text, and files get it once the writer keeps it */
   suggested?: boolean | null;
   results: Array<Record<string, unknown>>;
   applied: boolean;
-  /** If the edits go to several. `document` and `content_hash` are then of the first */
+  /** Each document that changed, if there are several */
   documents?: Array<EditedDocument> | null;
 }
 
@@ -796,7 +796,7 @@ export interface WriteDocument {
   editor_session: string | null;
   /** Path or name */
   document: string | null;
-  /** A content_hash or section_hash that must hold */
+  /** content_hash or section_hash that you read */
   expected_hash: string | null;
   /** Reason, shown to the writer */
   note: string | null;
@@ -805,9 +805,9 @@ export interface WriteDocument {
 
 export interface WriteDocumentResult {
   content_hash: string;
-  /** What the edit broke: links and footnotes. Or why its file could not be written */
+  /** Links or footnotes that the edit broke, or why the file could not be written */
   warnings?: Array<string> | null;
-  /** The edit is a suggestion: it stands in the text that you read, and reaches files once it is kept */
+  /** The edit is a suggestion. You read it in the text, and files get it once the writer keeps it */
   suggested?: boolean | null;
   accepted: boolean;
   lines_before: number;
@@ -853,7 +853,7 @@ export interface GetRevisionHistory {
 }
 
 export interface GetRevisionHistoryResult {
-  /** The `offset` from which a list that was cut goes on */
+  /** Pass it as `offset` to get the rest of a list */
   next_offset?: number | null;
   revisions: Array<Revision>;
 }
@@ -870,7 +870,7 @@ export interface RestoreSnapshot {
   editor_session: string | null;
   /** Path or name */
   document: string | null;
-  /** A content_hash or section_hash that must hold */
+  /** content_hash or section_hash that you read */
   expected_hash: string | null;
   /** Reason, shown to the writer */
   note: string | null;
@@ -894,11 +894,11 @@ export interface ListDocuments {
 }
 
 export interface ListDocumentsResult {
-  /** The `offset` from which a list that was cut goes on */
+  /** Pass it as `offset` to get the rest of a list */
   next_offset?: number | null;
   documents: Array<ListedDocument>;
   total: number;
-  /** Null while none is open, and the project is the loose documents */
+  /** Null if none is open. The list is then of the browser's own documents */
   folder: string | null;
   in_view: string;
   hint?: string | null;
@@ -1005,7 +1005,7 @@ export interface GetCursorContextResult {
 
 export interface PollContext {
   editor_session: string | null;
-  /** At most 50 unless the client takes progress */
+  /** At most 50 without a progressToken */
   wait_seconds: number;
   /** The poll_id of your last poll */
   last_poll_id: number | null;
@@ -1048,7 +1048,7 @@ export interface AddComment {
 
 export interface AddCommentResult {
   comment_id: string;
-  /** The thread had been resolved, and stays so. The writer can still read your reply */
+  /** The thread stays resolved, but the writer can read your reply */
   already_resolved?: boolean | null;
 }
 
@@ -1061,7 +1061,7 @@ export interface ListComments {
 }
 
 export interface ListCommentsResult {
-  /** The `offset` from which a list that was cut goes on */
+  /** Pass it as `offset` to get the rest of a list */
   next_offset?: number | null;
   threads: Array<CommentThread>;
 }
@@ -1099,7 +1099,7 @@ export interface ListChanges {
 }
 
 export interface ListChangesResult {
-  /** The `offset` from which a list that was cut goes on */
+  /** Pass it as `offset` to get the rest of a list */
   next_offset?: number | null;
   changes: Array<UndecidedChange>;
   total: number;
@@ -1127,7 +1127,7 @@ export interface SearchPages {
 }
 
 export interface SearchPagesResult {
-  /** The `offset` from which a list that was cut goes on */
+  /** Pass it as `offset` to get the rest of a list */
   next_offset?: number | null;
   pages: Array<FoundPage>;
   total: number;
@@ -1180,7 +1180,7 @@ export interface ListTags {
 }
 
 export interface ListTagsResult {
-  /** The `offset` from which a list that was cut goes on */
+  /** Pass it as `offset` to get the rest of a list */
   next_offset?: number | null;
   tags: Array<TagCount>;
 }
@@ -1199,7 +1199,7 @@ export interface GetPagesByTag {
 }
 
 export interface GetPagesByTagResult {
-  /** The `offset` from which a list that was cut goes on */
+  /** Pass it as `offset` to get the rest of a list */
   next_offset?: number | null;
   pages: Array<Page>;
   total: number;
@@ -1226,7 +1226,7 @@ export interface FindSimilar {
 }
 
 export interface FindSimilarResult {
-  /** The `offset` from which a list that was cut goes on */
+  /** Pass it as `offset` to get the rest of a list */
   next_offset?: number | null;
   pages: Array<SimilarPage>;
 }
@@ -1252,7 +1252,7 @@ export interface RecentPages {
 }
 
 export interface RecentPagesResult {
-  /** The `offset` from which a list that was cut goes on */
+  /** Pass it as `offset` to get the rest of a list */
   next_offset?: number | null;
   pages: Array<Page>;
   total: number;
