@@ -4,7 +4,7 @@ import type { Theme } from "./types";
 const INK = { light: "#24221f", dark: "#e6e3dc", either: "#808080" };
 const SCHEME = /^\s*\(\s*prefers-color-scheme\s*:\s*(light|dark)\s*\)\s*$/i;
 /** GitHub's older way to say the same. */
-const SCHEME_FRAGMENT = /#gh-(light|dark)-mode-only$/;
+export const SCHEME_FRAGMENT = /#gh-(light|dark)-mode-only$/;
 
 /** As an image, an SVG runs no script, fetches nothing and styles only itself. The result is still unsafe. */
 export function withSvgAsImages(html: string, theme: Theme): string {

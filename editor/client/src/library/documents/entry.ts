@@ -1,9 +1,8 @@
 import { Text } from "@codemirror/state";
-import { parse as parseToml } from "smol-toml";
-import { parseDocument } from "yaml";
 import type { DocumentRecord } from "../../storage/database";
 import { headingsOf, plainHeading } from "../../text/blocks";
-import { isToml, settingsOf, splitFrontMatter } from "../../text/front-matter";
+import { splitFrontMatter } from "../../text/front-matter";
+import { settingIn } from "../../text/front-matter-settings";
 import { hashString, hashText } from "../../text/hash";
 import type { Entry } from "../entry";
 import { hashtags } from "../hashtags";
@@ -13,29 +12,12 @@ import { DOCUMENT_URL_PREFIX, FILE_URL_PREFIX, siteOf } from "../urls";
 
 const MOST_HASHTAGS = 100;
 
-/** Broken YAML gives what it can. */
-function yamlTags(settings: string): unknown {
-  const node = parseDocument(settings, { schema: "failsafe" }).get("tags", true) as {
-    toJSON(): unknown;
-  } | null;
-  return node?.toJSON();
-}
-
-/** Zola keeps them under `taxonomies`. Broken TOML, as while it is typed, gives none. */
-function tomlTags(settings: string): unknown {
-  try {
-    const { tags, taxonomies } = parseToml(settings) as { tags?: unknown; taxonomies?: { tags?: unknown } };
-    return tags ?? taxonomies?.tags;
-  } catch {
-    return undefined;
-  }
-}
-
 /** A list, or one string whose tags are parted by commas or else by spaces. */
 function frontMatterTags(text: string): string[] {
   const { frontMatter } = splitFrontMatter(text);
   if (!frontMatter.includes("tags")) return [];
-  const tags = (isToml(frontMatter) ? tomlTags : yamlTags)(settingsOf(frontMatter));
+  // Zola keeps them under `taxonomies`.
+  const tags = settingIn(frontMatter, "tags") ?? settingIn(frontMatter, "taxonomies", "tags");
   if (typeof tags === "string") return tags.split(tags.includes(",") ? "," : " ");
   return Array.isArray(tags) ? tags.filter((tag) => typeof tag === "string") : [];
 }

@@ -75,7 +75,7 @@ function notesOf(tokens: Token[]): Pick<Facts, "notesDefined" | "citations"> {
 }
 
 /** `info` is the ID that the heading's attributes give it. */
-function slugOf({ children, info }: Token): string {
+export function slugOf({ children, info }: Token): string {
   if (info) return info;
   const words =
     children?.filter(({ type }) => ["text", "code_inline", "maths", "emoji", "wiki_link"].includes(type)) ??
