@@ -18,7 +18,7 @@ const BLOCK =
   /^(?:note|p|div|h[1-6]|[oud]l|li|d[td]|blockquote|table|t[rdh]|section|article|aside|header|footer|main|nav|figure|figcaption|details|summary|address|center|form|fieldset)$/;
 const WHOLE = /^(?:pre|hr|input|iframe|video|audio|textarea)$/;
 const BOLD_BY_ITSELF = /^(?:h[1-6]|th)$/;
-const CODE_FONT = /mono(?!type)|courier|consolas|menlo|monaco|lucida console|\bcode\b/;
+export const CODE_FONT = /mono(?!type)|courier|consolas|menlo|monaco|lucida console|\bcode\b/;
 /** Scripts and files of the computer that the text came from lead nowhere here. Word's own places start "#_". */
 const DEAD_END = /^(?:javascript:|vbscript:|data:|file:|blob:|about:|#_|#?$)/i;
 

@@ -1,11 +1,11 @@
 // From a tree of Markdown to its text, in the editor's dialect.
-import type { Token } from "markdown-it";
 import type { Root } from "mdast";
 import { gfmToMarkdown } from "mdast-util-gfm";
 import { type Options, toMarkdown } from "mdast-util-to-markdown";
 import { toString as wordsOf } from "mdast-util-to-string";
 import { visit } from "unist-util-visit";
 import { reader } from "../dialect";
+import { meaningOf } from "../dialect/meaning";
 
 /** Padding every row to a longer cell than this makes the source harder to read, not easier. */
 const WIDEST_PADDED_CELL = 40;
@@ -20,16 +20,6 @@ const UNSAFE: Options["unsafe"] = [
   { character: ":", after: "[a-z\\d_+-]+:", inConstruct: "phrasing" },
   ...[":", "!", "?"].map((character) => ({ character, after: `\\${character}{2}`, atBreak: true })),
 ];
-
-function meaningOf(block: string): string {
-  const described = ({ type, attrs, info, children, content }: Token): unknown => [
-    type,
-    attrs,
-    info,
-    children?.map(described) ?? content,
-  ];
-  return JSON.stringify(reader.parse(block, {}).map(described));
-}
 
 /** The converter escapes whatever could be a mark anywhere. `snake_case` and `$5` are none, so they go bare. */
 function withoutNeedlessEscapes(block: string): string {

@@ -1,0 +1,13 @@
+import type { Token } from "markdown-it";
+import { reader } from ".";
+
+/** The same for two ways to write one thing, such as with and without a needless escape. */
+export function meaningOf(block: string): string {
+  const described = ({ type, attrs, info, children, content }: Token): unknown => [
+    type,
+    attrs,
+    info,
+    children?.map(described) ?? content,
+  ];
+  return JSON.stringify(reader.parse(block, {}).map(described));
+}

@@ -1,0 +1,119 @@
+// A Word document's content, with its tracked changes undecided and its styles worked out.
+
+export interface Formats {
+  bold?: boolean;
+  italic?: boolean;
+  strike?: boolean;
+  highlight?: boolean;
+  hidden?: boolean;
+  height?: "sup" | "sub";
+  /** A typewriter's font means code, unless the whole text has it. */
+  code?: "style" | "font" | false;
+}
+
+/** The authors who inserted and deleted something. */
+export interface Tracking {
+  insertedBy?: string;
+  deletedBy?: string;
+}
+
+/** What some properties were before an author changed them. */
+export interface Former<Properties> {
+  author: string;
+  was: Properties;
+}
+
+export type Content =
+  | { kind: "text"; text: string }
+  | { kind: "break" }
+  | { kind: "rule" }
+  | { kind: "note"; id: string }
+  | { kind: "picture"; source: string; isExternal: boolean; description: string; title: string }
+  | { kind: "formula"; tex: (accepts: Accepts) => string; isDisplayed: boolean }
+  /** Takes no room: a bookmark's or a comment's start or end. */
+  | { kind: "place"; name: string };
+
+export type Piece = Content & {
+  formats: Formats;
+  former?: Former<Formats>;
+  tracking: Tracking;
+  /** An address, or `#` and a bookmark's name. */
+  link?: Link;
+};
+
+export interface Link {
+  address: string;
+  title?: string;
+}
+
+export interface Layout {
+  role: "text" | "title" | "code" | "quote" | "contents";
+  /** Its style's name, in lower case. */
+  style: string;
+  /** From 1. */
+  heading?: number;
+  list?: { id: string; level: number };
+  /** In twentieths of a point. */
+  indent: number;
+  /** How much further in it is than its style puts it. */
+  extraIndent: number;
+  alignment?: "center" | "right";
+  hasRule?: boolean;
+  /** It holds only the large first letter of the next paragraph. */
+  isDropCap?: boolean;
+}
+
+export interface Paragraph {
+  kind: "paragraph";
+  layout: Layout;
+  former?: Former<Layout>;
+  pieces: Piece[];
+  /** That of the mark at its end. Without the mark it is one with the next paragraph. */
+  tracking: Tracking;
+}
+
+export interface Cell {
+  blocks: Block[];
+  columns: number;
+  tracking: Tracking;
+}
+
+export interface Table {
+  kind: "table";
+  rows: Array<{ cells: Cell[]; tracking: Tracking }>;
+}
+
+export type Block = Paragraph | Table;
+
+/** Says whose changes a version of the text has. */
+export type Accepts = (author: string) => boolean;
+
+export const UNTRACKED: Tracking = {};
+export const PLAIN: Formats = {};
+
+export const isPresent = ({ insertedBy, deletedBy }: Tracking, accepts: Accepts) =>
+  (insertedBy === undefined || accepts(insertedBy)) && (deletedBy === undefined || !accepts(deletedBy));
+
+/** What Markdown has no way to say. */
+export type Loss =
+  | "headers"
+  | "charts"
+  | "smartArt"
+  | "objects"
+  | "shapes"
+  | "pictures"
+  | "linkedPictures"
+  | "links"
+  | "innerLinks"
+  | "mergedCells"
+  | "nestedTables"
+  | "textBoxes"
+  | "underline"
+  | "colour"
+  | "listNumbers"
+  | "headingNumbers"
+  | "symbols"
+  | "insertedFiles";
+
+/** Sentinels for places use two of these, and the others mean nothing in a text. */
+export const cleaned = (text: string) => text.replace(/[^\P{Cc}\t\n]|[\ufdd0\ufdd1]/gu, "").toWellFormed();
