@@ -49,8 +49,8 @@ export class Library {
         throw error;
       });
     // A failure to store is shown elsewhere, and the rest of the library can still be read.
-    await project.stored().catch(() => {});
-    return this.connection;
+    const [client] = await Promise.all([this.connection, project.stored().catch(() => {})]);
+    return client;
   }
 
   /** While similarity is on, one tab does the embedding. When it closes, another takes over. */
