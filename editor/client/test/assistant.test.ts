@@ -147,6 +147,8 @@ test.each([
   ["«- one»", "- two", "- one\n- two"],
   ["One.\n«»\nThree.", "Two.", "One.\n\nTwo.\n\nThree."],
   ["«雨が降った。»", "帰った。", "雨が降った。帰った。"],
+  ["«ຝົນຕົກ»", "ໜັກຫຼາຍ", "ຝົນຕົກໜັກຫຼາຍ"],
+  ["«名は𠮷»", "A子。", "名は𠮷A子。"],
 ])("%j is continued with the gap that it needs", async (marked, answer, expected) => {
   const page = await withAssistant(marked);
   const run = page.act(CONTINUE);

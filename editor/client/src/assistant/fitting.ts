@@ -1,7 +1,9 @@
 // Makes a model's answer fit the place that it is for.
+
 import type { Text } from "@codemirror/state";
 import { imagesIn, wholeImages, withImages } from "../text/images";
 import type { Span } from "../text/literal";
+import { UNSPACED } from "../text/words";
 
 const WHOLE_IMAGE = /!\[[^\]\n]*\]\(<?data:image\/[^)]*\)|<img\s[^>]*data:image\/[^>]*>/g;
 const STARTS_BLOCK = /^(?:#{1,6} |[-*+>] |\d+[.)] |```|\|)/;
@@ -11,7 +13,7 @@ const ENDS_BLOCK = /^(?:#{1,6} |```|\||-{3,}$)/;
 const MARKS = /^((?:[ \t]*> ?)*)([ \t]*(?:(?:[-+*]|\d+[.)]) +)?)(?:\[[ xX]\] |#{1,6} )?/;
 const CELL_WALL = /(?<!\\)\|/g;
 /** Scripts that put no spaces between words, with their punctuation. */
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\u3000-\u303f\uff00-\uffef]/u;
+const NEEDS_NO_SPACE = new RegExp(String.raw`[${UNSPACED}\u3000-\u303f\uff00-\uffef]`, "v");
 
 /** Without the white space at its edges, which no model gives back, and with no picture cut in two. */
 export function wordsOf(doc: Text, span: Span): Span {
@@ -73,9 +75,9 @@ export function inItsBlock(doc: Text, span: Span, answer: string): string {
 }
 
 function gapBetween(left: string, right: string): string {
-  const [last = "", first = ""] = [left.at(-1), right[0]];
+  const [last = "", first = ""] = [[...left.slice(-2)].at(-1), [...right.slice(0, 2)][0]];
   const isJoined = /^$|[\s([“‘]/.test(last) || /^$|[\s.,;:!?)\]…]/.test(first);
-  return isJoined || UNSPACED.test(last) || UNSPACED.test(first) ? "" : " ";
+  return isJoined || NEEDS_NO_SPACE.test(last) || NEEDS_NO_SPACE.test(first) ? "" : " ";
 }
 
 /** What to insert at `position`, so that `answer` is parted from the text around it as it should be. */
