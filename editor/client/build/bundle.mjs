@@ -5,8 +5,8 @@ import { build } from "esbuild";
 export const DIST = path.resolve("../static/dist");
 export const DIST_URL = "/static/dist";
 
-/** What this run has made, by path from DIST, and the source files that went into it. */
-export const made = new Set();
+/** The files that this build has written, relative to DIST, and the source files that went into them. */
+export const outputFiles = new Set();
 export const sources = new Set();
 
 const OPTIONS = {
@@ -27,10 +27,10 @@ const OPTIONS = {
 
 /** Runs esbuild with the project's options. Gives its `metafile.outputs`, by path from DIST. */
 export async function bundle({ plugins = [], ...options }) {
-  const { metafile } = await build({ ...OPTIONS, ...options, plugins: [addresses, ...plugins] });
+  const { metafile } = await build({ ...OPTIONS, ...options, plugins: [importSuffixes, ...plugins] });
   const outputs = Object.entries(metafile.outputs).map(([file, about]) => [path.relative(DIST, file), about]);
   for (const [file, { inputs }] of outputs) {
-    made.add(file);
+    outputFiles.add(file);
     for (const [input, { bytesInOutput }] of Object.entries(inputs)) if (bytesInOutput) sources.add(input);
   }
   return Object.fromEntries(outputs);
@@ -39,14 +39,14 @@ export async function bundle({ plugins = [], ...options }) {
 export async function emit(file, content) {
   await mkdir(path.dirname(path.join(DIST, file)), { recursive: true });
   await writeFile(path.join(DIST, file), content);
-  made.add(file);
+  outputFiles.add(file);
 }
 
 /**
  * Importing "x?url" gives the address of a copy of the file, "x?worker" or "x?module" that of a bundle of
  * its own, and "x?text" the file's text.
  */
-const addresses = {
+const importSuffixes = {
   name: "addresses",
   setup(plugin) {
     plugin.onResolve(

@@ -3,18 +3,18 @@ import { readdir, readFile, rm, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { promisify } from "node:util";
 import { brotliCompress, constants } from "node:zlib";
-import { DIST, made } from "./bundle.mjs";
+import { DIST, outputFiles } from "./bundle.mjs";
 
 /** A name with a hash in it always has the same content. */
 export const isHashed = (file) => /^[^/]+-[0-9A-Z]{8}\.\w+$/.test(file);
 
 /** Compresses each hashed file once, however many builds make it again. */
 export async function compress({ preloads, scripts }) {
-  const engine = [...made].filter((file) => file.startsWith("engine-"));
+  const engine = [...outputFiles].filter((file) => file.startsWith("engine-"));
   const loadedFirst = new Set([...preloads, ...scripts, ...engine]);
-  const files = [...made].filter((file) => isHashed(file) && /\.(m?js|css|wasm|svg)$/.test(file));
+  const files = [...outputFiles].filter((file) => isHashed(file) && /\.(m?js|css|wasm|svg)$/.test(file));
   await Promise.all(files.map((file) => compressFile(path.join(DIST, file), loadedFirst.has(file))));
-  for (const file of files) made.add(`${file}.br`);
+  for (const file of files) outputFiles.add(`${file}.br`);
 }
 
 async function compressFile(file, isLoadedFirst) {
@@ -28,6 +28,6 @@ async function compressFile(file, isLoadedFirst) {
 export async function removeLeftovers() {
   for (const entry of await readdir(DIST, { recursive: true, withFileTypes: true })) {
     const file = path.join(entry.parentPath, entry.name);
-    if (entry.isFile() && !made.has(path.relative(DIST, file))) await rm(file);
+    if (entry.isFile() && !outputFiles.has(path.relative(DIST, file))) await rm(file);
   }
 }

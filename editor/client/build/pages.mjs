@@ -1,12 +1,12 @@
 import { readdirSync } from "node:fs";
 import path from "node:path";
-import { bundle, made } from "./bundle.mjs";
+import { bundle, outputFiles } from "./bundle.mjs";
 
 /**
- * CodeMirror's languages import its completion for features that we don't use. With a copy of their own, which is
- * then dropped as unused, they no longer pull ours into the first load.
+ * CodeMirror's language packages import its autocompletion for features that we don't use, which would pull it into
+ * the first load. This resolves their import to a separate copy, which is then dropped as unused.
  */
-const completionApart = {
+const separateCompletion = {
   name: "completion-apart",
   setup(plugin) {
     plugin.onResolve({ filter: /^@codemirror\/autocomplete$/ }, async ({ path: name, importer, kind }) => {
@@ -16,13 +16,15 @@ const completionApart = {
   },
 };
 
+/** Dynamic imports that must not depend on the page, since workers load them too. */
 const ALSO_IN_WORKERS = /\/(engine|legacy-encoding)$/;
 
 /**
- * esbuild makes a chunk for each set of entry points that share code. Told that whatever a page loads on demand
- * needs the whole page, it leaves the first load in a few large chunks, which compress far better than sixty small ones.
+ * esbuild makes a chunk for each set of entry points that share code, which would cut the first load into sixty small
+ * files. This makes every dynamic import depend on the whole page, so that it stays in a few large chunks, which
+ * compress far better.
  */
-const afterPage = (page) => ({
+const dependOnPage = (page) => ({
   name: "after-page",
   setup(plugin) {
     plugin.onResolve({ filter: /^\./ }, async ({ path: name, importer, resolveDir, kind }) => {
@@ -49,11 +51,11 @@ export async function buildPages() {
     const outputs = await bundle({
       entryPoints: { [name]: source },
       splitting: true,
-      plugins: [completionApart, afterPage(source)],
+      plugins: [separateCompletion, dependOnPage(source)],
     });
     // The page's own style sheet has all the rules, so nothing loads these.
     for (const { entryPoint, cssBundle } of Object.values(outputs))
-      if (cssBundle && entryPoint !== source) made.delete(path.basename(cssBundle));
+      if (cssBundle && entryPoint !== source) outputFiles.delete(path.basename(cssBundle));
     return [name, tagsOf(source, outputs)];
   });
   return Object.fromEntries(await Promise.all(pages));

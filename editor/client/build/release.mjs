@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { DIST_URL, emit, made } from "./bundle.mjs";
+import { DIST_URL, emit, outputFiles } from "./bundle.mjs";
 import { isHashed } from "./finish.mjs";
 
 /** Too large, or too seldom used, to fetch for everyone: the embedding runtime, and fonts for other scripts. */
@@ -11,7 +11,7 @@ const tierOf = (file) => (ON_DEMAND.test(file) ? "onDemand" : HEAVY.test(file) ?
 
 /** Lists this build's files for the service worker, and gives the list's address. */
 export async function writeRelease() {
-  const files = [...made].filter(isHashed).sort();
+  const files = [...outputFiles].filter(isHashed).sort();
   const tiers = { essential: [], heavy: [], onDemand: [] };
   for (const file of files) tiers[tierOf(file)].push(`${DIST_URL}/${file}`);
   const list = JSON.stringify(tiers);

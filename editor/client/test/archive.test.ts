@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { exportedFiles } from "../src/archive/export";
-import { importFiles, originOf } from "../src/archive/import";
+import { importFiles } from "../src/archive/import";
+import { originOf } from "../src/archive/read-export";
 import { commentsField, statusOf } from "../src/state/comments";
 import { LOOSE } from "../src/storage/paths";
 import { startThread } from "../src/tools/comments/writer-actions";

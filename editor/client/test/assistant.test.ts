@@ -3,7 +3,7 @@ import { afterEach, expect, test, vi } from "vitest";
 import { Assistant } from "../src/assistant";
 import { CONTINUE, REWRITES } from "../src/assistant/actions";
 import { choiceIn } from "../src/assistant/choice";
-import { recent } from "../src/assistant/context";
+import { recentTurns } from "../src/assistant/context";
 import { sourcesOf } from "../src/assistant/providers";
 import { commentsField, statusOf } from "../src/state/comments";
 import { fileText, pendingChanges } from "../src/state/review";
@@ -333,8 +333,8 @@ test("a message that comes through a folder starts no run, and joins none that i
 test("a long history is cut from its start, and the question never is", () => {
   const turn = (text) => ({ from_writer: true, text });
   const many = Array.from({ length: 50 }, (_, index) => turn(String(index)));
-  expect(recent(many)).toEqual(many.slice(29));
-  const long = recent(many.map(() => turn("x".repeat(20_000))));
+  expect(recentTurns(many)).toEqual(many.slice(29));
+  const long = recentTurns(many.map(() => turn("x".repeat(20_000))));
   expect(long.map(({ text }) => text.length)).toEqual([6001, 6001, 6001, 20_000]);
 });
 

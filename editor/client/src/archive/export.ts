@@ -14,7 +14,7 @@ export interface ExportedFile {
   updatedAt: number;
 }
 
-/** That of its session if it is open, which has all its text even when storage has failed. */
+/** A document's current state. An open session is preferred, since it has all the text even if storing has failed. */
 export async function presentCheckpoint(
   documents: DocumentStore,
   id: string,
@@ -44,7 +44,7 @@ async function historyOf(
   return { name, encoding, tags, createdAt, updatedAt, content, snapshots };
 }
 
-/** Gives each path a name that every disk can tell from the others. */
+/** Returns a function that makes paths unique even on a disk that ignores letter case. */
 function distinctPaths(): (path: string) => string {
   const taken = new Map<string, Set<string>>();
   return (path) => {

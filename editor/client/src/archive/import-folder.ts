@@ -1,4 +1,5 @@
 // Copies a folder or a zip into the browser.
+
 import { randomId } from "../base/random-id";
 import { pause } from "../base/slices";
 import type { Project } from "../project/project";
@@ -15,9 +16,11 @@ import {
   nameIn,
   takePath,
 } from "../storage/paths";
+import { hasAllOf } from "./compare";
 import { historyPath, ORIGIN_PATH } from "./format";
-import { type Files, hasAllOf, type Imported, importFiles, originOf } from "./import";
+import { type Imported, importFiles } from "./import";
 import type { Incoming, IncomingFile } from "./incoming";
+import { type Files, originOf } from "./read-export";
 
 const MAX_FILES = 50_000;
 const MAX_MEGABYTES = 500;
@@ -25,7 +28,7 @@ const READ_TOGETHER = 100;
 
 type Kept = IncomingFile & { ignored: boolean };
 
-interface Following {
+interface ImportOptions {
   signal?: AbortSignal;
   onProgress?(share: number): void;
 }
@@ -33,7 +36,7 @@ interface Following {
 export interface ImportedFolder extends Imported {
   /** Null for an export of loose documents, which join those here. */
   folder: FolderRecord | null;
-  /** Of the files that were copied. None were if `folder` had them all already. */
+  /** How many files were copied. Zero if `folder` already had them all. */
   count: number;
   /** The folders that git ignores, which were left out. */
   leftOut: string[];
@@ -65,7 +68,7 @@ async function withoutIgnoredFolders(files: IncomingFile[]): Promise<{ kept: Kep
   return { kept, leftOut };
 }
 
-function check(files: Kept[]): void {
+function checkImportable(files: Kept[]): void {
   const megabytes = Math.ceil(files.reduce((sum, { size }) => sum + size, 0) / 2 ** 20);
   const [count, size, mostFiles] = [files.length, megabytes, MAX_FILES].map((n) => n.toLocaleString("en"));
   if (files.length > MAX_FILES || megabytes > MAX_MEGABYTES)
@@ -78,7 +81,7 @@ function check(files: Kept[]): void {
     if (same.length > 1) throw new Error(`It holds “${path}” twice.`);
 }
 
-async function readAll(kept: Kept[], { signal, onProgress }: Following): Promise<Files> {
+async function readAll(kept: Kept[], { signal, onProgress }: ImportOptions): Promise<Files> {
   const files = new Map<string, Uint8Array<ArrayBuffer>>();
   while (files.size < kept.length) {
     const some = kept.slice(files.size, files.size + READ_TOGETHER);
@@ -90,7 +93,10 @@ async function readAll(kept: Kept[], { signal, onProgress }: Following): Promise
   return files;
 }
 
-/** In one transaction with the folder's record, without which nothing of the folder shows. */
+/**
+ * Stores the files in the same transaction as the folder's record. Until that exists, nothing of the folder is
+ * listed.
+ */
 async function storeAsBytes(database: Database, folder: FolderRecord, kept: Kept[], files: Files) {
   const transaction = database.transaction(["files", "folders"], "readwrite", DURABLE);
   const version = randomId("file");
@@ -109,17 +115,17 @@ async function storeAsBytes(database: Database, folder: FolderRecord, kept: Kept
 }
 
 /**
- * Makes a project of it, whole or not at all. A document that comes without a history is stored as bytes until it is
- * first opened. Hidden files are no part of the project, and are kept for its export.
+ * Imports a folder as a new project, whole or not at all. A document without a history is stored as plain bytes until
+ * it is first opened. Hidden files aren't listed, but are kept so that an export has them.
  */
 export async function importFolder(
   project: Project,
   incoming: Incoming,
-  following: Following = {},
+  options: ImportOptions = {},
 ): Promise<ImportedFolder> {
   const { kept, leftOut } = await withoutIgnoredFolders(incoming.files);
-  check(kept);
-  const files = await readAll(kept, following);
+  checkImportable(kept);
+  const files = await readAll(kept, options);
   const about = { count: kept.length, leftOut };
   if (originOf(files)?.folder === null)
     return { ...about, ...(await importFiles(project, LOOSE, files)), folder: null };
@@ -138,7 +144,7 @@ export async function importFolder(
     const done = new Set([ORIGIN_PATH, ...imported.added.flatMap(({ path }) => [path, historyPath(path)])]);
     // A document's history holds all that its notes do.
     const rest = kept.filter(({ path }) => !done.has(documentOfNote(path) ?? path));
-    following.signal?.throwIfAborted();
+    options.signal?.throwIfAborted();
     await storeAsBytes(project.documents.database, folder, rest, files);
     return { ...about, ...imported, folder };
   } catch (error) {

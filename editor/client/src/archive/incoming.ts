@@ -16,11 +16,11 @@ export interface Incoming {
 /** What systems and git keep beside a writer's files. */
 const CLUTTER = /(^|\/)(__MACOSX|\.git|\.DS_Store|\._[^/]*|Thumbs\.db|desktop\.ini)(\/|$)/;
 
-/** Takes off the one folder that all the files are in, if there is one, and names them after it. */
+/** Drops system files. If all the rest are in one top folder, removes that from their paths and uses its name. */
 export function unwrapped(name: string, all: IncomingFile[]): Incoming {
   const files = all
     .filter(({ path }) => !CLUTTER.test(path))
-    // macOS spells accents in file names apart from their letters, unlike the links to them.
+    // macOS stores accents in file names as separate characters, while links to them use composed ones.
     .map((file) => ({ ...file, path: file.path.normalize() }));
   const [top = NOTES_FOLDER] = files[0]?.path.split("/") ?? [];
   if (top === NOTES_FOLDER || !files.every(({ path }) => path.startsWith(`${top}/`))) return { name, files };

@@ -1,3 +1,4 @@
+// Reads a zip. It takes zip.js, because fflate's reader checks no checksums and gives no dates or link flags.
 import {
   BlobReader,
   ERR_ENCRYPTED,
@@ -27,7 +28,10 @@ function refuse({ message }: Error): never {
   throw new Error(`${CAUSES[message] ?? `It is damaged, or is no zip (${message})`}.`);
 }
 
-/** zip.js sets up streams for each file, which takes many times as long as unpacking a small one. */
+/**
+ * Unpacks one file. zip.js sets up streams for each, which takes far longer than inflating a small one, so fflate
+ * does those.
+ */
 async function contentOf(entry: FileEntry, source: Reader<unknown>): Promise<Uint8Array<ArrayBuffer>> {
   const { offset, compressedSize, uncompressedSize, compressionMethod: method } = entry;
   const isSmall = Math.max(compressedSize, uncompressedSize) <= SMALL_BYTES;

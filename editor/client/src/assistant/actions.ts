@@ -1,4 +1,4 @@
-// The quick actions that there are.
+// The built-in quick actions, and the writer's own.
 import type { Signal } from "@preact/signals-core";
 import type { Preferences } from "../storage/preferences";
 

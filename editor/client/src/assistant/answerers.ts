@@ -1,4 +1,5 @@
-// Who would get the writer's text, which the page must know without loading the assistant.
+// Decides which model or agent a request goes to. It is in the first load, so that the page can name them before the
+// writer asks.
 import { computed, effect, type ReadonlySignal, signal } from "@preact/signals-core";
 import type { Caller } from "../protocol/generated";
 import type { Offer, Offers, Start } from "../protocol/generated-assistant";
@@ -13,10 +14,10 @@ export interface Answerer {
 }
 
 export class Answerers {
-  /** The server's latest, once the socket has been open. */
+  /** The models and agents that the server offers. Null until the assistant's socket has been opened. */
   readonly offers = signal<Offers | null>(null);
   /** The IDs of the MCP clients that have waited for requests since the page loaded. */
-  private readonly listeners = signal<string[]>([]);
+  private readonly pollingClients = signal<string[]>([]);
 
   /** `usual` is the operator's model, and `clients` are the MCP clients that are connected. */
   constructor(
@@ -26,7 +27,9 @@ export class Answerers {
   ) {
     effect(() => {
       const waiting = [...services.events.waiting.value, ...services.otherTabs.waiting.value];
-      this.listeners.value = [...new Set([...this.listeners.peek(), ...waiting.map(({ id }) => id)])];
+      this.pollingClients.value = [
+        ...new Set([...this.pollingClients.peek(), ...waiting.map(({ id }) => id)]),
+      ];
     });
   }
 
@@ -43,17 +46,20 @@ export class Answerers {
     return { name, recipient, address: { kind: "offered", id } };
   });
 
-  /** Null when a request is left to MCP clients. A thread stays with whoever is in it. */
+  /**
+   * Who answers a request, or null if it is left to MCP clients. A thread stays with whoever has answered in it
+   * before.
+   */
   forRequest(thread?: Partial<Conversation>): Answerer | null {
     if (thread?.isWithAssistant) return this.chosen.value;
-    const [clients, listeners] = [this.clients.value, this.listeners.value];
+    const [clients, pollingClients] = [this.clients.value, this.pollingClients.value];
     const spoke = thread?.messages?.findLast(({ from_writer }) => !from_writer)?.author;
     const partner = spoke ?? thread?.takenBy ?? thread?.change?.agent;
     const isUndecided = !choiceIn(this.services.preferences).value;
-    const isLeft = clients.some(
-      ({ id, name }) => name === partner || (isUndecided && listeners.includes(id)),
+    const isForClient = clients.some(
+      ({ id, name }) => name === partner || (isUndecided && pollingClients.includes(id)),
     );
-    return isLeft ? null : this.chosen.value;
+    return isForClient ? null : this.chosen.value;
   }
 
   /** The page has shown the writer that their text would go to this one. */
@@ -62,7 +68,10 @@ export class Answerers {
       lastNamedIn(this.services.preferences).value = answerer.recipient;
   }
 
-  /** Whether the writer chose it, or has been shown it. A shortcut may come before either. */
+  /**
+   * Whether the writer chose this recipient, or has seen it named. A keyboard shortcut can start a request before
+   * either.
+   */
   isKnown({ recipient }: Answerer): boolean {
     const { preferences } = this.services;
     return Boolean(choiceIn(preferences).peek()) || lastNamedIn(preferences).peek() === recipient;

@@ -6,7 +6,7 @@ import { CUT_SHORT, type Exchange, isUnderWay, type Reply } from "../storage/cha
 import { keysOf } from "../storage/database";
 import { takeLock, type Unlock } from "../storage/locks";
 import type { Answerer } from "./answerers";
-import { recent } from "./context";
+import { recentTurns } from "./context";
 import type { Run } from "./run";
 import type { Runner } from "./runner";
 
@@ -36,7 +36,7 @@ export class Chat {
     );
   });
   private readonly otherTabs: BroadcastChannel;
-  private readonly awaited = new Set<string>();
+  private readonly watched = new Set<string>();
 
   /** `owner` is the ID of the document or project. */
   constructor(
@@ -52,7 +52,8 @@ export class Chat {
     const exchanges = await this.database.getAll("chats", keysOf(this.owner));
     this.stored.value = exchanges;
     for (const { id, reply } of exchanges)
-      if (isUnderWay(reply) && id !== this.current.peek()?.exchange.id) this.reporting(this.markIfCut(id));
+      if (isUnderWay(reply) && id !== this.current.peek()?.exchange.id)
+        this.reporting(this.failIfAbandoned(id));
   }
 
   ask(session: DocumentSession, answerer: Answerer, question: string, passage?: Passage): Promise<void> {
@@ -66,7 +67,7 @@ export class Chat {
     if (unlock) await this.run(session, answerer, exchange, Promise.resolve(unlock), exchange.reply.edits);
   }
 
-  /** Gives the function that brings it back. */
+  /** Erases the chat. Returns a function that undoes this. */
   async clear(): Promise<() => Promise<void>> {
     this.current.peek()?.run.stop();
     const exchanges = this.exchanges.peek() ?? [];
@@ -97,7 +98,7 @@ export class Chat {
     edits: Reply["edits"] = [],
   ): Promise<void> {
     const earlier = (this.exchanges.peek() ?? []).filter(({ id }) => id < asked.id);
-    const turns = recent([...earlier.flatMap(turnsOf), { from_writer: true, text: asked.question }]);
+    const turns = recentTurns([...earlier.flatMap(turnsOf), { from_writer: true, text: asked.question }]);
     const task = {
       kind: "conversation",
       id: (earlier[0] ?? asked).id,
@@ -128,7 +129,7 @@ export class Chat {
     }
   }
 
-  /** At each step, so that a reply that a reload cuts short still shows what it did. */
+  /** Stores the reply after each step, so that one that is cut short by a reload still shows what it did. */
   private async storeProgress({ id, reply: first }: Exchange, run: Run): Promise<void> {
     let last = first;
     const stop = run.reply.subscribe((reply) => {
@@ -141,14 +142,16 @@ export class Chat {
     await this.change(id, () => reply);
   }
 
-  /** Its lock comes free when its tab is done or gone. */
-  private async markIfCut(id: string): Promise<void> {
-    if (this.awaited.has(id)) return;
-    this.awaited.add(id);
+  /**
+   * Waits for the reply's lock. If the reply is still unfinished then, its tab has gone, and it is marked as failed.
+   */
+  private async failIfAbandoned(id: string): Promise<void> {
+    if (this.watched.has(id)) return;
+    this.watched.add(id);
     const cut = (reply: Reply): Reply =>
       isUnderWay(reply) ? { ...reply, status: "failed", failure: CUT_SHORT } : reply;
     await navigator.locks.request(this.lockOf(id), {}, () => this.change(id, cut));
-    this.awaited.delete(id);
+    this.watched.delete(id);
   }
 
   /** False if the exchange has been erased, which this must not undo. */

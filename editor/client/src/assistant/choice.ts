@@ -29,7 +29,9 @@ export function lastNamedIn(preferences: Preferences): Signal<string> {
   return preferences.shared("assistant-named", "");
 }
 
-/** The choice stays, so that no text goes to the server's model in place of the writer's own. */
+/**
+ * Erases the writer's key. The choice stays "own", or their text would go to the server's model without their asking.
+ */
 export function forgetKey(preferences: Preferences): void {
   const stored = ownModelIn(preferences);
   if (stored.peek()?.model.key) stored.value = null;

@@ -23,7 +23,7 @@ export function passageAt(doc: Text, { from, to }: Span): Passage {
 }
 
 /** The last turn whole, after as many of the latest before it as there is room for. */
-export function recent(turns: Turn[]): Turn[] {
+export function recentTurns(turns: Turn[]): Turn[] {
   const kept = turns.slice(-1);
   let room = LONGEST_HISTORY;
   for (const turn of turns.slice(-1 - MOST_TURNS, -1).reverse()) {

@@ -8,13 +8,13 @@ import type { ThreadAssistant } from "../tools/comments/writer-actions";
 import type { Services } from "../tools/context";
 import type { Action } from "./actions";
 import { Answerers } from "./answerers";
+import type { Place } from "./notices";
 import type { Engine } from "./on-demand";
-import type { Place } from "./unseen";
 
 export class Assistant implements ThreadAssistant {
   readonly answerers: Answerers;
   readonly engine = signal<Engine | null>(null);
-  /** By thread, for as long as this tab is answering there. */
+  /** By thread ID, the answers that this tab is working on. */
   readonly answering = signal<Record<string, Promise<void> | undefined>>({});
   /** By thread, the requests that were made in this tab with nobody set up. */
   readonly waiting = new Map<string, { documentId: string; action?: Action }>();
@@ -32,7 +32,8 @@ export class Assistant implements ThreadAssistant {
   }
 
   async load(): Promise<Engine> {
-    // Even a module that is loaded comes only after the page has been drawn, which a request should not wait for.
+    // `import()` resolves in a later task even for a loaded module, and a request shouldn't wait for the page to be
+    // drawn.
     const loaded = this.engine.peek();
     if (loaded) return loaded;
     const { Engine } = await import("./on-demand");
@@ -43,7 +44,9 @@ export class Assistant implements ThreadAssistant {
     return engine;
   }
 
-  /** The writer is about to ask. What fails here is reported when they do. */
+  /**
+   * Loads and connects ahead of a likely request. Failures are ignored, since the request itself will report them.
+   */
   warm(): void {
     if (!this.answerers.chosen.peek()) return;
     this.load().then(
@@ -56,7 +59,7 @@ export class Assistant implements ThreadAssistant {
     return this.answerers.forRequest(thread)?.name;
   }
 
-  hear(session: DocumentSession, thread: Conversation): void {
+  takeRequest(session: DocumentSession, thread: Conversation): void {
     const { id } = thread;
     const answerer = thread.isWithAssistant && this.answerers.forRequest(thread);
     if (!answerer) {

@@ -3,11 +3,11 @@ import type { Connection } from "../connection/connection";
 import type { Services } from "../tools/context";
 import type { Answerers } from "./answerers";
 import { Chat } from "./chat";
+import type { Place } from "./notices";
 import { QuickActions } from "./quick-actions";
 import { Runner } from "./runner";
 import { AssistantSocket } from "./socket";
 import { Threads } from "./threads";
-import type { Place } from "./unseen";
 
 export class Engine {
   readonly runner: Runner;
@@ -25,7 +25,8 @@ export class Engine {
     this.runner = new Runner(services, answerers, socket, connection.sessionId, show);
     this.threads = new Threads(this.runner);
     this.quickActions = new QuickActions(this.runner);
-    // A cut cable closes nothing, and only the relay's socket listens for the silence.
+    // A lost network fires no close event, and only the relay's socket has a heartbeat. So this one closes when that
+    // does.
     let wasOnline = false;
     connection.status.subscribe((status) => {
       if (wasOnline && status !== "online") socket.close();

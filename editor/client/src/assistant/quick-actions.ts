@@ -10,7 +10,7 @@ import type { Span } from "../text/literal";
 import type { Action } from "./actions";
 import type { Answerer } from "./answerers";
 import { LONGEST_PASSAGE, passageAt } from "./context";
-import { wordsOf } from "./fitting";
+import { trimmedSpan } from "./fit-answer";
 import { FollowedPassage } from "./followed";
 import { type Asked, applyRewrite, askedOf, type Rewrite } from "./rewrite";
 import type { Run } from "./run";
@@ -39,7 +39,7 @@ export class QuickActions {
   start(session: DocumentSession, span: Span, action: Action, answerer: Answerer): Job {
     const { doc } = session.state;
     // The writer's own space before the cursor stays where it is.
-    const words = wordsOf(doc, span);
+    const words = trimmedSpan(doc, span);
     const isOnLastLine = doc.lineAt(words.to).to >= span.to;
     const place =
       action.continues && isOnLastLine ? { from: words.from, to: Math.max(words.to, span.to) } : words;

@@ -15,7 +15,7 @@ import { inHouseStyle } from "../tools/quotes/house-style";
 import { keptInItsBlock } from "../tools/quotes/house-style/nesting";
 import { contextFor } from "../tools/running";
 import type { Action } from "./actions";
-import { continuation, inItsBlock, withPictures } from "./fitting";
+import { continuation, inItsBlock, withPictures } from "./fit-answer";
 import type { FollowedPassage } from "./followed";
 
 /** The passage as the model was given it. */

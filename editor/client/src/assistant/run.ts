@@ -33,7 +33,7 @@ export class Run {
     if (!this.signal.aborted) this.reply.value = { ...this.reply.peek(), ...fields };
   }
 
-  hear(event: RunEvent): void {
+  receive(event: RunEvent): void {
     if (event.type === "started") {
       this.caller = { id: event.agent_id, session: event.agent_session, name: event.name };
       this.update({ name: event.name });

@@ -10,15 +10,15 @@ import type { Services } from "../tools/context";
 import { agentsPaused } from "../tools/gate";
 import { addressOf } from "../tools/naming";
 import type { Answerer, Answerers } from "./answerers";
+import { notifyIfOutOfSight, type Place } from "./notices";
 import { Run } from "./run";
 import type { AssistantSocket } from "./socket";
-import { type Place, tellIfUnseen } from "./unseen";
 
 export interface Request {
   session: DocumentSession;
-  /** Whoever the page named when the writer asked. */
+  /** The model or agent that the page showed when the writer asked. */
   answerer: Answerer;
-  /** Where it shows, if that can be out of sight. */
+  /** The thread or chat that shows it, for a notice if that is off screen. A quick action has none. */
   place?: Omit<Place, "documentId">;
   /** Called at the last moment, so that it has the text as it is then. */
   task(): Start["task"];
@@ -36,7 +36,7 @@ export class Runner {
     private readonly show: (place: Place) => unknown,
   ) {}
 
-  /** The writer is about to ask. A server that can't be reached is reported when they do. */
+  /** Connects ahead of a likely request. Failures are ignored, since the request itself will report them. */
   warm(): void {
     const address = this.answerers.chosen.peek()?.address;
     const provider = address?.kind === "own" ? address.provider : null;
@@ -63,7 +63,9 @@ export class Runner {
     const { session, place } = request;
     void this.services.project.holding(session, () => run.ended);
     if (place)
-      tellIfUnseen(this.services, run, session, place, () => this.show({ ...place, documentId: session.id }));
+      notifyIfOutOfSight(this.services, run, session, place, () =>
+        this.show({ ...place, documentId: session.id }),
+      );
     this.carryOut(run, request).then(
       () => run.end({ status: "done" }),
       (error: Error) => run.fail(error.message),
@@ -106,7 +108,10 @@ export class Runner {
     await finish?.(text, run);
   }
 
-  /** The page may be older than the server's settings. */
+  /**
+   * Refuses to send if the server's settings have changed, and the text would go to someone other than the page
+   * showed.
+   */
   private checkRecipient({ address, recipient }: Answerer): void {
     const offer = this.answerers.offers.peek()?.offers.find(({ id }) => "id" in address && id === address.id);
     if (offer && offer.recipient !== recipient)
@@ -140,7 +145,7 @@ export class Runner {
       const stopListening = this.socket.ask(start, (event) => {
         isOver = event.type === "done" || event.type === "failed";
         if (isOver) stopListening();
-        run.hear(event as RunEvent);
+        run.receive(event as RunEvent);
         if (event.type === "started")
           session.askedAgents.set(run.id, { ...(run.caller as Caller), document: start.document });
         if (event.type === "done") resolve(event.text);

@@ -4,14 +4,17 @@ import type { DocumentSession } from "../project/session";
 import type { Turn } from "../protocol/generated-assistant";
 import { type Conversation, findThread, message, type Thread, updateThread } from "../state/comments";
 import type { Answerer } from "./answerers";
-import { passageAt, recent } from "./context";
+import { passageAt, recentTurns } from "./context";
 import type { Run } from "./run";
 import type { Runner } from "./runner";
 
 /** A thread's `failure` when the writer stopped the run. */
 export const STOPPED = "Stopped.";
 
-/** What the writer added while the last answer was being written stands before that answer, and is asked after it. */
+/**
+ * The thread as a conversation. All the unanswered messages become its last turn, even those that the writer added
+ * while an earlier answer was being written.
+ */
 function turnsOf({ messages, answered, change }: Conversation): Turn[] {
   const turns = messages.map(({ from_writer, text }) => ({ from_writer, text }));
   if (change && turns[0]) {
@@ -20,10 +23,10 @@ function turnsOf({ messages, answered, change }: Conversation): Turn[] {
   }
   const asked = turns.filter(({ from_writer }, index) => from_writer && index >= answered);
   const question = { from_writer: true, text: asked.map(({ text }) => text).join("\n\n") };
-  return recent([...turns.filter((turn) => !asked.includes(turn)), question]);
+  return recentTurns([...turns.filter((turn) => !asked.includes(turn)), question]);
 }
 
-function isOwed(thread: Thread | undefined): thread is Thread {
+function needsAnswer(thread: Thread | undefined): thread is Thread {
   if (!thread) return false;
   const { isWithAssistant, isNote, failure, resolved, messages, answered } = thread.conversation;
   const isWanted = Boolean(isWithAssistant) && !isNote && !failure && !resolved;
@@ -40,7 +43,7 @@ export class Threads {
   async answer(session: DocumentSession, id: string, answerer: Answerer): Promise<void> {
     const present = () => findThread(session.state, id);
     const first = present();
-    if (!isOwed(first)) return;
+    if (!needsAnswer(first)) return;
     let asked = 0;
     const run = this.runner.start({
       session,
@@ -48,7 +51,8 @@ export class Threads {
       place: { id },
       task() {
         const { anchor, conversation: latest } = present() as Thread;
-        // A message that came through the folder meanwhile has made a note of it, and is not the writer's request.
+        // If a message has arrived from another computer meanwhile, the thread is now a note, and that message is no
+        // request.
         const conversation = latest.isNote ? first.conversation : latest;
         const passage = passageAt(session.state.doc, anchor);
         asked = conversation.messages.length;

@@ -22,7 +22,7 @@ export interface Entry {
 
 export interface Written {
   id: string;
-  /** Changes whenever the content is written, also with what it held before. */
+  /** Changes at every write, even if the content is the same as before. */
   revision: string;
 }
 
@@ -30,7 +30,7 @@ export interface RemoteFile extends Written {
   name: string;
   size: number;
   folder: string;
-  /** Makes a write fail if the file is no longer as it was just seen. */
+  /** An ETag or the like. A write that sends it fails if the file has changed since. */
   precondition: string;
   downloadUrl?: string;
 }

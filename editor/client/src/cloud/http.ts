@@ -2,14 +2,14 @@ import { sleep } from "../base/sleep";
 import { CloudError } from "./errors";
 
 export interface Tokens {
-  /** A token that is not `refused`, renewed if need be. */
+  /** Returns an access token, renewing it if it has expired or is the one that the provider just `refused`. */
   access(refused?: string): Promise<string>;
 }
 
 export interface Options extends RequestInit {
   headers?: Record<string, string>;
   query?: Record<string, string | undefined>;
-  /** For an address that carries its own authority. */
+  /** Sends no token, for a download address that is already signed. */
   anonymous?: boolean;
 }
 
@@ -19,7 +19,7 @@ const LONGEST_PAUSE_MS = 30_000;
 const TIMEOUT_MS = 120_000;
 
 /** A fetch whose failure is a message for the writer. */
-export async function reach(label: string, url: URL | string, init: RequestInit): Promise<Response> {
+export async function fetchFrom(label: string, url: URL | string, init: RequestInit): Promise<Response> {
   try {
     const response = await fetch(url, {
       cache: "no-store",
@@ -77,7 +77,7 @@ export class Http {
     for (let attempt = 1; ; attempt++) {
       const token = await this.tokens.access(refused);
       const headers = anonymous ? init.headers : { ...init.headers, Authorization: `Bearer ${token}` };
-      const response = await reach(this.label, url, { ...init, headers });
+      const response = await fetchFrom(this.label, url, { ...init, headers });
       const { ok, status } = response;
       if (ok && status !== 202) return response;
       const body = await response.text();

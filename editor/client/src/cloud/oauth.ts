@@ -5,14 +5,14 @@ import { csrfHeader } from "../protocol/csrf";
 import type { Provider, ProviderConfig } from "./adapter";
 import { CloudError } from "./errors";
 import type { Grant } from "./grants";
-import { reach, type Tokens } from "./http";
+import { fetchFrom, type Tokens } from "./http";
 import { authorizeInPopup } from "./popup";
 
 const EXPIRY_MARGIN_MS = 30_000;
 /** Time for a token that one tab has stored to show in another, which may be in another process. */
 const STORAGE_LAG_MS = 500;
 /** Microsoft gives the last two when a policy wants a second factor, or consent anew. */
-const NEEDS_THE_WRITER = ["invalid_grant", "interaction_required", "consent_required"];
+const NEEDS_SIGN_IN = ["invalid_grant", "interaction_required", "consent_required"];
 
 const redirectUri = () => `${location.origin}/cloud/callback/`;
 
@@ -39,7 +39,9 @@ export class OAuth implements Tokens {
     readonly grant: Signal<Grant | null>,
   ) {}
 
-  /** Call it from a click. Gives what the provider sent back. */
+  /**
+   * Opens the consent pop-up, so it must be called from a click. Returns the parameters that the provider sent back.
+   */
   async connect(signal: AbortSignal, extra: Record<string, string> = {}): Promise<URLSearchParams> {
     const { flow, label, authorizeParameters } = this.provider;
     const code_verifier = crypto.randomUUID() + crypto.randomUUID();
@@ -95,14 +97,14 @@ export class OAuth implements Tokens {
   /** Null when a refresh token is no longer good. */
   private async exchange(form: Record<string, string>): Promise<Grant | null> {
     const { token, clientId } = this.config;
-    const response = await reach(this.provider.label, token, {
+    const response = await fetchFrom(this.provider.label, token, {
       method: "POST",
       headers: token.startsWith("/") ? csrfHeader() : {},
       body: new URLSearchParams({ ...form, client_id: clientId }),
     });
     const answer = await response.json().catch(() => ({}));
     if (response.ok) return grantOf(answer, form.refresh_token);
-    if (form.refresh_token && NEEDS_THE_WRITER.includes(answer.error)) return null;
+    if (form.refresh_token && NEEDS_SIGN_IN.includes(answer.error)) return null;
     const cause = answer.error_description ?? answer.error ?? `status ${response.status}`;
     throw new CloudError("other", `${this.provider.label} could not be connected: ${cause}`);
   }

@@ -15,7 +15,7 @@ export interface CloudTarget extends SaveTarget {
   provider: ProviderId;
   fileId: string;
   revision: string;
-  /** Of the content at `revision`, and then of each later save that was sent but never confirmed. */
+  /** The hash of the content at `revision`, followed by that of each later save that was sent but never confirmed. */
   digests: string[];
 }
 
@@ -25,10 +25,10 @@ export interface Clash {
   bytes: Bytes | null;
 }
 
-const RACES = 4;
+const MAX_ATTEMPTS = 4;
 /** For a moment after a write, Drive can refuse the very etag that it reports. */
-const RACE_PAUSE_MS = 500;
-const COPIES = 50;
+const RETRY_PAUSE_MS = 500;
+const MAX_COPIES = 50;
 
 export function cloudTargetOf({ savedTo }: DocumentRecord): CloudTarget | null {
   return savedTo?.kind === "cloud" ? (savedTo as CloudTarget) : null;
@@ -48,7 +48,10 @@ export async function contentOf(drive: Drive, file: RemoteFile): Promise<Bytes> 
   return new Uint8Array(await (await drive.adapter.download(file)).arrayBuffer());
 }
 
-/** The target as it now stands or, if someone else has written the file, what they wrote. */
+/**
+ * Compares the file with what we last knew of it. Returns the updated target, or a `Clash` if someone else has
+ * written it.
+ */
 export async function compare(
   drive: Drive,
   file: RemoteFile,
@@ -59,7 +62,8 @@ export async function compare(
   if (file.size > MAX_FILE_BYTES) return { file, bytes: null };
   const bytes = await contentOf(drive, file);
   const now = await cloudTarget(drive, file, bytes, known.documentName);
-  // After a save that may have arrived, the content from before it means that someone restored that.
+  // If an unconfirmed save may have arrived, finding the older content could mean that someone restored it, so that
+  // is a clash.
   const own = known.digests.length > 1 ? known.digests.slice(1) : known.digests;
   return [...own, aboutToWrite].includes(now.digests[0]) ? now : { file, bytes };
 }
@@ -76,7 +80,7 @@ export async function saveToTarget(
   const digest = await digestOf(bytes);
   const before = session.record.peek();
   const known = before.savedTo as CloudTarget;
-  for (let race = 1; ; race++) {
+  for (let attempt = 1; ; attempt++) {
     const file = await drive.adapter.stat(known.fileId);
     const found = await compare(drive, file, known, digest);
     if (isClash(found)) return found;
@@ -90,8 +94,8 @@ export async function saveToTarget(
     } catch (error) {
       const wasRefused = error instanceof CloudError && error.kind !== "other";
       if (wasRefused) await note(session, { savedTo: known, savedHash: before.savedHash });
-      if (race === RACES || !isCloudError(error, "conflict")) throw error;
-      await sleep(RACE_PAUSE_MS * (race - 1));
+      if (attempt === MAX_ATTEMPTS || !isCloudError(error, "conflict")) throw error;
+      await sleep(RETRY_PAUSE_MS * (attempt - 1));
     }
   }
 }
@@ -141,7 +145,7 @@ async function saveUnderFreeName(
       await saveAsNew(session, drive, folder, { ...outgoing, name });
       return name;
     } catch (error) {
-      if (copy === COPIES || !isCloudError(error, "conflict")) throw error;
+      if (copy === MAX_COPIES || !isCloudError(error, "conflict")) throw error;
     }
   }
 }

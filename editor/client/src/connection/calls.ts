@@ -8,11 +8,15 @@ import type { RelaySocket } from "./socket";
 const DEADLINE_MARGIN_MS = 1000;
 const REMEMBERED_DELIVERIES = 100;
 
+/** A reply whose side effects, such as marking text as read, must be undone if it never reaches the agent. */
 interface Delivery {
   agent: string;
   redeliver(): void;
-  /** The relay had it, or the agent has called again, so only a cancellation can still mean that it got nothing. */
-  followed: boolean;
+  /**
+   * The relay has received the reply, or the agent has called again. After that, only a cancellation triggers
+   * `redeliver`.
+   */
+  probablyArrived: boolean;
   pongsSince: number;
 }
 
@@ -53,7 +57,8 @@ export class Calls {
     let hasResult = false;
     let read: string | undefined;
     this.running.set(id, controller);
-    for (const delivery of this.deliveries.values()) delivery.followed ||= delivery.agent === caller.id;
+    for (const delivery of this.deliveries.values())
+      delivery.probablyArrived ||= delivery.agent === caller.id;
     try {
       checkAlive();
       const result = await this.answer({
@@ -68,13 +73,19 @@ export class Calls {
         checkAlive,
         ask: (name, question) => this.ask(name, question, signal),
         ifUndelivered: (redeliver) =>
-          void this.deliveries.set(id, { agent: caller.id, redeliver, followed: false, pongsSince: 0 }),
+          void this.deliveries.set(id, {
+            agent: caller.id,
+            redeliver,
+            probablyArrived: false,
+            pongsSince: 0,
+          }),
       });
       hasResult = true;
       this.socket.send({ type: "reply", id, ok: true, read }, serialized(result));
     } catch (error) {
       this.socket.send({ type: "reply", id, ok: false }, encodeJson(asToolError(error)));
-      // The handler's own refusal may hand text over. Any other failure means that its result was not sent.
+      // If the handler succeeded, its result was too large to send. A refusal was sent, so any text in it did count
+      // as read.
       if (hasResult) this.redeliver(id);
     } finally {
       clearTimeout(expiry);
@@ -87,19 +98,21 @@ export class Calls {
     this.redeliver(id);
   }
 
-  /** The second pong after a reply answers a ping that was sent behind it. */
-  ponged(): void {
-    for (const delivery of this.deliveries.values()) delivery.followed ||= ++delivery.pongsSince > 1;
+  /**
+   * The second pong after a reply answers a ping that was sent after it, which proves that the relay got the reply.
+   */
+  receivePong(): void {
+    for (const delivery of this.deliveries.values()) delivery.probablyArrived ||= ++delivery.pongsSince > 1;
   }
 
   /** The connection dropped. */
   cancelAll(): void {
     for (const controller of this.running.values()) controller.abort(new ConnectionDropped());
-    for (const { followed, redeliver } of this.deliveries.values()) if (!followed) redeliver();
+    for (const { probablyArrived, redeliver } of this.deliveries.values()) if (!probablyArrived) redeliver();
     this.deliveries.clear();
   }
 
-  answered(answer: Answer): void {
+  receiveAnswer(answer: Answer): void {
     this.questions.get(answer.id)?.(answer);
   }
 

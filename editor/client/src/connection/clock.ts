@@ -10,8 +10,8 @@ export class ServerClock {
   }
 
   /**
-   * Counts from the question, not the answer, which may have waited in a frozen tab. So the estimate is never
-   * behind the server, and a call can only expire early.
+   * Takes the server's time to be that of our request, since the answer may have waited in a frozen tab. The estimate
+   * is then never behind the server, so a call can expire early but never late.
    */
   answered(serverTime: number): void {
     const [wall, steady] = this.askedAt.shift() ?? [Date.now(), performance.now()];

@@ -67,10 +67,10 @@ export class Connection {
         this.calls.cancel(frame.id);
         break;
       case "pong":
-        this.calls.ponged();
+        this.calls.receivePong();
         break;
       case "answer":
-        this.calls.answered(frame);
+        this.calls.receiveAnswer(frame);
         break;
       case "describe":
         this.socket.send({ type: "description", id: frame.id, ...this.options.describe() });

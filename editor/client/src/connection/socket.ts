@@ -27,7 +27,7 @@ const FINAL_STATUS: Record<number, ConnectionStatus> = {
   [CLOSE_SESSION_TAKEN]: "replaced",
 };
 
-/** As bytes, which the browser and the relay pass on without decoding them. */
+/** A binary frame: a line of JSON, and then a body that the relay passes on without parsing it. */
 function withHead(head: string, body: Uint8Array): Uint8Array<ArrayBuffer> {
   const line = new TextEncoder().encode(`${head}\n`);
   const frame = new Uint8Array(line.length + body.length);
@@ -43,7 +43,7 @@ export class RelaySocket {
   private socket: WebSocket | null = null;
   private timer?: ReturnType<typeof setTimeout>;
   private failures = 0;
-  private heard = false;
+  private hasReceived = false;
 
   constructor(private readonly options: SocketOptions) {}
 
@@ -52,13 +52,13 @@ export class RelaySocket {
     if (this.socket) return;
     const socket = new WebSocket(this.options.url);
     this.socket = socket;
-    this.heard = false;
+    this.hasReceived = false;
     this.clock.reset();
     socket.onopen = () =>
       this.sendForTime({ type: "hello", protocol: PROTOCOL_VERSION, ...this.options.hello });
     socket.onmessage = ({ data }) => this.receive(JSON.parse(data));
     socket.onclose = ({ code }) => this.drop(FINAL_STATUS[code]);
-    this.after(PING_MS, () => this.checkPulse());
+    this.after(PING_MS, () => this.heartbeat());
   }
 
   close(): void {
@@ -77,7 +77,7 @@ export class RelaySocket {
   }
 
   private receive(frame: FromRelay): void {
-    this.heard = true;
+    this.hasReceived = true;
     if (frame.type === "welcome" || frame.type === "pong") this.clock.answered(frame.now);
     if (frame.type === "welcome") {
       this.failures = 0;
@@ -86,12 +86,12 @@ export class RelaySocket {
     this.options.onFrame(frame);
   }
 
-  /** A cut cable closes nothing: only the silence shows it. */
-  private checkPulse(): void {
-    if (this.heard) {
-      this.heard = false;
+  /** A lost network fires no close event, so the connection is dropped if nothing has arrived since the last ping. */
+  private heartbeat(): void {
+    if (this.hasReceived) {
+      this.hasReceived = false;
       this.sendForTime({ type: "ping" });
-      this.after(PING_MS, () => this.checkPulse());
+      this.after(PING_MS, () => this.heartbeat());
     } else {
       this.drop();
     }

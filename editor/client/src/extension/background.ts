@@ -1,4 +1,5 @@
-// The service worker. Only listeners that are added at once can wake it, so each waits for `started` itself.
+// The extension's service worker. Only listeners that are added synchronously can wake it, so each awaits `started`
+// itself.
 import { Companion, type Controls } from "./companion";
 import { showIcon } from "./icon";
 

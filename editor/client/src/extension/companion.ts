@@ -17,7 +17,7 @@ export type Controls = Pick<
   "overview" | "connect" | "change" | "tag" | "forget" | "forgetSite" | "erase"
 >;
 
-/** The library of visited pages, and its line to the relay. It lasts as long as the service worker. */
+/** The library of visited pages, and its connection to the relay. It lasts as long as the service worker. */
 export class Companion {
   /** When the popup may be out of date. */
   readonly changed = new Listeners();
@@ -43,7 +43,7 @@ export class Companion {
     visits.changed.add(() => this.embedder?.wake());
     visits.changed.add(() => this.changed.notify());
     computed(() => this.status()).subscribe((status) => {
-      // Until it answers, the address may be a mistake, and its pages those of any other site.
+      // Not before the server has answered: a mistyped address would erase the pages of some other site.
       if (status === "online") void this.forgetEditorPages();
       this.changed.notify();
     });

@@ -26,7 +26,7 @@ function isOwnAddress(title: string, address: string): boolean {
 }
 
 /** Whether the title says nothing about the page, so that any earlier one is better. */
-export function isStandIn(title: string, address: string): boolean {
+export function isPlaceholder(title: string, address: string): boolean {
   return isOwnAddress(title, address) || FAILURE.test(title);
 }
 

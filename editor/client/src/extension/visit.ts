@@ -1,7 +1,7 @@
 import type { Entry } from "../library/entry";
 import { pageUrl, publicAddress } from "../library/public-address";
 import { cleanTags } from "../library/tags";
-import { isStandIn, publicTitle } from "./titles";
+import { isPlaceholder, publicTitle } from "./titles";
 
 /** All that is kept of a page. Its ID is its `pageUrl`. */
 export type VisitedPage = Pick<Entry, "id" | "originalUrl" | "title" | "humanTags" | "lastActiveAt">;
@@ -22,10 +22,12 @@ export function publicVisit({
   };
 }
 
-/** Two visits to one page as one. It has the tags of both, and a site that is down doesn't take its title. */
+/**
+ * Merges two visits to the same page. The tags are combined, and an error page's title doesn't replace a real one.
+ */
 export function merged(earlier: VisitedPage | undefined, later: VisitedPage): VisitedPage {
   if (!earlier) return later;
-  const keepsTitle = isStandIn(later.title, later.id) && !isStandIn(earlier.title, earlier.id);
+  const keepsTitle = isPlaceholder(later.title, later.id) && !isPlaceholder(earlier.title, earlier.id);
   return {
     ...later,
     title: keepsTitle ? earlier.title : later.title,

@@ -17,7 +17,7 @@ export function hasTag(tag: string): Filter {
   return ({ humanTags, autoTags }) => humanTags.includes(wanted) || autoTags.includes(wanted);
 }
 
-/** The questions that agents and the writer ask of a source's pages, as of its last refresh. */
+/** Listing, search and similarity over a source's pages, as of its last refresh. */
 export class Catalog {
   similarityOn = false;
   private readonly index = new SearchIndex();
@@ -27,7 +27,7 @@ export class Catalog {
     readonly vectors: Vectors,
   ) {}
 
-  /** Each field is named, so that nothing else that an entry holds can reach an agent. */
+  /** What agents are told about an entry. The fields are listed one by one, so that no other can leak. */
   page({ id, url, originalUrl, title, visible, humanTags, autoTags, lastActiveAt, isFile }: Entry): Page {
     const embeddingStatus =
       !this.similarityOn || isFile ? "off" : this.vectors.all.has(id) ? "embedded" : "pending";

@@ -1,11 +1,11 @@
 import { type IDBPDatabase, openDB } from "idb";
 
-/** Gives all the records of the next version, from all those of its own. */
+/** Converts all the records of one version to the next. */
 export type Migration<Kept> = (records: Kept[]) => Kept[];
 
 /**
- * A database of one store, whose records have an `id`. Each migration adds a version, and is stored whole or not
- * at all. The database lets go when something wants to erase it.
+ * Opens a database with a single store, keyed by `id`. Each migration adds a version, and is applied whole or not at
+ * all. The connection closes itself when the database is to be deleted or upgraded.
  */
 export async function openStore<Kept>(
   name: string,

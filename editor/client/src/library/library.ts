@@ -20,9 +20,9 @@ export class Library {
   readonly similarity: Signal<boolean>;
   /** Written by whichever tab is embedding. */
   readonly progress: Signal<Progress | null>;
-  /** Whether an agent was refused, and the writer has yet to say anything about it. */
+  /** Whether an agent was refused access, and the writer hasn't yet answered the offer to share. */
   readonly wanted = signal(false);
-  /** When a listing may be out of date. */
+  /** Fires when a listing may be out of date. */
   readonly changed = new Listeners();
   private connection: Promise<Client> | null = null;
 
@@ -37,7 +37,7 @@ export class Library {
     this.progress = services.preferences.shared("library-progress", null);
   }
 
-  /** The worker, once all that this tab has edited is there for it to read. */
+  /** Returns the worker, once this tab's edits are stored where it can read them. */
   async connected(): Promise<Client> {
     const { project, preferences } = this.services;
     this.connection ??= loadClient()

@@ -1,5 +1,6 @@
-// What of a web address may be kept and shown to agents. Any parameter could be a password, so only those that
-// are known to identify a page stay. A path has no names to go by, so its parts are judged by their look and place.
+// Removes secrets from a web address before it is stored or shown to agents. Any parameter could be a password, so
+// only those known to identify a page are kept. The parts of a path have no names, so they are judged by how they
+// look and by what comes before them.
 import { percentDecoded } from "../base/percent-decoded";
 import { hashString } from "../text/hash";
 import { pairsOf, webAddress } from "./urls";
@@ -18,12 +19,13 @@ const NUMBER_PARAMETERS = setOf("p t f n no num start offset");
 /** After these, sites put an ID that only looks like a token. */
 const BEFORE_AN_ID = setOf(`
   d e folders list channel playlist album artist track episode show design file board commit blob tree wiki`);
-/** The steps for which sites send out links that let their holder in. */
+/** Words in the paths of links that sign their holder in, such as those for resetting a password. */
 const ACCOUNT_STEPS = setOf(`
   reset resets password passwords passwordreset resetpassword pwd forgot recover recovery unlock verify
   verification confirm confirmation confirmations activate activation invite invites invitation invitations join
   magic magiclink login signin sign auth oauth oauth2 sso callback token tokens key otp secret session
   unsubscribe webhook webhooks share shared`);
+/** Words that may come with those in the same part of a path, as in `confirm-email.php`. */
 const BESIDE_A_STEP = setOf(`
   email mail account user my new set change accept access one time in up link code php html aspx jsp`);
 
@@ -49,7 +51,7 @@ function looksLikeToken(text: string): boolean {
   });
 }
 
-/** Pages that differ only in a long token stay apart. */
+/** What replaces a secret. A long one leaves a short hash, so that pages which differ only in it stay distinct. */
 function standIn(secret: string): string {
   if (secret.length < LONG_TOKEN) return "hidden";
   return `hidden-${Number.parseInt(hashString(secret), 16) % 100_000}`;

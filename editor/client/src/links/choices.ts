@@ -72,10 +72,11 @@ function fileChoices(link: OpenLink, document: string, files: FileIndex): Choice
     if (path === document || !words.every((word) => key.includes(word))) continue;
     if (link.isPicture && !pictureType(path)) continue;
     const at = key.indexOf(name, key.lastIndexOf("/") + 1);
-    const fit = at < 0 ? 2 : at === key.lastIndexOf("/") + 1 ? 0 : 1;
+    const nameMatch = at < 0 ? 2 : at === key.lastIndexOf("/") + 1 ? 0 : 1;
     const distance =
       path.lastIndexOf("/") < here.length && path.startsWith(here) ? 0 : path.startsWith(top) ? 1 : 2;
-    const rank = fit * 6 + (isDocumentPath(path) ? 0 : 3) + distance;
+    // Names that start with what was typed come first, then documents before other files, then those nearby.
+    const rank = nameMatch * 6 + (isDocumentPath(path) ? 0 : 3) + distance;
     ranks[rank] ??= [];
     if (ranks[rank].length < MOST_CHOICES || key.length - at <= name.length + ".md".length)
       ranks[rank].push(path);

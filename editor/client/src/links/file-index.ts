@@ -6,7 +6,7 @@ export const folded = (path: string) => path.normalize().toLowerCase();
 
 const NONE: ReadonlySet<string> = new Set();
 
-/** A project's paths, so that finding a link's target takes no longer in a large project. */
+/** An index of a project's paths by file name, so that resolving a link takes no longer in a large project. */
 export class FileIndex {
   /** Goes up whenever a file comes or goes. */
   version = 0;
@@ -25,7 +25,7 @@ export class FileIndex {
   }
 
   /** The files that have the name at the end of this path. */
-  namesakes(path: string): ReadonlySet<string> {
+  withSameName(path: string): ReadonlySet<string> {
     return this.byName.get(folded(nameIn(path))) ?? NONE;
   }
 
@@ -57,7 +57,7 @@ export class FileIndex {
 
 const indexes = new WeakMap<Listing, FileIndex>();
 
-/** It follows the listing. */
+/** The index of a folder's files, which keeps itself up to date. */
 export function indexOf(listing: Listing): FileIndex {
   const known = indexes.get(listing);
   if (known) return known;

@@ -6,7 +6,7 @@ import { InAnotherTab } from "../project/loading";
 import { type AgentEdit, agentEdit } from "../state/authorship";
 import { isDocumentPath } from "../storage/paths";
 import { FileIndex } from "./file-index";
-import { Rearrangement, type Relinking, type Spellings } from "./relink";
+import { MovePlan, type Relinking, type Spellings } from "./relink";
 
 export interface Moved {
   /** The documents whose links changed, by their new paths, with how many did. */
@@ -20,9 +20,9 @@ export interface Moved {
 export interface MoveOptions {
   /** Makes the new links an agent's changes to review. */
   edit?: AgentEdit;
-  /** The subfolder that the files are all of. What is hidden or ignored in it goes with them. */
+  /** Set if the files are the whole of a subfolder. Its hidden and ignored files then move too. */
   subfolder?: Move;
-  /** The move that this one takes back, whose links then read exactly as they did. */
+  /** The move that this one undoes. The links then get back their exact earlier spelling. */
   undoing?: Moved;
 }
 
@@ -34,7 +34,7 @@ interface Planned extends Relinking {
 /** Beyond this many searches, reading every document is quicker. */
 const MOST_SEARCHES = 60;
 
-/** A move reads links as they were before it, so it must not meet another halfway. */
+/** Moves run one at a time, since each plans its links from the files as they are when it starts. */
 const inTurn = takingTurns();
 
 const reasonOf = (error: unknown) => (error as Error).message;
@@ -49,7 +49,7 @@ export function moveAndRelink(folder: Folder, moves: Move[], options: MoveOption
     await folder.listing.ready;
     const before = new FileIndex(folder.listing.files.keys());
     const result: Moved = { relinked: [], left: [], spellings: new Map() };
-    let plan = new Rearrangement(before, moves);
+    let plan = new MovePlan(before, moves);
     const planFor = (path: string, text: string) => ({
       text,
       ...plan.relink(text, path, undoing?.spellings.get(path)),
@@ -65,10 +65,10 @@ export function moveAndRelink(folder: Folder, moves: Move[], options: MoveOption
     });
     const changing = [...affected].filter(([, { changes }]) => changes.length).map(([path]) => path);
 
-    await keptFromOtherTabs(folder, changing, async () => {
+    await whileHoldingOpen(folder, changing, async () => {
       const done = await moveAllOrNone(folder, moves, subfolder, result.left);
       if (done.length < moves.length) {
-        plan = new Rearrangement(before, done);
+        plan = new MovePlan(before, done);
         for (const [path, { text }] of affected) affected.set(path, planFor(path, text));
       }
       await aFewAtOnce(affected, ([path, planned]) => {
@@ -87,8 +87,11 @@ async function textAt(folder: Folder, path: string): Promise<string> {
   return (await folder.textAt(path)) ?? new TextDecoder().decode((await folder.home.read(path))?.bytes);
 }
 
-/** Holds the documents open for `action`. One without a record is in no tab, and is opened when its turn comes. */
-function keptFromOtherTabs(folder: Folder, paths: string[], action: () => Promise<void>): Promise<void> {
+/**
+ * Keeps the documents open during `action`, so that no other tab takes them. One without a record can't be open in
+ * any tab, and is skipped.
+ */
+function whileHoldingOpen(folder: Folder, paths: string[], action: () => Promise<void>): Promise<void> {
   const holding =
     (path: string): Lender<unknown> =>
     (use) =>
@@ -103,11 +106,12 @@ function keptFromOtherTabs(folder: Folder, paths: string[], action: () => Promis
 
 async function documentsToCheck(
   folder: Folder,
-  { clues }: Rearrangement,
+  { searchWords }: MovePlan,
   moves: Move[],
   { subfolder, undoing }: MoveOptions,
 ): Promise<Set<string>> {
-  const searches = clues.has("") || clues.size > MOST_SEARCHES ? [[]] : [...clues].map((clue) => [clue]);
+  const searches =
+    searchWords.has("") || searchWords.size > MOST_SEARCHES ? [[]] : [...searchWords].map((clue) => [clue]);
   const found = await Promise.all(searches.map((words) => folder.documentsWith(words)));
   const moving = moves.map(([from]) => from).filter(isDocumentPath);
   // A document that git ignores is no part of the project, until the writer opens it or picks it to move.
@@ -117,7 +121,10 @@ async function documentsToCheck(
   return new Set([...(subfolder ? [] : moving), ...ofProject]);
 }
 
-/** Gives the moves that stand. They are only some of them if a file could neither move nor go back. */
+/**
+ * Returns the moves that were made. If one fails, the others are undone and this throws, unless some can't be undone
+ * either.
+ */
 async function moveAllOrNone(
   folder: Folder,
   moves: Move[],

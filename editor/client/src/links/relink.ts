@@ -6,8 +6,8 @@ import { FRONT_PAGES, resolve, type Target } from "./resolve";
 import { escapePath, pathTo } from "./write";
 
 /**
- * How a document's links were written before a move, in their order, under what each is now. Working that out again
- * would not give the same bytes: `[[aliases]]` leads to "Aliases.md" too.
+ * How a document's links were spelled before a move, keyed by their new spelling and in document order. Undo needs
+ * this to restore the same bytes, since several spellings lead to one file: `[[aliases]]` also finds "Aliases.md".
  */
 export type Spellings = Map<string, Array<Pick<Link, "written" | "path"> & { wasBroken: boolean }>>;
 
@@ -21,18 +21,21 @@ export interface Relinking {
 
 const longest = (words: string[] | null) => words?.sort((a, b) => b.length - a.length)[0];
 
-/** A link that names this holds one of these, however it is escaped. Empty text stands for any. */
-function spellingsOf(name: string): string[] {
+/**
+ * Words of which any link to this file name contains at least one, however it is escaped. An empty one matches any
+ * text.
+ */
+function searchWordsFor(name: string): string[] {
   const stem = isDocumentPath(name) ? name.replace(/\.\w+$/, "") : name;
   const word = longest(stem.match(/[a-z\d]{3,}/gi)) ?? longest(stem.match(/[\p{L}\p{M}\p{N}]+/gu)) ?? "";
   return [word.normalize(), word.normalize("NFD")].flatMap((form) => [form, encodeURIComponent(form)]);
 }
 
 /** A project before and after some of its files move, and what that means for links. */
-export class Rearrangement {
+export class MovePlan {
   private readonly after: FileIndex;
   private readonly files: Map<string, string>;
-  /** Those that leave no file behind. */
+  /** The folders that move whole, with their new paths. */
   private readonly folders = new Map<string, string>();
 
   constructor(
@@ -53,20 +56,22 @@ export class Rearrangement {
     return this.files.get(path) ?? this.folders.get(path) ?? path;
   }
 
-  /** A document that does not move needs changes only if it holds one of these. */
-  get clues(): Set<string> {
+  /** A document that doesn't move itself needs new links only if it contains one of these words. */
+  get searchWords(): Set<string> {
     const names = [...this.files].flatMap(([from, to]) => {
       const isCarried = this.folders.has(folderOf(from)) && nameIn(from) === nameIn(to);
       // A link such as "../" leads to a front page without naming anything.
       if (!isCarried && FRONT_PAGES.includes(`/${nameIn(from)}`)) return [""];
-      return isCarried && this.before.namesakes(from).size === 1 ? [] : [nameIn(from), nameIn(to)];
+      return isCarried && this.before.withSameName(from).size === 1 ? [] : [nameIn(from), nameIn(to)];
     });
-    return new Set([...names, ...[...this.folders].flat().filter(Boolean).map(nameIn)].flatMap(spellingsOf));
+    return new Set(
+      [...names, ...[...this.folders].flat().filter(Boolean).map(nameIn)].flatMap(searchWordsFor),
+    );
   }
 
   /**
-   * What keeps a document's links leading where they did. `document` is its path before. Broken links stay.
-   * `earlier` is from the move that this one undoes.
+   * The changes that keep a document's links pointing at the same files. `document` is its path before the move.
+   * Broken links are left alone. `earlier` comes from the move that this one undoes.
    */
   relink(text: string, document: string, earlier?: Spellings): Relinking {
     const relinking: Relinking = { changes: [], unlinkable: [], spellings: new Map() };
@@ -100,7 +105,8 @@ export class Rearrangement {
   private rewritten(link: Link, target: Target, place: string): string | null {
     const wanted = this.placeOf(target.path);
     const now = resolve(link, place, this.after);
-    // Other programs would not find by its name alone what a Markdown link used to give the way to.
+    // A Markdown link that gave a path must go on giving one. We would find the file by its name alone, but other
+    // programs wouldn't.
     if (now?.path === wanted && (link.isWiki || now.base === target.base)) return link.written;
     const path = pathTo(wanted, place, { ...target, path: link.path, isWiki: link.isWiki }, this.after);
     return path && escapePath(path, link.syntax, link.written);

@@ -51,17 +51,20 @@ function basesOf({ path, isWiki }: Address): Base[] {
 function fileAt(path: string, files: FileIndex): string | undefined {
   if (files.has(path)) return path;
   const wanted = folded(path);
-  return [...files.namesakes(path)].find((each) => files.foldedPaths.get(each) === wanted);
+  return [...files.withSameName(path)].find((each) => files.foldedPaths.get(each) === wanted);
 }
 
-/** Of several, the one that shares most folders with the document, and then the shortest. */
+/**
+ * The file whose path ends in `path`. Of several, the one that shares most folders with the document, and then the
+ * shortest.
+ */
 function fileEndingIn(path: string, folder: string, files: FileIndex): string | undefined {
   const wanted = folded(path);
-  const [ending, namesakes] = [`/${wanted}`, [...files.namesakes(path)]];
+  const [ending, withSameName] = [`/${wanted}`, [...files.withSameName(path)]];
   const fits = (key = "") => key === wanted || key.endsWith(ending);
   for (let around = folder; ; around = folderOf(around)) {
     const start = around && `${around}/`;
-    const found = namesakes.filter((each) => each.startsWith(start) && fits(files.foldedPaths.get(each)));
+    const found = withSameName.filter((each) => each.startsWith(start) && fits(files.foldedPaths.get(each)));
     if (found.length) return found.reduce((a, b) => ((a.length - b.length || (a < b ? -1 : 1)) < 0 ? a : b));
     if (!around) return undefined;
   }

@@ -13,7 +13,7 @@ export class LinkScope {
   readonly home: Home;
   readonly ready: Promise<void>;
   private index: FileIndex | null = null;
-  /** Where links led, while the files and the document's place were as `asOf` says. */
+  /** A cache of targets. It is cleared when `asOf` changes: when the document moves, or a file comes or goes. */
   private readonly known = new Map<string, Target | null>();
   private asOf = "";
 
@@ -66,13 +66,13 @@ export class LinkScope {
     return path && pictureType(path) && !isHidden(path) ? path : null;
   }
 
-  /** Its type comes from its name, so that no file can pass for a page. */
+  /** The media type is taken from the file's name, so that a file can never be run as HTML. */
   async readPicture(path: string): Promise<Blob | null> {
     const file = await this.home.read(path);
     return file && new Blob([file.bytes], { type: pictureType(path) });
   }
 
-  /** Tells of each file that changes. Told none, any may have. */
+  /** Calls `listener` with each file that changes, or without a path if any may have. */
   watch(listener: (path?: string) => void): () => void {
     return this.folder?.listing.changed.add(listener) ?? this.home.watch(listener);
   }

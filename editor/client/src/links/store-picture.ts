@@ -27,7 +27,7 @@ export async function storePicture(scope: LinkScope, file: File): Promise<string
   return `![${description}](${address})`;
 }
 
-/** It overwrites no other file. */
+/** Stores a picture under a free name, or reuses a file that has the same name and bytes. */
 export async function storeBesideDocument(
   scope: LinkScope,
   file: File,
@@ -46,7 +46,7 @@ export async function storeBesideDocument(
     const address = scope.folder ? name : `${picturesFolderOf(record)}/${name}`;
     const path = joinPath(folderOf(scope.path), address);
     // Many disks don't tell names apart by their letter case.
-    const twin = [...(scope.files?.namesakes(path) ?? [])].find((other) => folded(other) === folded(path));
+    const twin = [...(scope.files?.withSameName(path) ?? [])].find((other) => folded(other) === folded(path));
     if (twin && twin !== path) continue;
     const present = await scope.home.read(path);
     if (present && indexedDB.cmp(present.bytes, bytes) !== 0) continue;

@@ -19,7 +19,10 @@ function percentEncoded(character: string): string {
   return encoded === character ? `%${character.charCodeAt(0).toString(16).toUpperCase()}` : encoded;
 }
 
-/** Escapes what must be, and what `model` escapes. Names that `model` has stay as it spells them. */
+/**
+ * Escapes a path for a link. `model` is the old address: parts that it shares keep their spelling, and new ones
+ * follow its style.
+ */
 export function escapePath(path: string, syntax: Syntax, model = ""): string {
   if (syntax === "wiki") return path;
   const spelled = new Map(model.split("/").map((name) => [percentDecoded(name), name]));
@@ -36,7 +39,7 @@ export function escapePath(path: string, syntax: Syntax, model = ""): string {
 
 type Style = Pick<Link, "path" | "isWiki"> & Pick<Target, "base" | "omitted">;
 
-/** Ways to name the file, the closest to the style first. */
+/** The paths by which a link could name the file, starting with the one most like `style`. */
 function* pathsTo(target: string, document: string, style: Style): Iterable<string> {
   const isFrontPage = style.omitted.startsWith("/") && /^(_?index|readme)\.md$/i.test(nameIn(target));
   const short = isFrontPage ? folderOf(target) : style.omitted ? target.replace(/\.\w+$/, "") : target;

@@ -1,4 +1,4 @@
-// The one copy of the editor's page that a browser keeps. It names an account, so it is the offline identity.
+// The cached copy of the editor's page. It names an account, and so decides whose documents open while offline.
 export const PAGE_CACHE = "tablacognita-page";
 export const ACCOUNT_HEADER = "TablaCognita-Account";
 export const RELEASE_HEADER = "TablaCognita-Release";

@@ -1,3 +1,4 @@
+// Caches the files of the current release, and of any earlier one that a tab is still running.
 import { heldLocks } from "../base/held-locks";
 import {
   ACCOUNT_HEADER,
@@ -32,15 +33,17 @@ export async function keptFile(address: string): Promise<Response> {
 }
 
 /**
- * Forgets the kept page if the server now sends this browser to sign in, or to another account. An error says
- * nothing of that: a proxy may give any while the server is down.
+ * Drops the cached page if the server now redirects to sign-in, or serves another account. An error status proves
+ * neither, since a proxy may send any while the server is down.
  */
 export async function checkIdentity(page: Response): Promise<void> {
   const account = page.headers.get(ACCOUNT_HEADER);
   if (page.type === "opaqueredirect" || (account && account !== (await keptAccount()))) await forgetPage();
 }
 
-/** Keeps the server's present page, once all that it needs is kept too. Gives its release. */
+/**
+ * Caches the server's current page, after the files that it needs. Returns the address of its release's file list.
+ */
 export async function keepLatest(): Promise<string | null> {
   // Opened first: if the writer signs out meanwhile, the page goes into a cache that is already deleted.
   const pages = await caches.open(PAGE_CACHE);

@@ -1,4 +1,5 @@
-// It knows no release of its own: the server's page names one. So a new release needs no new worker.
+// Serves the editor while offline. The page names its release in a header, so this worker needn't change with each
+// release.
 import { sleep } from "../base/sleep";
 import { forgetPage, keptPage } from "./kept-page";
 import { checkIdentity, keepLatest, keptFile } from "./releases";

@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { paced } from "../../src/library/documents/paced";
+import { throttled } from "../../src/library/documents/throttled";
 import { passagesOf } from "../../src/library/similarity/passages";
 import { normalizeUrl } from "../../src/library/urls";
 import { libraryOf } from "./support";
@@ -185,7 +185,7 @@ test("of a burst of reports, the page hears the first at once and the last a sec
   vi.useFakeTimers();
   onTestFinished(() => vi.useRealTimers());
   const heard = [];
-  const report = paced((done) => heard.push(done));
+  const report = throttled((done) => heard.push(done));
   for (const done of [1, 2, 3]) report(done);
   expect(heard).toEqual([1]);
   vi.advanceTimersByTime(5000);

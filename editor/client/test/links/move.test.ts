@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { FileIndex } from "../../src/links/file-index";
 import { linksIn } from "../../src/links/find";
 import { moveAndRelink } from "../../src/links/move";
-import { Rearrangement } from "../../src/links/relink";
+import { MovePlan } from "../../src/links/relink";
 import { resolve } from "../../src/links/resolve";
 import { lockDocument } from "../../src/project/loading";
 import { pendingChanges } from "../../src/state/review";
@@ -61,7 +61,7 @@ test.each([
 });
 
 function relinked(text, moves) {
-  const { changes } = new Rearrangement(files, moves).relink(text, "a/one.md");
+  const { changes } = new MovePlan(files, moves).relink(text, "a/one.md");
   return changes.reduceRight(
     (all, { from, to, insert }) => all.slice(0, from) + insert + all.slice(to),
     text,

@@ -100,7 +100,8 @@ export const googleDrive: Provider = {
     return {
       root: "root",
       async list(folder, cursor) {
-        // A chosen file's folder is out of our sight, so the top lists all that we may see.
+        // Our scope covers the files that the writer picked but not their folders, so the top level lists every file
+        // that we can see.
         const { files, nextPageToken } = await search(
           folder === "root" ? [] : [`${quoted(folder)} in parents`],
           cursor,

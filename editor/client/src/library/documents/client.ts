@@ -10,7 +10,7 @@ import workerAddress from "./library-worker.ts?worker";
 
 export type Client = Remote<LibraryWorker>;
 
-/** Starts this tab's worker, and keeps it told of what changes. */
+/** Starts this tab's library worker, and forwards changes of documents and settings to it. */
 export async function connect(
   project: Project,
   accountId: string,

@@ -4,11 +4,11 @@ import { isDocumentPath } from "../../storage/paths";
 import type { FolderFile } from "./entry";
 import type { FolderReader } from "./folder-source";
 
-/** Gives the reader, and the function that stops it. */
+/** The page's side of `FolderSource`. Returns the reader, and a function that stops it. */
 export function readerOf(folder: Folder, project: Project): [FolderReader, () => void] {
   const { listing } = folder;
   const changed = new Set<string>();
-  /** The paths that were given, which may be gone when the whole list is read anew. */
+  /** The paths that the worker has been sent. When the whole listing is reloaded, some of them may be gone. */
   const given = new Set<string>();
   let open: string[] = [];
   let isAllChanged = true;
@@ -34,7 +34,7 @@ export function readerOf(folder: Folder, project: Project): [FolderReader, () =>
     async takeChanged() {
       await listing.ready;
       const wasOpen = open;
-      // Typing is told to nobody until it pauses.
+      // Changes are announced only when typing pauses, so open documents are always read again.
       open = project.sessions.flatMap((session) => folder.pathOf(session) ?? []);
       const all = isAllChanged ? [...given, ...listing.files.keys()] : [];
       const paths = [...new Set([...all, ...changed, ...wasOpen, ...open])].filter(isDocumentPath);

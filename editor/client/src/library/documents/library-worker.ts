@@ -13,8 +13,8 @@ import { answerTool } from "../tools";
 import { type FolderReader, FolderSource } from "./folder-source";
 import type { ModelWorker } from "./model-worker";
 import modelWorkerAddress from "./model-worker.ts?worker";
-import { paced } from "./paced";
 import { DocumentSource } from "./source";
+import { throttled } from "./throttled";
 
 let source: DocumentSource;
 let catalog: Catalog;
@@ -34,7 +34,7 @@ const api = {
   async open(accountId: string, onEmbedded: () => void): Promise<void> {
     source = new DocumentSource(new DocumentStore(await openDatabase(accountId, () => {})));
     catalog = new Catalog(source, await Vectors.open(`${storagePrefix(accountId)}-library`));
-    catalog.vectors.changed.add(paced(onEmbedded));
+    catalog.vectors.changed.add(throttled(onEmbedded));
   },
 
   markChanged(id: string): void {
@@ -55,7 +55,7 @@ const api = {
     embedder = new Embedder(source, catalog.vectors, {
       server: { address: origin },
       load: loadInWorker,
-      report: paced(report),
+      report: throttled(report),
     });
   },
 

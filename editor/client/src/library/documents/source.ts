@@ -74,7 +74,7 @@ export class DocumentSource implements Source {
     for (let start = 0; start < ids.length; start += LOADED_AT_ONCE) {
       await Promise.all(ids.slice(start, start + LOADED_AT_ONCE).map((id) => this.read(id)));
     }
-    if (ids.length) this.shareOutAddresses();
+    if (ids.length) this.assignUrls();
   }
 
   private async read(id: string): Promise<void> {
@@ -104,10 +104,10 @@ export class DocumentSource implements Source {
   }
 
   /**
-   * Of several copies of one web page, the newest has its address. One that can't be shown whole is not used,
-   * because what is left of it may name another page.
+   * Gives the newest copy of each web page that page's URL. A URL from which secrets had to be removed isn't used,
+   * because what remains may be the address of another page.
    */
-  private shareOutAddresses(): void {
+  private assignUrls(): void {
     this.newest.clear();
     for (const { id, url } of [...this.copies.values()].sort((a, b) => b.createdAt - a.createdAt)) {
       if (!this.newest.has(url)) this.newest.set(url, id);

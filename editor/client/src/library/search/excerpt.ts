@@ -34,7 +34,9 @@ function bestPlace(folded: string, terms: string[]): number | null {
   return best;
 }
 
-/** Folding moves characters but not lines, so the place is carried over by line and column. */
+/**
+ * Maps a position in the folded text back to the original. Folding can change a line's length but keeps its number.
+ */
 function unfold(place: number, folded: string, text: string): { line: number; at: number } {
   let [line, foldedStart, start] = [1, 0, 0];
   for (let end = folded.indexOf("\n"); end >= 0 && end < place; end = folded.indexOf("\n", end + 1)) {

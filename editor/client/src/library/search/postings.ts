@@ -24,13 +24,14 @@ const BOOSTS = { title: 4, tags: 3, url: 1.5, text: 1 };
 /** BM25's constants: how soon repeating a word stops helping, and how much a long text is held against it. */
 const SATURATION = 2;
 const LENGTH_PENALTY = 0.7;
-/** Shared among a query's words. A word's looser forms are left out once its closer ones have used its share. */
-const ENOUGH_LISTINGS = 30_000;
+/** How many index entries a query may read, shared among its words. A word's closest forms are read first. */
+const MAX_ENTRIES_READ = 30_000;
 const FIELDS = Object.keys(BOOSTS) as Array<keyof typeof BOOSTS>;
 
 /**
- * The pages that have each word, scored into arrays. MiniSearch's own `search` makes several objects for each page
- * that has a word, which is too slow for a common one, and adds up a word's forms, so that "do" would outweigh any other.
+ * An inverted index with BM25 scoring. MiniSearch's own `search` isn't used: it creates several objects for each
+ * matching page, which is too slow for a common word, and it adds up the scores of a word's forms, so that a short
+ * prefix such as "do" would outweigh every other word.
  */
 export class Postings {
   /** By page number. A length is a field's number of different words. */
@@ -40,7 +41,7 @@ export class Postings {
   /** The same words, for finding them by their start or a near spelling. */
   private readonly vocabulary = new SearchableMap<true>();
   private nextPage = 0;
-  /** By field and page number, until a page changes. */
+  /** BM25's length normalisation, by field and page number. It is cached until a page changes. */
   private dampings: Float32Array[] = [];
 
   /** Gives the page's number. */
@@ -64,7 +65,7 @@ export class Postings {
   remove(page: number, fields: Fields): void {
     for (const term of new Set(FIELDS.flatMap((name) => wordsOfText(fields[name])))) {
       for (const counts of this.listsOf(term)) counts.delete(page);
-      if (this.listingsOf(term)) continue;
+      if (this.entryCountOf(term)) continue;
       this.terms.delete(term);
       this.vocabulary.delete(term);
     }
@@ -75,7 +76,7 @@ export class Postings {
   /** The words that tell pages apart best. One that no page has as it is typed comes last. */
   rarest(words: string[], most: number): string[] {
     if (words.length <= most) return words;
-    const counted = words.map((word) => ({ word, count: this.listingsOf(word) || Number.MAX_VALUE }));
+    const counted = words.map((word) => ({ word, count: this.entryCountOf(word) || Number.MAX_VALUE }));
     return counted
       .sort((a, b) => a.count - b.count)
       .slice(0, most)
@@ -84,7 +85,7 @@ export class Postings {
 
   match(words: string[]): Match[] {
     return words.map((word) => {
-      const forms = this.enoughOf(formsOf(word, this.vocabulary), ENOUGH_LISTINGS / words.length);
+      const forms = this.formsWithin(formsOf(word, this.vocabulary), MAX_ENTRIES_READ / words.length);
       const scores = new Float32Array(this.nextPage);
       let pageCount = 0;
       for (const [field, boost] of Object.values(BOOSTS).entries())
@@ -118,15 +119,15 @@ export class Postings {
     return [...(this.terms.get(term)?.values() ?? [])];
   }
 
-  private listingsOf(term: string): number {
+  private entryCountOf(term: string): number {
     return this.listsOf(term).reduce((sum, pages) => sum + pages.size, 0);
   }
 
-  private enoughOf(forms: Form[], enough: number): Form[] {
-    let listings = 0;
+  private formsWithin(forms: Form[], budget: number): Form[] {
+    let entries = 0;
     const last = forms.findIndex(([term]) => {
-      listings += this.listingsOf(term);
-      return listings > enough;
+      entries += this.entryCountOf(term);
+      return entries > budget;
     });
     return last < 0 ? forms : forms.slice(0, last + 1);
   }

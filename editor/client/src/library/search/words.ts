@@ -19,7 +19,10 @@ export function isUnspaced(word: string): boolean {
   return HAS_UNSPACED.test(word);
 }
 
-/** A run without spaces gives each character with the next, so any part of it is found without a dictionary. */
+/**
+ * Splits text into words. Scripts without spaces are indexed as overlapping pairs of characters, which needs no
+ * dictionary.
+ */
 function split(folded: string, keepLast: (run: string[]) => boolean): string[] {
   const pairs = (run: string[]) =>
     run

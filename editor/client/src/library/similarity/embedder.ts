@@ -24,15 +24,15 @@ export interface EmbedderOptions {
 }
 
 /** How long to wait after a failure, and before a page that is being edited is embedded again. */
-const REST_MS = 30_000;
+const RETRY_MS = 30_000;
 /** After this many pages, those that were added meanwhile get their turn. */
-const ROUND = 20;
+const PAGES_PER_ROUND = 20;
 
 const sizeOf = (entry: Entry) => (entry.text ?? "").length;
 
 /** Gives every page an embedding in the background, most recently active first. */
 export class Embedder {
-  private readonly resting = new Map<string, { until: number; size: number }>();
+  private readonly recentlyEmbedded = new Map<string, { until: number; size: number }>();
   private modelId?: string;
   private model?: Model;
   private timer?: ReturnType<typeof setTimeout>;
@@ -90,9 +90,9 @@ export class Embedder {
       ({ id, version }) => vectors.all.get(id)?.version !== version,
     );
     const due = outdated
-      .filter((entry) => !this.isResting(entry))
+      .filter((entry) => !this.isTooSoon(entry))
       .sort((a, b) => b.lastActiveAt - a.lastActiveAt);
-    for (const entry of due.slice(0, ROUND)) await this.embed(entry, this.modelId);
+    for (const entry of due.slice(0, PAGES_PER_ROUND)) await this.embed(entry, this.modelId);
     if (due.length) this.again = true;
     else if (outdated.length) this.wakeLater();
   }
@@ -102,15 +102,18 @@ export class Embedder {
     this.model ??= await this.options.load(this.options.server, modelId);
     const vector = await this.model.embed(passagesOf(entry));
     await this.vectors.add({ id: entry.id, version: entry.version, model: modelId, vector });
-    this.resting.set(entry.id, { until: Date.now() + REST_MS, size: sizeOf(entry) });
+    this.recentlyEmbedded.set(entry.id, { until: Date.now() + RETRY_MS, size: sizeOf(entry) });
     this.report();
     // Where the model shares this thread, calls that are waiting go first.
     await sleep(0);
   }
 
-  /** Typing barely moves a page's meaning, but a text that has doubled or halved is another text. */
-  private isResting(entry: Entry): boolean {
-    const last = this.vectors.all.has(entry.id) && this.resting.get(entry.id);
+  /**
+   * Typing barely changes a page's meaning, so it isn't embedded again at once, unless its length has doubled or
+   * halved.
+   */
+  private isTooSoon(entry: Entry): boolean {
+    const last = this.vectors.all.has(entry.id) && this.recentlyEmbedded.get(entry.id);
     const size = sizeOf(entry);
     return !!last && Date.now() < last.until && size < last.size * 2 && size > last.size / 2;
   }
@@ -122,7 +125,7 @@ export class Embedder {
 
   private wakeLater(): void {
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.wake(), REST_MS);
+    this.timer = setTimeout(() => this.wake(), RETRY_MS);
   }
 
   private async closeModel(): Promise<void> {

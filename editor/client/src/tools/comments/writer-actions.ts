@@ -18,7 +18,7 @@ export interface ThreadAssistant {
   /** The name of the model or agent that would answer in this thread. Undefined if it is left to MCP clients. */
   nameFor(thread: Conversation): string | undefined;
   /** Called for each request by the writer. The assistant answers it only if `isWithAssistant` is set. */
-  hear(session: DocumentSession, thread: Conversation): void;
+  takeRequest(session: DocumentSession, thread: Conversation): void;
 }
 
 export interface ThreadContext {
@@ -52,7 +52,7 @@ function send(context: ThreadContext, thread: Thread, start: number): void {
   });
   if (takenBy) settleRequests(events, id);
   else queueRequests(context, id, isHandedOver ? seen : start);
-  if (!isNote) assistant?.hear(session, conversation);
+  if (!isNote) assistant?.takeRequest(session, conversation);
 }
 
 /** Sends a thread again, as `changed` leaves it. */

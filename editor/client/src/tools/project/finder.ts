@@ -212,7 +212,7 @@ export class DocumentFinder {
       this.checkShared();
 
     for (const wanted of (isDocumentPath(name) ? [name] : [name, `${name}.md`]).map(folded)) {
-      const paths = [...(folder ? indexOf(folder.listing).namesakes(wanted) : [])].filter(
+      const paths = [...(folder ? indexOf(folder.listing).withSameName(wanted) : [])].filter(
         (path) => folder?.isOpenToAgents(path) && (!wanted.includes("/") || folded(path) === wanted),
       );
       const found = [

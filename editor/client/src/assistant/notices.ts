@@ -1,23 +1,26 @@
-// A run goes on when its panel is closed or its document is left, and must not then wait or fail in silence.
+// A run goes on after its panel is closed or its document is left. A notice then says when it ends, fails or needs
+// permission.
 import type { DocumentSession } from "../project/session";
 import type { Services } from "../tools/context";
 import type { Run } from "./run";
 
-/** A thread, or else a chat. */
+/** Where a run is shown: a comment thread or a chat. */
 export interface Place {
   documentId: string;
-  /** Of the thread, or of the chat's document or project. */
+  /** The ID of the thread, or of the chat's document or project. */
   id: string;
   /** Only a chat has it. */
   about?: "document" | "project";
 }
 
-/** One for each part of the page that is showing a place. */
+/** The threads and chats that are on screen. Components add and remove themselves. */
 export const inSight = new Set<Pick<Place, "id">>();
-/** By a notice's action, the ID of the place that it leads to. */
+/**
+ * For each notice's action, the ID of the thread or chat that it opens, so that opening that can dismiss the notice.
+ */
 export const leadsTo = new WeakMap<object, string>();
 
-export function tellIfUnseen(
+export function notifyIfOutOfSight(
   { project, writer }: Services,
   run: Run,
   session: DocumentSession,

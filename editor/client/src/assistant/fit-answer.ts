@@ -1,4 +1,5 @@
-// Makes a model's answer fit the place that it is for.
+// Adapts a quick action's answer to its surroundings: a table cell, a list item, embedded pictures, and the spaces
+// around it.
 
 import type { Text } from "@codemirror/state";
 import { imagesIn, wholeImages, withImages } from "../text/images";
@@ -11,12 +12,14 @@ const STARTS_ITEM = /^\s*(?:[-*+] |\d+[.)] |\|)/;
 const ENDS_BLOCK = /^(?:#{1,6} |```|\||-{3,}$)/;
 /** What makes a line a quotation, a list's item, a task or a heading. */
 const MARKS = /^((?:[ \t]*> ?)*)([ \t]*(?:(?:[-+*]|\d+[.)]) +)?)(?:\[[ xX]\] |#{1,6} )?/;
-const CELL_WALL = /(?<!\\)\|/g;
+const CELL_SEPARATOR = /(?<!\\)\|/g;
 /** Scripts that put no spaces between words, with their punctuation. */
 const NEEDS_NO_SPACE = new RegExp(String.raw`[${UNSPACED}\u3000-\u303f\uff00-\uffef]`, "v");
 
-/** Without the white space at its edges, which no model gives back, and with no picture cut in two. */
-export function wordsOf(doc: Text, span: Span): Span {
+/**
+ * The span without white space at its edges, which models never give back, and widened so as not to cut a picture.
+ */
+export function trimmedSpan(doc: Text, span: Span): Span {
   const { from, to } = wholeImages(doc, span);
   const text = doc.sliceString(from, to);
   return text.trim()
@@ -24,7 +27,9 @@ export function wordsOf(doc: Text, span: Span): Span {
     : { from: to, to };
 }
 
-/** With the pictures of `passage` for their stand-ins. One that the model left out goes back where it was. */
+/**
+ * The answer with image data in place of its stand-ins. A picture of `passage` that the model left out is put back.
+ */
 export function withPictures(passage: string, answer: string, doc: Text): string {
   const text = withImages(answer, doc);
   const isMissing = (from: string) => [...imagesIn(from)].some(([image]) => !text.includes(image));
@@ -47,10 +52,10 @@ export function withPictures(passage: string, answer: string, doc: Text): string
 function isInCell(doc: Text, { from, to }: Span): boolean {
   const line = doc.lineAt(from);
   const [before, after] = [doc.sliceString(line.from, from), doc.sliceString(to, line.to)];
-  return /^[\s>]*\|/.test(before) && after.includes("|") && !doc.sliceString(from, to).match(CELL_WALL);
+  return /^[\s>]*\|/.test(before) && after.includes("|") && !doc.sliceString(from, to).match(CELL_SEPARATOR);
 }
 
-const asCell = (answer: string) => answer.replace(/\s*\n\s*/g, " ").replace(CELL_WALL, "\\|");
+const asCell = (answer: string) => answer.replace(/\s*\n\s*/g, " ").replace(CELL_SEPARATOR, "\\|");
 
 const marksOf = (line: string) => MARKS.exec(line)?.[0].trimStart() ?? "";
 
