@@ -2,7 +2,8 @@
 import type { WordComment, WordThread } from "../types";
 import { authorOf, Findings } from "./findings";
 import type { Block } from "./model";
-import { type Source, Story } from "./story";
+import type { Source } from "./runs";
+import { Story } from "./story";
 import { versionOf } from "./version";
 import { attribute, childrenNamed, descendants, type Element } from "./xml";
 

@@ -13,7 +13,8 @@ import type { Block } from "./model";
 import { Numbering } from "./numbering";
 import { Package, partOfKind, type Relationships } from "./package";
 import { Refusal, tooLong } from "./refusals";
-import { type Source, Story } from "./story";
+import type { Source } from "./runs";
+import { Story } from "./story";
 import { Styles } from "./styles";
 import { attribute, descendants, type Element } from "./xml";
 

@@ -9,15 +9,6 @@ function piecesIn({ pieces }: Paragraph, accepts: Accepts): Piece[] {
     );
 }
 
-/** The places in a row or cell that is gone, so that a comment on it stays nearby. */
-export function placesIn(blocks: Block[]): Piece[] {
-  return blocks.flatMap((block) =>
-    block.kind === "paragraph"
-      ? block.pieces.filter(({ kind }) => kind === "place")
-      : block.rows.flatMap(({ cells }) => cells.flatMap((cell) => placesIn(cell.blocks))),
-  );
-}
-
 function tableIn({ rows }: Table, accepts: Accepts): Table {
   const present = rows.map(({ cells, tracking }) => ({
     tracking,
