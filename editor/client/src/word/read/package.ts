@@ -1,6 +1,6 @@
 // A .docx is a zip of parts, which name each other in lists of relationships.
 import { type FileEntry, Uint8ArrayReader, ZipReader } from "@zip.js/zip.js/lib/zip-core-native.js";
-import { percentDecoded } from "../../text/encoding";
+import { percentDecoded } from "../../base/percent-decoded";
 import { damaged, LIMITS, otherFormat, overSize, PASSWORD, Refusal, refuseOtherFormats } from "./refusals";
 import { attribute, type Element, NOTHING, XmlReader } from "./xml";
 
