@@ -15,7 +15,7 @@ export function originOf(files: Files): Origin | null {
   try {
     return fromJsonFile(files.get(ORIGIN_PATH) ?? new Uint8Array(), ORIGIN);
   } catch {
-    // They are then imported like any others, and each document's history is checked by itself.
+    // Without a valid export.json they are imported as plain files, and each history is still checked by itself.
     return null;
   }
 }

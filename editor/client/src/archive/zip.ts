@@ -1,4 +1,5 @@
-// Reads a zip. It takes zip.js, because fflate's reader checks no checksums and gives no dates or link flags.
+// Reads a zip. This takes zip.js: fflate's reader needs the whole file in memory, and notices neither a wrong
+// checksum nor a password.
 import {
   BlobReader,
   ERR_ENCRYPTED,

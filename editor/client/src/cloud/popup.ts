@@ -17,7 +17,7 @@ export async function authorizeInPopup(
       "The browser blocked the window. Allow pop-ups for this site, then try again.",
     );
   }
-  // That the writer closed the window cannot be seen from here, so the wait has a limit and a Cancel button.
+  // We can't see the writer close the pop-up, so the wait has a time limit and a Cancel button.
   const channel = new BroadcastChannel(CALLBACK_CHANNEL);
   const answer = await new Promise<URLSearchParams>((resolve, reject) => {
     channel.onmessage = ({ data }) => {

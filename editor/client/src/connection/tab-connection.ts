@@ -8,7 +8,9 @@ import { agentsPaused, agentsSuggest } from "../tools/gate";
 import { addressOf } from "../tools/naming";
 import { Connection } from "./connection";
 
-/** The same across reloads. A duplicated tab inherits the ID, finds it locked, and takes another. */
+/**
+ * This tab's ID, which survives a reload. A duplicated tab inherits it, finds its lock taken, and picks a new one.
+ */
 async function claimSessionId(preferences: Preferences): Promise<string> {
   const id = preferences.ofTab<string | null>("session-id", null);
   if (id.value && (await takeLock(id.value, RELOAD_WAIT_MS))) return id.value;

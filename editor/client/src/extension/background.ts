@@ -12,7 +12,7 @@ const started = Companion.start();
 
 void started.then((companion) => {
   companion.settings.subscribe(({ paused }) => showIcon(paused));
-  // It fails whenever no popup is open.
+  // Sending fails whenever no popup is open, which is harmless.
   companion.changed.add(() => chrome.runtime.sendMessage("changed").catch(() => {}));
 });
 

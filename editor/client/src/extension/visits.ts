@@ -101,7 +101,7 @@ export class VisitedPages implements Source {
     if (forgotten.length !== settings.forgotten.length) this.settings.value = { ...settings, forgotten };
   }
 
-  /** Null for a tab that is none of the extension's business. */
+  /** Null for a tab that must not be recorded. */
   private visitOf({ url = "", title = "", incognito }: Tab): VisitedPage | null {
     const settings = this.settings.peek();
     if (!siteOf(url) || incognito || settings.paused || isExcluded(url, settings)) return null;
@@ -117,7 +117,7 @@ export class VisitedPages implements Source {
     this.changed.notify();
   }
 
-  /** A hundredth goes at once, so that this is rare. Tagged pages stay. */
+  /** Drops the oldest 1% at once, so that this seldom runs. Tagged pages are kept. */
   private dropOldest(): Promise<void> {
     const untagged = [...this.entries.values()].filter(({ humanTags }) => !humanTags.length);
     const oldest = new Set(

@@ -22,7 +22,7 @@ const PICTURE_TYPES: Record<string, string> = {
   svg: "image/svg+xml",
 };
 
-/** Null if it leads out of the project, to the web or another app. */
+/** Parses a link's address. Null if it leads out of the project, to the web or another app. */
 export function parseAddress(address: string): Address | null {
   if (LEADS_ELSEWHERE.test(address)) return null;
   const [, path = "", fragment = ""] = /^([^?#]*)[^#]*#?(.*)$/s.exec(address) ?? [];

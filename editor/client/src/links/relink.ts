@@ -1,5 +1,6 @@
 import type { Move } from "../project/folder/folder";
 import { folderOf, isDocumentPath, nameIn } from "../storage/paths";
+import { withoutEnding } from "../text/file-names";
 import { FileIndex } from "./file-index";
 import { type Link, linksIn } from "./find";
 import { FRONT_PAGES, resolve, type Target } from "./resolve";
@@ -26,7 +27,7 @@ const longest = (words: string[] | null) => words?.sort((a, b) => b.length - a.l
  * text.
  */
 function searchWordsFor(name: string): string[] {
-  const stem = isDocumentPath(name) ? name.replace(/\.\w+$/, "") : name;
+  const stem = isDocumentPath(name) ? withoutEnding(name) : name;
   const word = longest(stem.match(/[a-z\d]{3,}/gi)) ?? longest(stem.match(/[\p{L}\p{M}\p{N}]+/gu)) ?? "";
   return [word.normalize(), word.normalize("NFD")].flatMap((form) => [form, encodeURIComponent(form)]);
 }

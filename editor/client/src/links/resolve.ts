@@ -70,7 +70,7 @@ function fileEndingIn(path: string, folder: string, files: FileIndex): string | 
   }
 }
 
-/** Null if the link is broken. `document` is the path of the one that holds it. */
+/** The target of a link in the document at the path `document`. Null if the link is broken. */
 export function resolve(address: Address, document: string, files: FileIndex): Target | null {
   if (!address.path) return { kind: "file", path: document, base: "document", omitted: "" };
   const folder = folderOf(document);

@@ -1,6 +1,7 @@
 import { picturesFolderOf } from "../project/loose-pictures";
 import { HomeConflict } from "../storage/home";
 import { folderOf } from "../storage/paths";
+import { withoutEnding } from "../text/file-names";
 import { pictureEnding } from "./address";
 import { folded } from "./file-index";
 import { joinPath } from "./resolve";
@@ -11,11 +12,9 @@ const LONGEST_STEM = 60;
 const NAMELESS = /^(image\.\w+)?$/;
 const ATTEMPTS = 1000;
 
-const stemOf = (name: string) => name.replace(/\.\w+$/, "");
-
 /** A name that any disk takes, and that needs no escapes in a link. */
 function safeStem(name: string): string {
-  const words = stemOf(name)
+  const words = withoutEnding(name)
     .normalize()
     .match(/[\p{L}\p{M}\p{N}_]+/gu) ?? ["picture"];
   return [...words.join("-")].slice(0, LONGEST_STEM).join("");

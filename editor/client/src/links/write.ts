@@ -2,6 +2,7 @@
 
 import { percentDecoded } from "../base/percent-decoded";
 import { folderOf, nameIn } from "../storage/paths";
+import { withoutEnding } from "../text/file-names";
 import type { FileIndex } from "./file-index";
 import type { Link, Syntax } from "./find";
 import { type Base, relativePath, resolve, type Target } from "./resolve";
@@ -42,7 +43,7 @@ type Style = Pick<Link, "path" | "isWiki"> & Pick<Target, "base" | "omitted">;
 /** The paths by which a link could name the file, starting with the one most like `style`. */
 function* pathsTo(target: string, document: string, style: Style): Iterable<string> {
   const isFrontPage = style.omitted.startsWith("/") && /^(_?index|readme)\.md$/i.test(nameIn(target));
-  const short = isFrontPage ? folderOf(target) : style.omitted ? target.replace(/\.\w+$/, "") : target;
+  const short = isFrontPage ? folderOf(target) : style.omitted ? withoutEnding(target) : target;
   const slash = style.path.endsWith("/") && (isFrontPage || !style.omitted) ? "/" : "";
   const depth = style.path.split("/").length;
   for (const path of [short, target]) {

@@ -4,7 +4,7 @@ export function toText(text: string): Text {
   return Text.of(text.split(/\r\n?|\n/));
 }
 
-/** With "\n" for every line break, as a document has them. */
+/** Converts every line break to "\n", which is how documents hold them. */
 export const withPlainBreaks = (text: string) => text.replace(/\r\n?/g, "\n");
 
 /** The lines that hold a position from `from` to `to`, both included. */

@@ -23,7 +23,7 @@ const TOKEN = new RegExp(
   "gv",
 );
 
-/** All of a text, as words, runs of spaces, line breaks and single symbols. An apostrophe joins two words. */
+/** Splits a text into words, runs of spaces, line breaks and single symbols. "Don't" is one word. */
 export function tokensOf(text: string): string[] {
   return text.match(TOKEN) ?? [];
 }

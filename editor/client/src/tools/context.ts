@@ -68,7 +68,7 @@ export interface ToolContext extends Services, Omit<IncomingCall, "tool" | "args
 }
 
 export type ToolName = keyof EditorTools;
-/** These are about the project as a whole, and are given no session. */
+/** The tools that work on the project as a whole, and so are given no document session. */
 export const PROJECT_TOOLS = [
   "list_documents",
   "create_document",

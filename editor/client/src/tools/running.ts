@@ -22,7 +22,10 @@ const TOOLS_THAT_ASK_THE_WRITER = ["write_document", "restore_snapshot", "open_d
 /** Room for `pending_requests`. */
 const MARGIN = 40;
 
-/** These cut their own pages, and an agent that asks for more than a page gets it. */
+/**
+ * Whether the tool does its own paging. Its result isn't cut here, so an agent that asks for more than a page gets
+ * it.
+ */
 function pagesItself({ tool, args }: IncomingCall): boolean {
   if (tool === "search_document") return (args.limit as number) > ARGUMENT_DEFAULTS.search_document.limit;
   return ["read_document", "get_section", "get_structure"].includes(tool);

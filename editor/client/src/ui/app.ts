@@ -9,7 +9,7 @@ import type { PageConfig } from "./page-config";
 import type { Shell } from "./shell";
 
 /** How documents are written to one kind of place. */
-export interface Saver {
+interface Saver {
   /** Writes the file that the document is linked to. */
   save(session: DocumentSession): Promise<void>;
   /** Asks for a new file in the same kind of place. */

@@ -2,7 +2,7 @@ import type { EditorState, Range } from "@codemirror/state";
 import type { Decoration } from "@codemirror/view";
 
 /** On each key, Chromium spends time and memory on a line by the square of the number of elements in it. */
-export const MOST_MARKS_IN_LINE = 400;
+const MOST_MARKS_IN_LINE = 400;
 
 /** Of a line with too many marks, only those nearest to `position`. */
 export function withinLineBudget(

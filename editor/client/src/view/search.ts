@@ -42,7 +42,7 @@ export const searchField = StateField.define<Search>({
   },
 });
 
-export function matchesIn(state: EditorState): Matches {
+function matchesIn(state: EditorState): Matches {
   const search = state.field(searchField);
   return search.matches ?? new Matches(state.doc.toString(), search);
 }

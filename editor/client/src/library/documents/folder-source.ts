@@ -9,7 +9,7 @@ const READ_AT_ONCE = 100;
 export interface FolderReader {
   /** The paths that may have changed since the last time. The first time, all. */
   takeChanged(): Promise<string[]>;
-  /** Those of the documents that are there, and that agents may reach. */
+  /** Reads these documents, leaving out any that are gone or that agents may not reach. */
   read(paths: string[]): Promise<FolderFile[]>;
 }
 

@@ -5,7 +5,7 @@ import { passagesOf } from "./passages";
 import type { Vectors } from "./vectors";
 
 export interface Model {
-  /** One vector, of length 1, for all the passages. */
+  /** Returns a single unit vector for all the passages together. */
   embed(passages: string[]): Promise<Float32Array>;
   close(): unknown;
 }

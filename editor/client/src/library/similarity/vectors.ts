@@ -7,7 +7,7 @@ export interface Embedding {
   id: string;
   version: string;
   model: string;
-  /** Of length 1. */
+  /** A unit vector. */
   vector: Float32Array;
 }
 

@@ -18,7 +18,7 @@ function folded(changes: Change[]): Change {
   };
 }
 
-export function newChange(edit: AgentEdit): Change {
+function newChange(edit: AgentEdit): Change {
   return { id: randomId("chg"), edits: [edit], isSuggestion: Boolean(edit.suggests), isTouched: false };
 }
 

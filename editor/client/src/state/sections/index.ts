@@ -3,7 +3,6 @@ import { outlineOf } from "./field";
 import type { Section } from "./outline";
 
 export { plainHeading } from "../../text/blocks";
-export type { OutlineChange } from "./change";
 export { dirtyCount, isDirty, markSeen } from "./dirty";
 export { blockStartBefore, outlineChange, pinSections, pinsFor, restartBefore } from "./field";
 export { type Lock, locks, locksChanged, setLocks, unexpiredLocks } from "./locks";

@@ -9,7 +9,9 @@ export function comments(parser: MarkdownIt): void {
   addBlock(parser, "comment", comment);
 }
 
-/** One that is never closed runs on as a code fence does, but shows, so that no text goes missing unnoticed. */
+/**
+ * An unclosed comment runs to the end as a code fence would, but stays visible, so that no text vanishes unnoticed.
+ */
 const comment: BlockRule = (state, line, endLine, silent) => {
   const opens = OPENING.test(openingText(state, line, "%"));
   if (!opens || silent) return opens;

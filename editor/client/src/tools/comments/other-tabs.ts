@@ -121,13 +121,13 @@ export class OtherTabs {
     this.channel?.postMessage(message);
   }
 
-  /** Null when the tab has gone. */
+  /** `report` is null when that tab has closed. */
   private receiveReport(tab: string, report: Report | null): void {
     const { events } = this.parts;
     if (report?.offeredTo && report.offeredTo !== this.tab) report.unseen = [];
     const reports = new Map(this.reports.peek());
     const [before, now] = [idsOf(reports.get(tab) ?? EMPTY), idsOf(report ?? EMPTY)];
-    // Its lock comes free when it closes, even by a crash.
+    // Each tab holds a lock named after it, so getting that lock means that it has closed or crashed.
     if (!reports.has(tab)) void navigator.locks.request(tab, () => this.receiveReport(tab, null));
     if (report) reports.set(tab, report);
     else reports.delete(tab);

@@ -51,7 +51,7 @@ export function unseenRequests(session: DocumentSession): StampedEvent[] {
     .flatMap((thread) => requestsOf(session, thread, thread.conversation.seen));
 }
 
-/** Those that an agent has received, and none has replied to. */
+/** The requests that an agent has received, and that nobody has replied to. */
 export function unansweredRequests(session: DocumentSession): StampedEvent[] {
   return session.state
     .field(commentsField)

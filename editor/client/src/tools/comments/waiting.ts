@@ -45,7 +45,7 @@ export function markSeenWhereMade(project: Project, delivered: StampedEvent[], t
   const requests = delivered.filter((event) => isRequest(event) && !otherTabOf(event));
   const others = new Set(requests.flatMap(({ data }) => records?.get(data.document ?? "")?.id ?? []));
   others.delete(shown.id);
-  // One that can't be opened keeps its requests unseen, and they go out again.
+  // If a document can't be opened, its requests stay unseen, and are delivered again.
   const within = <Outcome>(id: string, action: (session: DocumentSession) => Outcome) =>
     project.withDocument(id, action).catch(() => undefined);
 

@@ -79,7 +79,7 @@ export function startThread(
   return thread.conversation.id;
 }
 
-/** It reopens a thread that was resolved. */
+/** Adds the writer's reply, and reopens the thread if it was resolved. */
 export function sendReply(context: ThreadContext, id: string, text: string): void {
   resend(context, id, ({ messages, seen, resolved }) => [
     { messages: [...messages, message(text)], ...(resolved && { resolved: false, hasLateReply: false }) },

@@ -1,4 +1,5 @@
 // The documents that agents may reach, and which of them a path, a name, a glob or an ID means.
+
 import picomatch from "picomatch/posix";
 import { checkShared } from "../../library";
 import { Library, type LibraryServices } from "../../library/library";
@@ -12,6 +13,7 @@ import type { Caller } from "../../protocol/generated";
 import type { DocumentRecord } from "../../storage/database";
 import { latestCheckpoint } from "../../storage/documents";
 import { isDocumentPath, LOOSE, nameIn } from "../../storage/paths";
+import { withoutEnding } from "../../text/file-names";
 import { type DocumentHandle, folderDocument, looseDocument } from "./handle";
 
 const LISTED = 10;
@@ -28,8 +30,6 @@ export function globMatcher(glob: string): (path: string) => boolean {
   // To picomatch round brackets are a group, and in a file's name they are just brackets.
   return pattern === "**" ? () => true : picomatch(pattern.replace(/[()]/g, "\\$&"), { nocase: true });
 }
-
-const withoutEnding = (path: string) => path.replace(/\.\w+$/, "");
 
 export class DocumentFinder {
   readonly folder: Folder | null;

@@ -12,7 +12,10 @@ function recased(text: string, letters: RegExp, change: (text: string) => string
   return text.replace(letters, (letter, at) => (prose[at] === text[at] ? change(letter) : letter));
 }
 
-/** With `keep_case`, the quote and its replacement in each way of setting capitals. */
+/**
+ * The wordings to search for. With `keep_case` these are lower case, Sentence case, Title Case and UPPER CASE, each
+ * with its replacement in the same case.
+ */
 export function inEachCase({ search, replace, options }: Quote): Wording[] {
   if (!options.keep_case) return [{ search, replace }];
   const small = lower(search);

@@ -67,7 +67,7 @@ function tableEnd(blocks: Placed[], row: string, mayPassText: boolean): Continua
   );
 }
 
-/** Null unless `text` is more of the section's last list or table. */
+/** Where `text` goes if it continues the section's last list or table. Otherwise null. */
 export function continuationOf(state: EditorState, section: Section, text: string): Continuation | null {
   const lines = text.split("\n");
   const [first = "", second = ""] = lines;

@@ -12,7 +12,7 @@ import { depthFitting, summaryOf } from "./outline";
 import { endOf } from "./ranges";
 import { resolveSection } from "./resolve";
 
-/** All of them if there is room, or else those of the upper levels. */
+/** The subsections to list: all of them if there is room, and otherwise only the upper levels. */
 function subsectionsFitting(state: EditorState, below: Section[], room: number) {
   const all = below.map((each) => summaryOf(state, each));
   const depth = depthFitting(all, room);
@@ -60,7 +60,7 @@ export const readingHandlers: Handlers<"read_document" | "get_section"> = {
       dirty: asked.some(({ id }) => isDirty(state, id, context.caller)),
       subsections: listed,
       content_hash: hashText(doc),
-      // It vouches for the section's whole text, so it does not come with a part.
+      // This hash proves that the agent has read the whole section, so a partial read doesn't get it.
       ...(isComplete && { section_hash: sectionHash(state, section) }),
       ...(listed.length < below.length && { subsections_omitted: below.length - listed.length }),
       ...continuation(doc, page, whole, args),

@@ -61,7 +61,7 @@ export function markPageRead(
   for (const section of begun) noteUpTo(section, page.to);
   context.ifUndelivered(() => {
     forget();
-    // It may have arrived after all, so these stay read in part.
+    // The page may have arrived after all, so these sections still count as partly read.
     for (const section of begun) noteUpTo(section, Math.max(section.from, page.from));
   });
   return complete;

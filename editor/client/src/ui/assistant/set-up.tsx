@@ -126,7 +126,7 @@ function Form({ app, done, offered }: Props & { offered: Offers }): VNode {
   );
 }
 
-export function SetUp({ app, done }: Props): VNode {
+function SetUp({ app, done }: Props): VNode {
   const { assistant, connection } = app;
   const problem = useSignal("");
   const status = connection.status.value;

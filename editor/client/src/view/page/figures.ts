@@ -45,7 +45,7 @@ export function drawFigure(node: Span, page: Page, style = "page-padded"): false
 }
 
 /** For what readers don't see, but the writer must: comments, definitions, and tags with nothing to show. */
-export function drawAside(node: Span, page: Page): false {
+function drawAside(node: Span, page: Page): false {
   for (const { start, to } of page.lines(node)) page.add(SOURCE, start, to);
   styleLines(node, page, "page-aside");
   return false;

@@ -7,7 +7,7 @@ import { INDENT } from "../../text/dialect/rules";
 import type { Marker, Page, PageLine } from "./drawer";
 
 /** In ems, as in the preview. */
-export const ITEM_INDENT = 1.7;
+const ITEM_INDENT = 1.7;
 const QUOTE_INDENT = 1.28;
 /** Deeper blocks are indented no further, which would leave them no room. */
 const DEEPEST = 12;

@@ -8,7 +8,7 @@ import { contextEnd, contextOf } from "../passage";
 import type { Wording } from "../quote";
 import { widenDeletions } from "./deletion";
 import { quoteStyleNear, widthNear } from "./nearby";
-import { requoted } from "./quote-marks";
+import { restyledQuoteMarks } from "./quote-marks";
 import { BREAK_IN_SENTENCE, rewrapped, widthOf } from "./wrapping";
 
 const MAX_STYLED_CHARACTERS = 100_000;
@@ -33,7 +33,7 @@ export function blocksInHouseStyle(state: EditorState, span: Span, old: string, 
   const [style, width] = [quoteStyleNear(state, span, added), widthNear(state, span, added)];
   if (style) {
     const isNew = newCharacters(ChangeSet.of(difference(old, text), old.length));
-    const marks = requoted(new ParsedMarkdown(text).prose(), isNew, style);
+    const marks = restyledQuoteMarks(new ParsedMarkdown(text).prose(), isNew, style);
     text = applied(text, marks);
   }
   if (!width) return frontMatter + text;
@@ -86,7 +86,7 @@ export function inHouseStyle(
     // Nothing to amend, which spares a rename the parsing of every paragraph that it touches.
     if (!style && isOneWord && !BREAK_IN_SENTENCE.test(text)) continue;
     const mayJoin = (lineEnd: number) => !isOneWord && !isNew[lineEnd];
-    const found = style ? requoted(after.prose(), isNew, style) : [];
+    const found = style ? restyledQuoteMarks(after.prose(), isNew, style) : [];
     let wrappedTo = -1;
     for (const { from, to } of before.paragraphs().filter(({ from, to }) => local.touchesRange(from, to))) {
       const span = { from: local.mapPos(from, -1), to: local.mapPos(to, 1) };

@@ -12,14 +12,19 @@ const CURLY_MARK = /[‘’“”„«»]/;
 const sampleAt = (state: EditorState, { from, to }: Span, reach: number) =>
   contextOf(state, { from: Math.max(0, from - reach), to: Math.min(to, from + reach) + reach }).text;
 
-/** Null if the new text can't differ from it, which saves parsing the sample. */
+/**
+ * The style of quote marks around `span`. Null if the new text can't differ from it, which saves parsing the sample.
+ */
 export function quoteStyleNear(state: EditorState, span: Span, newText: string): QuoteStyle | null {
   if (!/['"‘’“”]/.test(newText)) return null;
   const sample = sampleAt(state, span, QUOTES_REACH);
   return CURLY_MARK.test(sample + newText) ? quoteStyle(new ParsedMarkdown(sample).prose()) : null;
 }
 
-/** Null if the paragraphs there are not hard-wrapped, or no line of the new text is long enough to matter. */
+/**
+ * The width at which the paragraphs around `span` are hard-wrapped. Null if they aren't, or if the new text has no
+ * long line.
+ */
 export function widthNear(state: EditorState, span: Span, newText: string): number | null {
   if (!/^.{60}/m.test(newText)) return null;
   const sample = sampleAt(state, span, WIDTH_REACH);

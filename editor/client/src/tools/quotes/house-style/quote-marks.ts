@@ -36,8 +36,11 @@ export function quoteStyle(prose: string): QuoteStyle {
   return { doubles: doubles?.split("|") as QuoteStyle["doubles"], apostrophe: prevailing(apostrophes) };
 }
 
-/** Gives the new marks in `prose` that style. Curly ones in curly text may be a quote within a quote. */
-export function requoted(
+/**
+ * The replacements that put the new quote marks in `prose` into that style. In curly text, other curly marks are left
+ * alone, since they may be a quote within a quote.
+ */
+export function restyledQuoteMarks(
   prose: string,
   isNew: Uint8Array,
   { doubles, apostrophe }: QuoteStyle,

@@ -30,7 +30,7 @@ export function widthsOf(table: Table): number[] | null {
   return withBars.every((width, index) => width === widths[index]) ? widths : null;
 }
 
-export function emptyCells(table: Table): string[] {
+function emptyCells(table: Table): string[] {
   const widths = widthsOf(table) ?? table.alignments.map(() => 2);
   return widths.map((width) => paddingOf(table).repeat(width));
 }
