@@ -19,6 +19,12 @@ function isElsewhere(url: URL | null, { own }: Reachable): url is URL {
   return !!url && WEB.includes(url.protocol) && !own.includes(url.host.replace(/\.(?=:|$)/, ""));
 }
 
+/** The whole address of an image on the web, if the writer has allowed its host. */
+export function allowedAddress(address: string, reachable: Reachable): string | null {
+  const url = absolute(address);
+  return isElsewhere(url, reachable) && reachable.allowed.includes(url.host) ? url.href : null;
+}
+
 export function vetLink(link: HTMLAnchorElement, reachable: Reachable): void {
   const address = link.getAttribute("href");
   if (address === null || address.startsWith("#")) return;

@@ -5,12 +5,12 @@ import type { Theme } from "../types";
 import { dataAddress } from "./data-address";
 import { fitToPaper } from "./fit";
 import fitStyles from "./fit.css?text";
+import { decoded, fetchImage, redrawn } from "./images";
 import { mathsStyles } from "./maths-styles";
 import pageStyles from "./page.css?text";
 import { renderWhole } from "./whole";
 
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; font-src data:; img-src data: https: http:";
-const IMAGE_TIMEOUT_MS = 10_000;
 
 /** Word processors and mail programs keep only the styles that are written on the elements. */
 const PORTABLE_STYLES = {
@@ -103,22 +103,11 @@ ${article.outerHTML}
 /** A host that does not let pages read its images keeps them: the file then holds their addresses. */
 async function embedImage(image: HTMLImageElement): Promise<void> {
   if (!image.src.startsWith("http")) return;
-  const signal = AbortSignal.timeout(IMAGE_TIMEOUT_MS);
-  const options = { credentials: "omit", referrerPolicy: "no-referrer", redirect: "error", signal } as const;
-  const blob = await fetch(image.src, options)
-    .then((reply) => (reply.ok ? reply.blob() : null))
-    .catch(() => null);
-  if (blob?.type.startsWith("image/")) image.src = await dataAddress(blob);
+  const blob = await fetchImage(image.src);
+  if (blob) image.src = await dataAddress(blob);
 }
 
 async function rasterise(diagram: HTMLImageElement): Promise<void> {
-  const image = Object.assign(new Image(), { src: diagram.src });
-  await image.decode();
-  const canvas = new OffscreenCanvas(diagram.width * 2, diagram.height * 2);
-  const context = canvas.getContext("2d") as OffscreenCanvasRenderingContext2D;
-  // Whoever receives it may read on a dark page.
-  context.fillStyle = "#fff";
-  context.fillRect(0, 0, canvas.width, canvas.height);
-  context.drawImage(image, 0, 0, canvas.width, canvas.height);
-  diagram.src = await dataAddress(await canvas.convertToBlob());
+  const image = await decoded(diagram.src);
+  diagram.src = await dataAddress(await redrawn(image, diagram.width * 2, diagram.height * 2));
 }

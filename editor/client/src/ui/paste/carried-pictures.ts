@@ -6,7 +6,7 @@ const DATA_ADDRESS = /^data:(image\/[\w.+-]+)[^,]*?(;base64)?,(.*)$/is;
 /** A picture's settings, which may hold groups, and then its bytes. */
 const RTF_PICTURE = /\\(png|jpeg)blip(?:\\[a-z]+-?\d* ?|\s|\{[^{}]*\})*([\da-f\s]+)\}/g;
 
-function fromDataAddress(address: string): File | undefined {
+export function fromDataAddress(address: string): File | undefined {
   const [, type, isBase64, data = ""] = DATA_ADDRESS.exec(address) ?? [];
   if (!type) return undefined;
   const text = percentDecoded(data);

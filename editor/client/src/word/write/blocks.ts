@@ -3,7 +3,16 @@ import { countEquations } from "../../preview/markdown/equations";
 import { SCHEME_FRAGMENT } from "../../preview/pictures";
 import { CONTAINERS, type Element, isElement, type Node, wordsOf } from "./elements";
 import { Flow, type Setting } from "./flow";
-import { type Block, type Format, LIST_INDENT, type List, type Note, PLAIN, QUOTE_INDENT } from "./model";
+import {
+  type Block,
+  DEEPEST_LEVEL,
+  type Format,
+  LIST_INDENT,
+  type List,
+  type Note,
+  PLAIN,
+  QUOTE_INDENT,
+} from "./model";
 import { rowsOf } from "./rows";
 import { calloutStyle } from "./styles";
 
@@ -30,8 +39,7 @@ const AROUND = byTag(["q", "“”"], ["rt", "()"]);
 const UNSEEN = new Set("#note audio head iframe noscript rp script style template title video".split(" "));
 const NUMBERS = byTag(["a", "lowerLetter"], ["A", "upperLetter"], ["i", "lowerRoman"], ["I", "upperRoman"]);
 const ALIGNMENTS = byTag(["left", "left"], ["center", "center"], ["right", "right"], ["justify", "both"]);
-/** Word has nine levels, and deeper text would have no room. */
-const DEEPEST_LEVEL = 8;
+/** Deeper text would have no room. */
 const WIDEST_INDENT = LIST_INDENT * (DEEPEST_LEVEL + 1);
 
 export const BODY: Setting = { style: "BodyText", indent: 0, format: PLAIN, depth: 0 };

@@ -2,6 +2,7 @@ import { IDEOGRAPH } from "../../text/words";
 import {
   type Block,
   type Content,
+  DEEPEST_LEVEL,
   emptyParagraph,
   type Format,
   type List,
@@ -47,10 +48,18 @@ export class Flow {
     this.endParagraph();
   }
 
-  paragraph({ style, indent, align, direction, isTight, isTitle }: Setting, at: number): Paragraph {
+  paragraph({ style, indent, align, direction, isTight, isTitle, depth }: Setting, at: number): Paragraph {
     if (this.open) return this.open;
     this.open = emptyParagraph({ style, indent, align, direction }, at);
-    Object.assign(this.open, { list: this.item?.list, isTight, isTitle, anchors: this.anchors.splice(0) });
+    const further = depth
+      ? { marks: "further", start: 1, level: Math.min(depth - 1, DEEPEST_LEVEL) }
+      : undefined;
+    Object.assign(this.open, {
+      list: this.item?.list ?? further,
+      isTight,
+      isTitle,
+      anchors: this.anchors.splice(0),
+    });
     this.item = null;
     this.blocks.push(this.open);
     return this.open;

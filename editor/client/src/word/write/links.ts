@@ -1,17 +1,13 @@
 // Where links lead: to a bookmark within the file, or out of it.
 import { slug } from "github-slugger";
-import { type Address, parseAddress, parseWikiTarget } from "../../links/address";
+import { parseAddress } from "../../links/address";
 import { markdown } from "../../preview/markdown/syntax";
 import { startBookmark } from "../origin";
 import type { Paragraph, Target } from "./model";
-import { keyOf } from "./resources";
+import { addressOf, keyOf } from "./resources";
 
 const LONGEST_NAME = 40;
 const OPENED_ELSEWHERE = /^(?:https?|mailto|tel|ftp):/i;
-
-export function addressOf({ address, isWiki }: Target): Address | null {
-  return isWiki ? parseWikiTarget(address) : parseAddress(address);
-}
 
 const loosely = (words: string) => slug(words).replaceAll("-", "");
 

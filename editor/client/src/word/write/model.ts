@@ -45,7 +45,7 @@ export type Content =
 export type Inline = Content & { format: Format; at: number; revision?: Revision };
 
 export interface List {
-  /** Word's name for how its items are marked, or "task". */
+  /** Word's name for how its items are marked, or "task", or "further" for the paragraphs after an item's first. */
   marks: string;
   start: number;
   level: number;
@@ -61,7 +61,6 @@ export interface Look {
 export interface Paragraph {
   kind: "paragraph";
   look: Look;
-  /** The list in which it starts an item. */
   list?: List;
   /** It is in a list that has no space between its items. */
   isTight?: boolean;
@@ -98,9 +97,13 @@ export interface Table {
 
 export type Block = Paragraph | Table;
 
+/** Word has nine. */
+export const DEEPEST_LEVEL = 8;
 export const LIST_INDENT = 720;
 export const QUOTE_INDENT = 360;
 export const PLAIN: Format = {};
+
+export const isCounted = ({ marks }: List) => !["bullet", "task", "further"].includes(marks);
 
 export function emptyParagraph(look: Look, at: number): Paragraph {
   return { kind: "paragraph", look, inlines: [], anchors: [], at };

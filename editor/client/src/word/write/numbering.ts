@@ -1,4 +1,4 @@
-import { LIST_INDENT, type List } from "./model";
+import { isCounted, LIST_INDENT, type List } from "./model";
 import { around, element, property, xmlFile } from "./xml";
 
 export const HANGING = 360;
@@ -7,18 +7,23 @@ const LEVELS = [0, 1, 2, 3, 4, 5, 6, 7, 8];
 
 export const indentOfLevel = (level: number) => LIST_INDENT * (level + 1);
 
-/** A task's box is part of its text, where it can be ticked, and stands in for the bullet. */
-function levelOf({ marks, start }: List, level: number): string {
-  const text = { bullet: BULLETS[level % BULLETS.length], task: "" }[marks] ?? `%${level + 1}.`;
+/**
+ * A task's box is part of its text, where it can be ticked, so its bullet is hidden. An item's further paragraphs have
+ * a blank bullet, by which pandoc knows that they belong to it.
+ */
+function levelOf(list: List, level: number): string {
+  const { marks, start } = list;
+  const bullet = marks === "further" ? " " : BULLETS[level % BULLETS.length];
   return element(
     "w:lvl",
     { "w:ilvl": level },
     property("start", start) +
-      property("numFmt", marks === "task" ? "bullet" : marks) +
+      property("numFmt", isCounted(list) ? marks : "bullet") +
       property("suff", marks === "task" ? "nothing" : undefined) +
-      property("lvlText", text) +
+      property("lvlText", isCounted(list) ? `%${level + 1}.` : bullet) +
       property("lvlJc", "left") +
-      around("w:pPr", element("w:ind", { "w:left": indentOfLevel(level), "w:hanging": HANGING })),
+      around("w:pPr", element("w:ind", { "w:left": indentOfLevel(level), "w:hanging": HANGING })) +
+      (marks === "task" ? "<w:rPr><w:vanish/></w:rPr>" : ""),
   );
 }
 
@@ -27,7 +32,7 @@ export class Numbering {
   private readonly lists = new Map<List | string, { id: number; list: List }>();
 
   idOf(list: List): number {
-    const key = list.marks === "bullet" || list.marks === "task" ? list.marks : list;
+    const key = isCounted(list) ? list : list.marks;
     const id = this.lists.get(key)?.id ?? this.lists.size + 1;
     this.lists.set(key, { id, list });
     return id;

@@ -1,4 +1,5 @@
 // What the writer can't work out from the texts alone.
+import { type Address, parseAddress, parseWikiTarget } from "../../links/address";
 import type { Origin } from "../origin";
 import type { ReviewedText } from "../types";
 import type { PictureSource, Target } from "./model";
@@ -37,4 +38,9 @@ export interface Resources {
 
 export function keyOf(document: number, wanted: PictureSource | Target): string {
   return "source" in wanted ? `diagram ${wanted.source}` : `${document} ${wanted.isWiki} ${wanted.address}`;
+}
+
+/** Null if it leads out of the project. */
+export function addressOf({ address, isWiki }: Target): Address | null {
+  return isWiki ? parseWikiTarget(address) : parseAddress(address);
 }

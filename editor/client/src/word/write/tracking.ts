@@ -4,7 +4,16 @@ import type { ChangedRange } from "../../text/position-map";
 import { tokensOf } from "../../text/words";
 import type { Authors } from "./authors";
 import { blockKey, contentKey, formatKey, rowKey, rowShapeKey, shapeKey } from "./keys";
-import { type Block, type Inline, type List, type Paragraph, type Revision, type Row, textOf } from "./model";
+import {
+  type Block,
+  type Inline,
+  isCounted,
+  type List,
+  type Paragraph,
+  type Revision,
+  type Row,
+  textOf,
+} from "./model";
 import { differing, type Pair, paired, type Traits } from "./pairing";
 
 type Kind = Revision["kind"];
@@ -70,7 +79,7 @@ class Tracker {
 
   private keepsList(before: Block, after: Block): boolean {
     const [old, now] = [before, after].map((block) => block.kind === "paragraph" && block.list);
-    if (!old || !now || old.marks === "bullet" || old.marks === "task") return true;
+    if (!old || !now || !isCounted(old)) return true;
     if (!this.lists.has(old) && !this.takenLists.has(now)) {
       this.lists.set(old, now);
       this.takenLists.add(now);
