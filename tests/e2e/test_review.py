@@ -197,6 +197,22 @@ def test_a_deleted_line_of_code_keeps_its_line_and_the_preview_labels_what_it_ca
         assert "first()\nsecond()\nthird()" in pane.inner_text()
 
 
+def test_the_preview_marks_the_right_paragraph_while_an_edit_waits_to_be_drawn(tab, agent):
+    tab.open("One two.\n\nEnd.\n\n## Next\n\nLast.\n")
+    preview = tab.page.get_by_role("region", name="Preview", exact=True)
+    expect(preview).to_contain_text("Last.")
+    # As on a slow disk, the preview shows the first edit while the page still waits for the second.
+    tab.page.evaluate("""() => {
+        const usual = setTimeout;
+        window.setTimeout = (run, delay) => usual(run, delay > 0 && delay < 50 ? 1000 : delay);
+    }""")
+    added = "The Earth turns under both bulges, so each shore meets two a day."
+    agent.call("replace_text", search="two", replace="three")
+    agent.call("replace_text", search="End.", replace=f"End.\n\n{added}")
+    expect(preview).to_contain_text(added)
+    expect(preview.locator(".review-paragraphs")).to_have_text([added])
+
+
 def test_suggestions_stay_out_of_files_and_exports_until_they_are_kept(tab, agent):
     tab.open("# Plan\n\nWe leave at dawn.\n")
     assert agent.call("get_capabilities")["mode"] == "edit"

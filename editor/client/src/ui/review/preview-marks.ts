@@ -80,7 +80,10 @@ class PreviewMarks {
   ) {}
 
   paint(): void {
-    const { state } = this.app.project.shown.peek();
+    const session = this.app.project.shown.peek();
+    // The parts' positions lack an agent's edit until the page has been shown it.
+    session.show();
+    const { state } = session;
     const parts = this.text.parts();
     const isShown = this.reviewer.version.peek() === "marked" && parts.length > 0;
     // Typing replaces the element that it is in, and leaves the marks of the others as they are.
