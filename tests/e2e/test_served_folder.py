@@ -54,3 +54,13 @@ def test_editing_one_word_in_a_repository_changes_just_that_word(serve_folder, t
     tab.until(lambda: "A novel" in tab.shown() and b"opening line" in readme.read_bytes())
     readme.write_bytes(readme.read_bytes().replace(b"No final", b"Still no"))
     tab.until(lambda: "Still no newline" in tab.shown())
+
+
+def test_the_first_words_in_an_empty_folder_go_into_a_file(serve_folder, tmp_path):
+    tab = serve_folder(tmp_path).tab
+    expect(tab.page.get_by_role("dialog").get_by_label("Name")).to_be_focused()
+    tab.type("Tides\n")
+    expect(tab.page).to_have_title("Tides.md · TablaCognita")
+    expect(tab.content).to_be_focused()
+    tab.type("Twice a day.")
+    tab.until(lambda: (tmp_path / "Tides.md").read_text() == "Twice a day.")
