@@ -143,7 +143,7 @@ export const wholeDocumentHandlers: Handlers<"write_document" | "restore_snapsho
       context,
       {
         title: `${name} wants to replace the whole document`,
-        label: `Before ${name} replaced the document`,
+        label: `When ${name} asked to replace the document`,
       },
       (trial) => {
         checkReadWhole(trial, context);
@@ -172,7 +172,7 @@ export const wholeDocumentHandlers: Handlers<"write_document" | "restore_snapsho
     const { label, timestamp } = snapshot;
     const result = await replaceDocument({ ...args, content }, context, {
       title: `${context.caller.name} wants to restore the snapshot “${label}”`,
-      label: `Before ${context.caller.name} restored a snapshot`,
+      label: `When ${context.caller.name} asked to restore a snapshot`,
     });
     const { accepted, lines_after, content_hash } = result;
     return { accepted, lines_restored: lines_after, label, snapshot_timestamp: timestamp, content_hash };
