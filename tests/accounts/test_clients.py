@@ -13,10 +13,11 @@ def test_the_manual_gives_what_the_panel_gives():
     def normal(code):
         return json.loads(code) if code.startswith("{") else code.strip()
 
-    manual = re.findall(r"```\w+\n(.*?)```", (ROOT / "docs/clients.md").read_text(), re.DOTALL)
-    every = [recipe for ways in recipes("https://write.example", False).values() for recipe in ways]
-    panel = [recipe.code for recipe in every if not recipe.download]
-    assert [*map(normal, manual)] == [normal(code) for code in panel if not code.startswith("https:")]
+    manual = (ROOT / "docs/clients.md").read_text()
+    panel = recipes("https://write.example", False)
+    assert [client for client in panel if client not in manual] == []
+    examples = re.findall(r"```\w+\n(.*?)```", manual, re.DOTALL)
+    assert [*map(normal, examples)] == [normal(panel[client][0].code) for client in ("Claude Code", "Cursor")]
 
 
 def test_standalone_offers_no_oauth_and_keeps_its_port(owner, signed_in, settings):

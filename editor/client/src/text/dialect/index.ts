@@ -1,5 +1,5 @@
 // The Markdown that the editor reads: CommonMark, GitHub's additions, and what common site builders and note apps
-// add. docs/preview.md lists it. Every reader of Markdown starts from this folder.
+// add. docs/markdown.md lists it. Every reader of Markdown starts from this folder.
 import MarkdownIt, { type MarkdownIt as Parser } from "markdown-it";
 import cjkFriendly from "markdown-it-cjk-friendly";
 import highlights from "markdown-it-mark";
