@@ -2,6 +2,7 @@
 
 MAX_PAYLOAD_BYTES = 2_097_152
 # Bytes and not characters, since that is what some clients count before they cut a result.
+# Codex cuts at 40,000 bytes, Gemini CLI at 40,000 characters and Claude Code at 50,000.
 MAX_RESULT_BYTES = 30_000
 MAX_ERROR_BYTES = 8_000
 MAX_DOCUMENT_BYTES = 10 * 1024 * 1024
