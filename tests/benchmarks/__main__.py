@@ -23,6 +23,7 @@ from .meter import PageMeter
 from .page import measure_page
 from .review import measure_review
 from .session import Session
+from .word import measure_word
 
 VIEWPORT = {"width": 1400, "height": 900}
 PEER_LOOSE_LIMIT = 150_000
@@ -43,6 +44,7 @@ def parse_options():
     add("--hidden", action="store_true", help="hide the tab")
     add("--review", type=int, metavar="N", help="only compare N undecided changes with none, in CPU time")
     add("--page", action="store_true", help="only compare the Page view with the source and bare CodeMirror")
+    add("--word", action="store_true", help="only compare exporting and opening a Word file with pandoc")
     add("--soak", type=int, metavar="N", help="only watch the page's memory over N edits")
     add("--folder", type=Path, help="only measure a copy of this folder, and a generated larger one")
     add("--scales", type=int, nargs="+", default=[1, 10], help="with --folder, in times its size")
@@ -86,7 +88,9 @@ def measure(tab, devtools, agent, text, options, is_peer):
     """Columns of figures, by what follows the size in their titles."""
     eventually(lambda: agent.call("get_cursor_context"))
     time.sleep(START_UP_SECONDS)
-    meter = PageMeter(devtools, cpu_only=bool(options.review) or options.page)
+    meter = PageMeter(devtools, cpu_only=bool(options.review) or options.page or options.word)
+    if options.word and not is_peer:
+        return measure_word(tab, meter, text)
     session = Session(tab, meter, agent, text, options.seed)
     session.open()
     if options.page and not is_peer:

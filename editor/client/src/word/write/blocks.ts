@@ -13,6 +13,7 @@ import {
   PLAIN,
   QUOTE_INDENT,
 } from "./model";
+import { HANGING } from "./numbering";
 import { rowsOf } from "./rows";
 import { calloutStyle } from "./styles";
 
@@ -122,11 +123,13 @@ class Converter {
       level: Math.min(outer.depth, DEEPEST_LEVEL),
     };
     const style = outer.style === BODY.style ? "ListParagraph" : outer.style;
+    // The bar of a quote runs where the marks start.
+    const isInQuote = !outer.depth && outer.indent > 0;
     const setting = {
       ...outer,
       style,
       depth: outer.depth + 1,
-      indent: indented(outer, LIST_INDENT),
+      indent: indented(outer, isInQuote ? HANGING : LIST_INDENT),
       isTight: true,
     };
     for (const child of children) {

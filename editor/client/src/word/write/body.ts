@@ -6,6 +6,7 @@ import {
   type Block,
   type Cell,
   emptyParagraph,
+  isCounted,
   type Note,
   type Paragraph,
   PLAIN,
@@ -71,6 +72,12 @@ function paragraphXml(
   const fromRight = isRightToLeft(paragraph);
   const isUsualIndent = look.indent === (list ? indentOfLevel(list.level) : indentOfStyle(look.style));
   const isInList = look.style === "ListParagraph";
+  const nextList = next?.kind === "paragraph" ? next.list : undefined;
+  const startsOtherList =
+    list?.level === 0 &&
+    nextList?.level === 0 &&
+    list !== nextList &&
+    (isCounted(list) || isCounted(nextList));
   const staysClose = paragraph.isTitle
     ? next?.kind === "paragraph" && next.look.style === look.style
     : !isInList && isTight && next?.kind === "paragraph" && next.isTight;
@@ -90,7 +97,7 @@ function paragraphXml(
     (fromRight ? "<w:bidi/>" : "") +
     (space["w:before"] || staysClose ? element("w:spacing", space) : "") +
     (isUsualIndent ? "" : element("w:ind", { "w:left": look.indent, "w:hanging": list && HANGING })) +
-    (isInList && !isTight ? property("contextualSpacing", 0) : "") +
+    (isInList && (!isTight || startsOtherList) ? property("contextualSpacing", 0) : "") +
     property("jc", align) +
     (revision ? around("w:rPr", file.revision(revision)) : "");
   const inner = look.indent

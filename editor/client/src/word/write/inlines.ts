@@ -63,6 +63,7 @@ function contentXml(same: [Inline, ...Inline[]], look: RunLook, place: Place): s
   switch (inline.kind) {
     case "text":
     case "break":
+    case "paragraph-mark":
       return textRuns(same.map((each) => (each.kind === "text" ? each.text : "\n")).join(""), look);
     case "task":
       return taskBox(inline.isDone, look);

@@ -29,6 +29,8 @@ const construct = (name: string, settings: string, ...parts: string[]) =>
   part(name, around(`m:${name}Pr`, settings) + parts.join(""));
 const childrenOf = ({ children }: Element) => children.filter(isElement);
 
+const NOTHING = run("\u200b", "<m:nor/>");
+
 /** Null if KaTeX can't read it. */
 export function equation(tex: string, isDisplayed: boolean, firstNumber: number): string | null {
   let mathml: string;
@@ -58,6 +60,8 @@ function run(text: string, settings = ""): string {
 
 function token(node: Element): string {
   const text = wordsOf(node).replace(INVISIBLE, "");
+  // As before the `=` of an aligned row, which LibreOffice can't draw with nothing on its left.
+  if (node.tag === "mi" && !text) return NOTHING;
   if (node.tag === "mtext") return run(text, "<m:nor/>");
   const isVariable = node.tag === "mi" && [...text].length === 1;
   const variant = node.attributes.mathvariant ?? (isVariable ? "italic" : "normal");
@@ -213,7 +217,7 @@ function matrix(table: Element): string {
       part("mcPr", setting("count", 1) + setting("mcJc", alignments[index % alignments.length] as string)),
     );
   // An empty cell would show as a box to fill in.
-  const cell = (node?: Element) => part("e", convert(node) || run("\u200b", "<m:nor/>"));
+  const cell = (node?: Element) => part("e", convert(node) || NOTHING);
   const lines = (rows.length ? rows : [[]]).map((cells) =>
     part("mr", columns.map((index) => cell(cells[index])).join("")),
   );

@@ -33,6 +33,8 @@ export interface Note {
 export type Content =
   | { kind: "text"; text: string }
   | { kind: "break" }
+  /** Only while paragraphs are being compared. */
+  | { kind: "paragraph-mark" }
   | { kind: "task"; isDone: boolean }
   | { kind: "picture"; source: PictureSource; alt: string; title: string; width: string; height: string }
   | { kind: "maths"; tex: string; isDisplayed: boolean; firstNumber: number }

@@ -3,17 +3,18 @@ import { around, element, property, xmlFile } from "./xml";
 
 export const HANGING = 360;
 const BULLETS = ["•", "◦", "▪"];
+/**
+ * A task's box is part of its text, where it can be ticked, and stands in for its bullet. By a blank bullet pandoc
+ * knows that a further paragraph belongs to the item above.
+ */
+const UNSEEN_BULLETS: Record<string, string> = { task: "\u200b", further: " " };
 const LEVELS = [0, 1, 2, 3, 4, 5, 6, 7, 8];
 
 export const indentOfLevel = (level: number) => LIST_INDENT * (level + 1);
 
-/**
- * A task's box is part of its text, where it can be ticked, so its bullet is hidden. An item's further paragraphs have
- * a blank bullet, by which pandoc knows that they belong to it.
- */
 function levelOf(list: List, level: number): string {
   const { marks, start } = list;
-  const bullet = marks === "further" ? " " : BULLETS[level % BULLETS.length];
+  const bullet = UNSEEN_BULLETS[marks] ?? BULLETS[level % BULLETS.length];
   return element(
     "w:lvl",
     { "w:ilvl": level },
@@ -22,8 +23,7 @@ function levelOf(list: List, level: number): string {
       property("suff", marks === "task" ? "nothing" : undefined) +
       property("lvlText", isCounted(list) ? `%${level + 1}.` : bullet) +
       property("lvlJc", "left") +
-      around("w:pPr", element("w:ind", { "w:left": indentOfLevel(level), "w:hanging": HANGING })) +
-      (marks === "task" ? "<w:rPr><w:vanish/></w:rPr>" : ""),
+      around("w:pPr", element("w:ind", { "w:left": indentOfLevel(level), "w:hanging": HANGING })),
   );
 }
 

@@ -3,7 +3,7 @@ import { strToU8, type Zippable, zipSync } from "fflate";
 import type { WordFile } from "./file";
 import { PLAIN } from "./model";
 import { field } from "./runs";
-import { type Languages, stylesFile } from "./styles";
+import { FONTS_FILE, type Languages, stylesFile } from "./styles";
 import { around, element, escaped, property, Relationships, SCHEMAS, xmlFile } from "./xml";
 
 const OFFICE = "application/vnd.openxmlformats-officedocument";
@@ -102,6 +102,7 @@ export function packaged(file: WordFile, contents: Contents): Uint8Array<ArrayBu
 
   addToText("styles", stylesFile(contents.languages));
   addToText("settings", settingsFile(contents.hasChanges));
+  addToText("fontTable", FONTS_FILE);
   addToText("numbering", file.numbering.file());
   addToText("footnotes", footnotesFile(file.footnotes));
   if (comments.count) {

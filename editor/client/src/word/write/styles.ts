@@ -61,7 +61,8 @@ interface Style {
 }
 
 const PARAGRAPH_STYLES: Record<string, Style> = {
-  Normal: { name: "Normal", isDefault: true },
+  // Without a font here, LibreOffice sets a table's code in the default one.
+  Normal: { name: "Normal", isDefault: true, run: fonts("Calibri") },
   BodyText: { name: "Body Text" },
   Title: {
     name: "Title",
@@ -218,3 +219,12 @@ export function stylesFile({ latin, eastAsian, rightToLeft }: Languages): string
       stylesOf("table", TABLE_STYLES),
   );
 }
+
+const font = (name: string, family: string, pitch: string) =>
+  element("w:font", { "w:name": name }, property("family", family) + property("pitch", pitch));
+
+/** Says what to use on a computer that lacks them. */
+export const FONTS_FILE = xmlFile(
+  "w:fonts",
+  font("Calibri", "swiss", "variable") + font("Consolas", "modern", "fixed"),
+);

@@ -10,11 +10,13 @@ import {
   isCounted,
   type List,
   type Paragraph,
+  PLAIN,
   type Revision,
   type Row,
   textOf,
 } from "./model";
 import { differing, type Pair, paired, type Traits } from "./pairing";
+import { grouped } from "./splits";
 
 type Kind = Revision["kind"];
 
@@ -34,6 +36,12 @@ function wordsIn(inlines: Inline[]): Inline[] {
       return { ...inline, text, at: end - text.length };
     });
   });
+}
+
+function wordsAcross(paragraphs: Paragraph[]): Inline[] {
+  return paragraphs.flatMap(({ inlines, at }, index): Inline[] =>
+    index ? [{ kind: "paragraph-mark", format: PLAIN, at: at - 1 }, ...wordsIn(inlines)] : wordsIn(inlines),
+  );
 }
 
 /** Changes with only a space between them read better as one. */
@@ -69,11 +77,12 @@ class Tracker {
           ]
         : [[old, now] as Pair<Block>],
     );
-    return pairs.map(([old, now]) => {
+    return grouped(pairs).flatMap((group) => {
+      const [[old], [now]] = [group.before, group.after];
       if (!old || !now) return old ? this.whole(old, "del") : this.whole(now as Block, "ins");
       if (old.kind === "table" && now.kind === "table")
         return { ...now, rows: this.rows(old.rows, now.rows) };
-      return this.paragraph(old as Paragraph, now as Paragraph);
+      return this.paragraphs(group.before as Paragraph[], group.after as Paragraph[]);
     });
   }
 
@@ -98,10 +107,23 @@ class Tracker {
     });
   }
 
-  private paragraph(before: Paragraph, after: Paragraph): Paragraph {
-    const isSame = blockKey(before) === blockKey(after) && !after.inlines.some(({ kind }) => kind === "note");
-    const inlines = isSame ? after.inlines : this.inlines(wordsIn(before.inlines), wordsIn(after.inlines));
-    return { ...after, inlines, anchors: [...after.anchors, ...before.anchors] };
+  private paragraphs(before: Paragraph[], after: Paragraph[]): Paragraph[] {
+    const first = {
+      ...(after[0] as Paragraph),
+      anchors: [...after, ...before].flatMap(({ anchors }) => anchors),
+    };
+    const isSame = before.map(blockKey).join("\0¶") === after.map(blockKey).join("\0¶");
+    if (isSame && after.length === 1 && !first.inlines.some(({ kind }) => kind === "note")) return [first];
+    const all: Paragraph[] = [{ ...first, inlines: [] }];
+    for (const inline of this.inlines(wordsAcross(before), wordsAcross(after))) {
+      const last = all.at(-1) as Paragraph;
+      if (inline.kind !== "paragraph-mark") last.inlines.push(inline);
+      else {
+        last.revision = inline.revision;
+        all.push({ ...first, inlines: [], anchors: [] });
+      }
+    }
+    return all;
   }
 
   private inlines(before: Inline[], after: Inline[]): Inline[] {
