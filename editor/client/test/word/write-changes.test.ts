@@ -140,7 +140,7 @@ test.each([
 });
 
 test("edits and suggestions keep their authors, also side by side", async () => {
-  const tab = await tabWith("# Log\n\nWe left at dawn, and fish were cheap.[^1]\n\n[^1]: So they said.\n");
+  const tab = await tabWith("# Log\n\nWe left at dawn.\n\nFish were cheap.[^1]\n\n[^1]: So they said.\n");
   await replace(tab, "dawn", "noon", "drafter");
   await tab.call("append", { text: "First addition." }, "drafter");
   await tab.call("append", { text: "Something else entirely." }, "checker");

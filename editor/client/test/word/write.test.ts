@@ -15,7 +15,7 @@ const valuesOf = (xml, pattern) => [...xml.matchAll(pattern)].map(([, value]) =>
 test.each([
   "# One\n\n###### Six\n\nSome **bold**, *italic*, ~~struck~~ and `code`.",
   "[A site](https://example.com/a?b=1&c=2) and [below](#the-end).\n\n## The end",
-  "- One\n\n  1. First\n\n     More of it.\n\n  2. Second\n\n- Two",
+  "- One\n\n  1. First\n\n  2. Second\n\n- Two",
   "3. Three\n\n4. Four\n\nBetween.\n\n1. Again",
   "> Quoted\n>\n> > Deeper",
   "    if (a < b)\n        return;\n\n    end",

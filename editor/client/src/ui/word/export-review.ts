@@ -1,11 +1,15 @@
 // A document's undecided changes and threads, as the Word writer takes them.
 import type { EditorState, Text } from "@codemirror/state";
 import { threadsInOrder, WRITER } from "../../state/comments";
-import { lastKept, latestEdit, type PlacedMark, reviewField } from "../../state/review";
+import { authorsOf, lastKept, type PlacedMark, reviewField } from "../../state/review";
 import { indexesAround, placedMark } from "../../state/review/marks";
 import type { TrackedChange, WordThread } from "../../word/types";
 
-const authorOf = ({ change }: PlacedMark) => latestEdit(change).caller.name;
+/** Edits of the same words are one change, which then has several authors. */
+const authorOf = ({ change }: PlacedMark) =>
+  authorsOf(change)
+    .map(({ name }) => name)
+    .join(" and ");
 
 /** The text last kept, and what leads from it to the present one. */
 export function trackedChanges(state: EditorState): { before: Text; changes: TrackedChange[] } {

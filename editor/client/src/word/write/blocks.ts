@@ -162,7 +162,9 @@ class Converter {
     };
     const { inlines } = this.flow.paragraph(setting, at);
     this.all(children, setting);
-    if (inlines.at(-1)?.kind === "break") inlines.pop();
+    const last = inlines.at(-1);
+    if (last?.kind === "text") last.text = last.text.replace(/\n$/, "");
+    if (last?.kind === "text" && !last.text) inlines.pop();
   }
 
   private picture({ tag, attributes, at }: Element, setting: Setting): void {

@@ -2,9 +2,9 @@ import { IDEOGRAPH } from "../../text/words";
 import {
   type Block,
   type Content,
-  DEEPEST_LEVEL,
   emptyParagraph,
   type Format,
+  type Inline,
   type List,
   type Look,
   type Paragraph,
@@ -21,7 +21,25 @@ export interface Setting extends Look {
   isInNote?: boolean;
 }
 
-const BREAK_BETWEEN_IDEOGRAPHS = new RegExp(String.raw`[${IDEOGRAPH}\u3001\u3002\uff01-\uff60]`, "v");
+/** White space, other than one space between two words. */
+const GAP = /(^[ \t\n]+|[ \t\n]{2,}|[\t\n]| $)/;
+const UNSPACED_SIGN = new RegExp(String.raw`[${IDEOGRAPH}\u3001\u3002\uff01-\uff60]`, "v");
+
+/** Chinese and Japanese lines are wrapped between any two characters, where no space belongs. */
+function isSpaced(before: Content, gap: string, after: Content): boolean {
+  if (before.kind === "break" || after.kind === "break") return false;
+  if (gap !== "\n" || before.kind !== "text" || after.kind !== "text") return true;
+  return !UNSPACED_SIGN.test(before.text.slice(-1)) || !UNSPACED_SIGN.test(after.text.charAt(0));
+}
+
+/** Text that goes on from the last, in the Markdown too, becomes part of it. */
+function append(inlines: Inline[], content: Content, format: Format, at: number): void {
+  const last = inlines.at(-1);
+  if (content.kind !== "text") inlines.push({ ...content, format, at });
+  else if (last?.kind === "text" && last.format === format && last.at + last.text.length === at)
+    last.text += content.text;
+  else inlines.push({ kind: "text", text: content.text, format, at });
+}
 
 /** Lays content out in paragraphs, with white space as a browser treats it. */
 export class Flow {
@@ -48,14 +66,11 @@ export class Flow {
     this.endParagraph();
   }
 
-  paragraph({ style, indent, align, direction, isTight, isTitle, depth }: Setting, at: number): Paragraph {
+  paragraph({ style, indent, align, direction, isTight, isTitle }: Setting, at: number): Paragraph {
     if (this.open) return this.open;
     this.open = emptyParagraph({ style, indent, align, direction }, at);
-    const further = depth
-      ? { marks: "further", start: 1, level: Math.min(depth - 1, DEEPEST_LEVEL) }
-      : undefined;
     Object.assign(this.open, {
-      list: this.item?.list ?? further,
+      list: this.item?.list,
       isTight,
       isTitle,
       anchors: this.anchors.splice(0),
@@ -73,26 +88,15 @@ export class Flow {
     const { inlines } = this.paragraph(setting, at);
     const [gap, last] = [this.gap, inlines.at(-1)];
     this.gap = null;
-    if (gap && last && last.kind !== "break" && content.kind !== "break") {
-      // Chinese and Japanese lines are wrapped between any two characters.
-      const ends = [
-        last.kind === "text" ? last.text.slice(-1) : "",
-        content.kind === "text" ? content.text[0] : "",
-      ];
-      const isWrap = gap.text === "\n" && ends.every((end = "") => BREAK_BETWEEN_IDEOGRAPHS.test(end));
-      if (!isWrap) inlines.push({ kind: "text", text: " ", format: gap.format, at: gap.at });
-    }
-    inlines.push({ ...content, format: setting.format, at });
+    if (gap && last && isSpaced(last, gap.text, content))
+      append(inlines, { kind: "text", text: " " }, gap.format, gap.at);
+    append(inlines, content, setting.format, at);
   }
 
   text(text: string, setting: Setting, at: number): void {
     let position = at;
-    for (const part of text.split(
-      setting.isPreformatted ? /(\n)/ : /(^[ \t\n]+|[ \t\n]+$|[ \t\n]{2,}|[\t\n])/,
-    )) {
-      if (setting.isPreformatted && part === "\n") this.add({ kind: "break" }, setting, position);
-      else if (!setting.isPreformatted && /^[ \t\n]/.test(part))
-        this.gap ??= { text: part, format: setting.format, at: position };
+    for (const [index, part] of (setting.isPreformatted ? [text] : text.split(GAP)).entries()) {
+      if (index % 2) this.gap ??= { text: part, format: setting.format, at: position };
       else if (part) this.add({ kind: "text", text: part }, setting, position);
       position += part.length;
     }

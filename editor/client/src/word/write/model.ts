@@ -47,7 +47,7 @@ export type Content =
 export type Inline = Content & { format: Format; at: number; revision?: Revision };
 
 export interface List {
-  /** Word's name for how its items are marked, or "task", or "further" for the paragraphs after an item's first. */
+  /** Word's name for how its items are marked, or "task". */
   marks: string;
   start: number;
   level: number;
@@ -63,6 +63,7 @@ export interface Look {
 export interface Paragraph {
   kind: "paragraph";
   look: Look;
+  /** The list in which it starts an item. */
   list?: List;
   /** It is in a list that has no space between its items. */
   isTight?: boolean;
@@ -105,7 +106,7 @@ export const LIST_INDENT = 720;
 export const QUOTE_INDENT = 360;
 export const PLAIN: Format = {};
 
-export const isCounted = ({ marks }: List) => !["bullet", "task", "further"].includes(marks);
+export const isCounted = ({ marks }: List) => marks !== "bullet" && marks !== "task";
 
 export function emptyParagraph(look: Look, at: number): Paragraph {
   return { kind: "paragraph", look, inlines: [], anchors: [], at };

@@ -3,18 +3,15 @@ import { around, element, property, xmlFile } from "./xml";
 
 export const HANGING = 360;
 const BULLETS = ["•", "◦", "▪"];
-/**
- * A task's box is part of its text, where it can be ticked, and stands in for its bullet. By a blank bullet pandoc
- * knows that a further paragraph belongs to the item above.
- */
-const UNSEEN_BULLETS: Record<string, string> = { task: "\u200b", further: " " };
+/** A task's box is part of its text, where it can be ticked. With no bullet at all, pandoc would see no item. */
+const UNSEEN_BULLET = "\u200b";
 const LEVELS = [0, 1, 2, 3, 4, 5, 6, 7, 8];
 
 export const indentOfLevel = (level: number) => LIST_INDENT * (level + 1);
 
 function levelOf(list: List, level: number): string {
   const { marks, start } = list;
-  const bullet = UNSEEN_BULLETS[marks] ?? BULLETS[level % BULLETS.length];
+  const bullet = marks === "task" ? UNSEEN_BULLET : BULLETS[level % BULLETS.length];
   return element(
     "w:lvl",
     { "w:ilvl": level },
