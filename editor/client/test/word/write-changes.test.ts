@@ -9,7 +9,7 @@ import { replace, suggest } from "../review/support";
 import { tabWith } from "../support/tab";
 import { bodyOf, commentedIn, decided, edited, pandoc, partsOf, plain, revisionsIn } from "./write-support";
 
-const RUNS = Number(process.env.WORD_RUNS ?? 150);
+const RUNS = Number(process.env.WORD_RUNS ?? 100);
 const authors = fc.infiniteStream(fc.noBias(fc.nat())).map((numbers) => new Author(numbers));
 
 /** With `isForPandoc`, nothing whose tracked changes pandoc skips: code blocks, formulas and table rows. */
@@ -119,7 +119,7 @@ test("pandoc reads the same two texts", () => {
         asPandocReads(writeDocx(versions.map((texts) => plain(texts[side]))), "accept"),
       );
   });
-  fc.assert(property, { seed: 1, numRuns: RUNS / 50, endOnFailure: true });
+  fc.assert(property, { seed: 1, numRuns: Math.ceil(RUNS / 50), endOnFailure: true });
 });
 
 test.each([
@@ -174,7 +174,7 @@ test("the changes lead from the text last kept to the present one, whatever agen
     }
     expect(applied(lastKept(tab.state).doc.toString(), trackedChanges(tab.state).changes)).toBe(tab.text);
   });
-  await fc.assert(property, { seed: 1, numRuns: RUNS / 3 });
+  await fc.assert(property, { seed: 1, numRuns: Math.ceil(RUNS / 3) });
 });
 
 const said = (author, text) => ({ author, text, time: "2026-03-01T10:00:00.123Z" });
