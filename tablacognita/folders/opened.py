@@ -7,9 +7,11 @@ from pathlib import Path
 
 from click import ClickException
 
-from .paths import DOCUMENT_ENDINGS, is_document, is_reachable
+from .paths import DOCUMENT_ENDINGS, is_reachable
 
 ID = re.compile("(folder|file)-[0-9a-f]{20}")
+# The page makes a new document of a Word file.
+ENDINGS = (*DOCUMENT_ENDINGS, ".docx")
 
 
 class OpenedFolders:
@@ -22,8 +24,8 @@ class OpenedFolders:
         path = path.resolve()
         if path.is_relative_to(self.data_folder):
             raise ClickException(f"{path} is part of TablaCognita's own data, which holds its secrets.")
-        if not path.is_dir() and not (is_document(path.name) and is_reachable(path.name)):
-            endings = ", ".join(DOCUMENT_ENDINGS)
+        if not path.is_dir() and not (path.name.lower().endswith(ENDINGS) and is_reachable(path.name)):
+            endings = ", ".join(ENDINGS)
             raise ClickException(f"{path} is not a folder, nor a visible file that ends in {endings}.")
         folder_id = _id("folder" if path.is_dir() else "file", path)
         self._records.mkdir(mode=0o700, exist_ok=True)

@@ -30,6 +30,7 @@ export async function storePicture(scope: LinkScope, file: File): Promise<string
 export async function storeBesideDocument(
   scope: LinkScope,
   file: File,
+  firstNumber = 1,
 ): Promise<{ description: string; address: string }> {
   const ending = pictureEnding(file.type);
   if (!ending)
@@ -40,7 +41,7 @@ export async function storeBesideDocument(
   const isNameless = NAMELESS.test(file.name);
   const stem = safeStem(isNameless ? record.name : file.name);
   const description = isNameless ? "" : stem.replaceAll(/[-_]+/g, " ").trim();
-  for (let number = 1; ; number++) {
+  for (let number = firstNumber; ; number++) {
     const name = `${stem}${isNameless || number > 1 ? `-${number}` : ""}.${ending}`;
     const address = scope.folder ? name : `${picturesFolderOf(record)}/${name}`;
     const path = joinPath(folderOf(scope.path), address);
@@ -52,7 +53,7 @@ export async function storeBesideDocument(
     try {
       if (!present) await scope.home.write(path, bytes, null);
     } catch (error) {
-      if (error instanceof HomeConflict && number < ATTEMPTS) continue;
+      if (error instanceof HomeConflict && number < firstNumber + ATTEMPTS) continue;
       throw error;
     }
     scope.folder?.listing.note(path, { path, updatedAt: Date.now() });

@@ -1,6 +1,7 @@
 import { ServedHome } from "../storage/served-home";
 import type { App } from "./app";
 import { showFolder } from "./folders/opening/show";
+import { isWordPath, openWordFile } from "./word/open";
 
 const KIND = "served";
 const LINK = /^#folder=([\w-]+)$/;
@@ -19,6 +20,11 @@ export function install(app: App): void {
     const { name, onlyFile } = await new ServedHome(id).about();
     const record = { id, name, kind: KIND };
     if (!onlyFile) return showFolder(app, record);
+    if (isWordPath(onlyFile)) {
+      const file = await new ServedHome(id).read(onlyFile);
+      if (!file) throw new Error(`“${name}” is no longer there.`);
+      return openWordFile(app, new File([file.bytes], name));
+    }
     await project.folders.open(record, onlyFile);
     shell.notify(`Opened “${name}”. Your agents can read and edit it, but not the files beside it.`);
   }

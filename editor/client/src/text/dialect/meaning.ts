@@ -6,7 +6,8 @@ export function meaningOf(block: string): string {
   const described = ({ type, attrs, info, children, content }: Token): unknown => [
     type,
     attrs,
-    info,
+    // A text remembers there whether it starts with an escape.
+    type === "text" ? "" : info,
     children?.map(described) ?? content,
   ];
   return JSON.stringify(reader.parse(block, {}).map(described));

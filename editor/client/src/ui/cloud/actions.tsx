@@ -12,6 +12,7 @@ import { save } from "../files/save";
 import { inTurn, outgoingOf, takeName, writing } from "../files/saving";
 import { placeOf } from "../files/targets";
 import { renderDocument, titleOf } from "../preview/export";
+import { isWordPath, openWordFile } from "../word/open";
 import { CloudBrowser } from "./browser";
 import { ConnectPrompt } from "./connect";
 import { catchUp, saveLinked } from "./linked-file";
@@ -140,6 +141,10 @@ export class CloudActions {
     const { project, dialogs, shell } = app;
     const file = await drive.adapter.stat(id);
     refuseIfTooLarge(file.name, file.size);
+    if (isWordPath(file.name)) {
+      await openWordFile(app, new File([await contentOf(drive, file)], file.name), { allowed });
+      return true;
+    }
     // A document that is linked to the file has the comments, history and unsaved text.
     for (const record of await project.documents.list()) {
       const known = cloudTargetOf(record);

@@ -1,3 +1,4 @@
+import { showWordReports } from "../word/open-report";
 import "./files.css";
 import { folderOf } from "../../storage/paths";
 import type { App } from "../app";
@@ -42,5 +43,6 @@ export function install(app: App): void {
   acceptDrops(app);
   guardStorage(app);
   showTrouble(app);
+  showWordReports(app);
   offerUnreadable(app);
 }

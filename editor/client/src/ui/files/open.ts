@@ -1,6 +1,7 @@
 import type { App } from "../app";
 import { openDropped, openZip } from "../folders/opening";
 import { addPictures, isPicture } from "../links/add-pictures";
+import { isWordPath, openWordFile } from "../word/open";
 import { decodeFile } from "./decode-file";
 import { documentsOf } from "./disk";
 import { detachedFile, FILE_TYPES, type FileTarget, fileTarget, hasFilePickers } from "./targets";
@@ -22,6 +23,7 @@ async function openFile(app: App, chosen: Chosen, allowed: () => void): Promise<
   if (chosen.folder) return openDropped(app, chosen.folder.entry, await chosen.folder.handle);
   const { file, handle } = await chosen.read();
   if (/\.zip$/i.test(file.name)) return openZip(app, file);
+  if (isWordPath(file.name)) return openWordFile(app, file);
   const [known] = handle ? await documentsOf(project, handle) : [];
   if (known) {
     const session = await project.open(known.id, { allowed });
@@ -73,8 +75,11 @@ export function fileChooser(app: App): () => Promise<void> {
   };
   return async () => {
     if (!hasFilePickers()) return input.click();
-    const accept = { ...FILE_TYPES[0]?.accept, "application/zip": ".zip" } as const;
-    const [handle] = await showOpenFilePicker({ types: [{ description: "Markdown or zip", accept }] });
+    const accept: FilePickerAcceptType["accept"] = {
+      ...FILE_TYPES[0]?.accept,
+      "application/zip": [".zip", ".docx"],
+    };
+    const [handle] = await showOpenFilePicker({ types: [{ description: "Markdown, Word or zip", accept }] });
     await openFiles(app, [
       { name: handle.name, read: async () => ({ file: await handle.getFile(), handle }) },
     ]);

@@ -6,6 +6,7 @@ import type { App } from "../app";
 import { returnToText } from "../common/go-to";
 import { pick } from "../common/picker";
 import { counted } from "../common/words";
+import { isWordPath, openWordFile } from "../word/open";
 import { tellProblems } from "./edit-across";
 import { type Explorer, explorerOf } from "./explorer";
 import { openDocument } from "./open-document";
@@ -34,9 +35,22 @@ export class FileActions {
   }
 
   async open({ path, name }: TreeNode, { staysInTree = false } = {}): Promise<void> {
+    if (isWordPath(path)) return this.openAsMarkdown(path, name);
     if (!isDocumentPath(path)) return showPicture(this.app, this.folder, path, name);
     await openDocument(this.app, this.folder, path);
     if (!staysInTree) returnToText(this.app);
+  }
+
+  private async openAsMarkdown(path: string, name: string): Promise<void> {
+    const { app, folder } = this;
+    const text = `This makes a Markdown document beside it, with its pictures, tracked changes and comments. “${name}” stays as it is.`;
+    if (
+      !(await app.dialogs.confirm({ title: `Open “${name}” as Markdown?`, text, action: "Open as Markdown" }))
+    )
+      return;
+    const file = await folder.home.read(path);
+    if (!file) throw new Error(`“${path}” is no longer in ${folder.name}.`);
+    await openWordFile(app, new File([file.bytes], name), { beside: { folder, path } });
   }
 
   async newDocument(parent: string): Promise<void> {

@@ -1,7 +1,7 @@
 // Comments, as threads. Which are replies and which are resolved is in a second part, by their last paragraphs' IDs.
 import type { WordComment, WordThread } from "../types";
 import { authorOf, Findings } from "./findings";
-import type { Block } from "./model";
+import { type Block, paragraphsIn } from "./model";
 import type { Source } from "./runs";
 import { Story } from "./story";
 import { versionOf } from "./version";
@@ -13,10 +13,8 @@ export interface Discussion extends Pick<WordThread, "messages" | "resolved"> {
 }
 
 function wordsIn(blocks: Block[]): string[] {
-  return blocks.flatMap((block) => {
-    if (block.kind === "table")
-      return block.rows.flatMap(({ cells }) => cells.flatMap((cell) => wordsIn(cell.blocks)));
-    const words = block.pieces.map((piece) => {
+  return paragraphsIn(blocks).map(({ pieces }) => {
+    const words = pieces.map((piece) => {
       if (piece.kind === "formula") return `$${piece.tex(() => true)}$`;
       return piece.kind === "text" ? piece.text : piece.kind === "break" ? "\n" : "";
     });

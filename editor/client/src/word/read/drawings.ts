@@ -31,7 +31,7 @@ export function readDrawing(drawing: Element, relationships: Relationships): Dra
   const parts = partsOf(drawing.children);
   const named = (name: string) => parts.filter((each) => each.name === name);
   const about = named("wp:docPr")[0] ?? named("v:shape")[0] ?? drawing;
-  const description = oneLine(attribute(about, "descr") ?? attribute(about, "alt"));
+  const description = cleaned(attribute(about, "descr") ?? attribute(about, "alt") ?? "").trim();
   const title = oneLine(attribute(about, "title"));
   const pictures = [...named("a:blip"), ...named("v:imagedata")].map((picture): Content => {
     // An SVG comes with a PNG for older programs.

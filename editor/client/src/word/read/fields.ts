@@ -51,14 +51,22 @@ export class Fields {
     if (field && field.instruction.length < LONGEST_INSTRUCTION) field.instruction += text;
   }
 
-  separate(): void {
+  /** Gives the words of its instruction. */
+  separate(): string[] {
     const field = this.open.at(-1);
-    if (!field) return;
+    if (!field) return [];
     const words = wordsOf(field.instruction);
     field.kind = words[0]?.toUpperCase();
     // Markdown has no pages for a table of contents to give the numbers of.
     const isHidden = field.kind === "PAGEREF" && this.open.some(({ kind }) => kind === "TOC");
     field.result = { link: linkOf(words), isHidden };
+    return words;
+  }
+
+  /** For a result that something else stands for. */
+  hide(): void {
+    const result = this.open.at(-1)?.result;
+    if (result) result.isHidden = true;
   }
 
   end(): void {

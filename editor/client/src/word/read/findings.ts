@@ -29,6 +29,7 @@ export class Findings {
   readonly pictures = new Set<string>();
   private pieces = 0;
   private characters = 0;
+  private markup = 0;
   private typewritten = 0;
 
   /** A manuscript in Courier is no program. */
@@ -46,6 +47,12 @@ export class Findings {
     if (isTypewritten) this.typewritten += characters;
     // Deleted and inserted text may each fill a document.
     if (++this.pieces > LIMITS.pieces || this.characters > MAX_DOCUMENT_BYTES * 2) throw tooLong();
+  }
+
+  /** One long address can be used over and over. */
+  countMarkup(characters: number): void {
+    this.markup += characters;
+    if (this.markup > MAX_DOCUMENT_BYTES * 4) throw tooLong();
   }
 
   /** `around`, with the insertions and deletions among these elements. */

@@ -9,7 +9,7 @@ import { type Discussion, readDiscussions } from "./comments";
 import { Findings } from "./findings";
 import { describeLosses } from "./left-out";
 import { type Content, DocumentWriter, type Version } from "./markdown/document";
-import type { Block } from "./model";
+import { type Block, BOOKMARK_START } from "./model";
 import { Numbering } from "./numbering";
 import { Package, partOfKind, type Relationships } from "./package";
 import { Refusal, tooLong } from "./refusals";
@@ -20,6 +20,7 @@ import { attribute, descendants, type Element } from "./xml";
 
 /** The text is written once for each. Any further authors share a name. */
 const MOST_AUTHORS = 24;
+const LONGEST_WORD = 40;
 
 export interface Picture {
   /** Made from its bytes, so it is the same in every file that has the picture. */
@@ -29,7 +30,7 @@ export interface Picture {
 }
 
 export interface ReadOptions {
-  /** Tables are not padded, a list's items all have its first number, and links keep their bookmarks' names. */
+  /** Tables are not padded, a list's items all have its first number, code has no language, and links keep their bookmarks' names. */
   forComparing?: boolean;
   /** The pictures' addresses, by their names. Without it, a picture's address is its name. */
   addresses?: Map<string, string>;
@@ -91,21 +92,26 @@ async function readPictures(file: Package, parts: Set<string>): Promise<Map<stri
   return pictures;
 }
 
-function threadsIn({ places }: Version, discussions: Discussion[]): WordThread[] {
+function threadsIn({ places, text }: Version, discussions: Discussion[]): WordThread[] {
   return discussions.map(({ id, ...thread }) => {
     const [start, end, reference] = ["start", "end", "reference"].map((kind) =>
       places.get(`comment ${kind} ${id}`),
     );
     const to = end ?? reference ?? start ?? 0;
-    return { ...thread, from: Math.min(start ?? to, to), to };
+    const from = Math.min(start ?? to, to);
+    if (from < to) return { ...thread, from, to };
+    // A comment on a point takes the word beside it, as Word shows it.
+    const before = /\S+ ?$/.exec(text.slice(Math.max(0, to - LONGEST_WORD), to))?.[0].length;
+    const after = /^\S*/.exec(text.slice(to, to + LONGEST_WORD))?.[0].length ?? 0;
+    return { ...thread, ...(before ? { from: to - before, to } : { from, to: to + after }) };
   });
 }
 
 function bookmarksIn({ places }: Version): Map<string, Span> {
-  const starts = [...places].filter(([place]) => place.startsWith("bookmark start "));
+  const starts = [...places].filter(([place]) => place.startsWith(BOOKMARK_START));
   return new Map(
     starts.map(([place, from]) => [
-      place.slice("bookmark start ".length),
+      place.slice(BOOKMARK_START.length),
       { from, to: Math.max(from, places.get(place.replace("start", "end")) ?? from) },
     ]),
   );
@@ -164,6 +170,10 @@ export async function openDocx(
     findings,
   };
   if (await hasHeaders(file, relationships)) findings.lose("headers");
+  const needed = [...relationships.values()].filter(({ kind }) =>
+    /^(?:styles|numbering|(?:foot|end)notes|comments)$/.test(kind),
+  );
+  if (needed.some(({ target }) => !file.has(target))) findings.lose("parts");
   const discussions = readDiscussions(await part("comments"), await part("commentsExtended"), source);
   const pictures = await readPictures(file, findings.pictures);
   const properties = [

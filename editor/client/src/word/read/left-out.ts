@@ -5,6 +5,7 @@ const many = (count: number, thing: string) => `${count} ${thing}${count === 1 ?
 
 /** Content comes before looks. */
 const SENTENCES: Record<Loss, (count: number) => string> = {
+  parts: () => "Parts that the file names but lacks, such as its styles or notes. It may be damaged",
   charts: (count) => many(count, "chart"),
   smartArt: (count) => many(count, "SmartArt diagram"),
   objects: (count) => `${many(count, "embedded object")}, such as a spreadsheet or an old-style equation`,
@@ -15,6 +16,7 @@ const SENTENCES: Record<Loss, (count: number) => string> = {
   shapes: (count) => many(count, "drawn shape"),
   symbols: () => "Some signs from symbol fonts, which show as \ufffd",
   headers: () => "Headers and footers",
+  pageNumbers: () => "The page numbers in the table of contents",
   textBoxes: () => "The positions of text boxes: their text follows the paragraph that held them",
   mergedCells: () => "Merged cells: their text is in the first cell",
   nestedTables: () => "Tables within tables: their rows are lines of the outer cell",

@@ -47,7 +47,7 @@ export interface Link {
 }
 
 export interface Layout {
-  role: "text" | "title" | "code" | "quote" | "contents";
+  role: "text" | "code" | "quote" | "contents";
   /** Its style's name, in lower case. */
   style: string;
   /** From 1. */
@@ -55,8 +55,13 @@ export interface Layout {
   list?: { id: string; level: number };
   /** In twentieths of a point. */
   indent: number;
-  /** How much further in it is than its style puts it. */
-  extraIndent: number;
+  styleIndent: number;
+  hanging: number;
+  /** An item that has space below it, unlike most. */
+  isSpaced?: boolean;
+  keepsWithNext?: boolean;
+  /** A line parts it from a neighbour in the same style. */
+  isBoxed?: boolean;
   alignment?: "center" | "right";
   hasRule?: boolean;
   /** It holds only the large first letter of the next paragraph. */
@@ -80,6 +85,7 @@ export interface Cell {
 
 export interface Table {
   kind: "table";
+  indent: number;
   rows: Array<{ cells: Cell[]; tracking: Tracking }>;
 }
 
@@ -94,8 +100,29 @@ export const PLAIN: Formats = {};
 export const isPresent = ({ insertedBy, deletedBy }: Tracking, accepts: Accepts) =>
   (insertedBy === undefined || accepts(insertedBy)) && (deletedBy === undefined || !accepts(deletedBy));
 
+export const isBlank = (piece: Piece) =>
+  piece.kind === "place" || piece.kind === "break" || (piece.kind === "text" && !piece.text.trim());
+
+export const BOOKMARK_START = "bookmark start ";
+
+export const bookmarkStartedBy = (piece: Piece) =>
+  piece.kind === "place" && piece.name.startsWith(BOOKMARK_START)
+    ? piece.name.slice(BOOKMARK_START.length)
+    : undefined;
+
+/** With those in tables. */
+export function paragraphsIn(blocks: Block[]): Paragraph[] {
+  return blocks.flatMap((block) =>
+    block.kind === "paragraph"
+      ? block
+      : block.rows.flatMap(({ cells }) => cells.flatMap((cell) => paragraphsIn(cell.blocks))),
+  );
+}
+
 /** What Markdown has no way to say. */
 export type Loss =
+  | "parts"
+  | "pageNumbers"
   | "headers"
   | "charts"
   | "smartArt"

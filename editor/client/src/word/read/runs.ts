@@ -1,8 +1,19 @@
 // Reads what a paragraph holds.
+import { DIAGRAM_TITLE } from "../marks";
 import { chosenForm, readDrawing } from "./drawings";
 import { Fields, linkTo } from "./fields";
 import { type Findings, isTracking } from "./findings";
-import { type Content, cleaned, type Loss, type Piece, PLAIN, type Tracking, UNTRACKED } from "./model";
+import {
+  BOOKMARK_START,
+  bookmarkStartedBy,
+  type Content,
+  cleaned,
+  type Loss,
+  type Piece,
+  PLAIN,
+  type Tracking,
+  UNTRACKED,
+} from "./model";
 import type { Relationships } from "./package";
 import type { Styles } from "./styles";
 import { isSymbolFont, symbolOf } from "./symbols";
@@ -47,6 +58,7 @@ export class Runs {
   /** Those of the paragraph in hand. Between paragraphs, the places that wait for the next. */
   private readonly pieces: Piece[] = [];
   private readonly textBoxes: Array<[Element, Tracking]> = [];
+  private readonly notesByBookmark = new Map<string, string>();
   private isTypewritten = false;
 
   constructor(private readonly source: Source) {}
@@ -114,7 +126,7 @@ export class Runs {
         return { kind: "note", id: `${name.replace("Reference", "")} ${attribute(element, "id")}` };
       case "w:bookmarkStart":
         this.bookmarks.set(attribute(element, "id"), attribute(element, "name") ?? "");
-        return { kind: "place", name: `bookmark start ${attribute(element, "name")}` };
+        return { kind: "place", name: BOOKMARK_START + attribute(element, "name") };
       case "w:bookmarkEnd":
         return { kind: "place", name: `bookmark end ${this.bookmarks.get(attribute(element, "id"))}` };
       default:
@@ -160,7 +172,7 @@ export class Runs {
     if (element.name === "w:fldSimple") {
       fields.begin();
       fields.instruct(attribute(element, "instr") ?? "");
-      fields.separate();
+      this.startResult(around);
       this.addInside(element, around);
       fields.end();
     } else if (element.name === "w:fldChar") {
@@ -168,8 +180,19 @@ export class Runs {
       const box = child(child(element, "w:ffData"), "w:checkBox");
       const isTicked = isOn(child(box, "w:checked")) ?? isOn(child(box, "w:default"));
       if (box.name) this.put(text(isTicked ? "☒" : "☐"), around);
-      if (type === "begin" || type === "separate" || type === "end") fields[type]();
+      if (type === "separate") this.startResult(around);
+      else if (type === "begin" || type === "end") fields[type]();
     } else fields.instruct(element.text);
+  }
+
+  /** A note is cited again by a field that names a bookmark around its first citation. */
+  private startResult(around: Around): void {
+    const [kind, bookmark = ""] = this.fields.separate();
+    if (kind === "TOC") this.source.findings.lose("pageNumbers");
+    const id = kind === "NOTEREF" && this.notesByBookmark.get(bookmark);
+    if (!id) return;
+    this.put({ kind: "note", id }, around);
+    this.fields.hide();
   }
 
   private addDrawing(element: Element, around: Around): void {
@@ -177,7 +200,8 @@ export class Runs {
     const { contents, textBoxes, address, loss } = readDrawing(element, relationships);
     if (loss) findings.lose(loss);
     for (const content of contents) {
-      if (content.kind === "picture" && !content.isExternal) findings.pictures.add(content.source);
+      if (content.kind === "picture" && !content.isExternal && content.title !== DIAGRAM_TITLE)
+        findings.pictures.add(content.source);
       this.put(content, { ...around, link: linkTo(address) ?? around.link });
     }
     for (const box of textBoxes) {
@@ -204,7 +228,14 @@ export class Runs {
     const { findings } = this.source;
     const words = content.kind === "text" ? content.text : "";
     if (content.kind !== "place" && !this.fields.isShowing) return;
+    const description =
+      content.kind === "picture" ? content.description + content.title + content.source : "";
     findings.count(words.length, formats.code === "font");
+    if (link || description)
+      findings.countMarkup(description.length + (link?.address.length ?? 0) + (link?.title?.length ?? 0));
+    const bookmark =
+      content.kind === "note" && this.pieces.length && bookmarkStartedBy(this.pieces.at(-1) as Piece);
+    if (bookmark) this.notesByBookmark.set(bookmark, content.id);
     // Links are underlined and coloured by custom, and code by its syntax.
     if (looks && !link && !formats.code && words.trim()) for (const loss of looks) findings.lose(loss);
     // A comment on deleted words stays where they were.

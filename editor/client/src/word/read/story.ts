@@ -1,7 +1,7 @@
 // Reads the paragraphs and tables of the body, of a note or of a comment.
 import { type Block, type Cell, PLAIN, type Table, type Tracking, UNTRACKED } from "./model";
 import { inside, Runs, type Source } from "./runs";
-import { child, type Element, NOTHING, numberOf, valueIn } from "./xml";
+import { attribute, child, type Element, NOTHING, numberOf, valueIn } from "./xml";
 
 const WIDEST_CELL = 63;
 /** What belongs in a paragraph, and may be found between two. */
@@ -57,7 +57,8 @@ export class Story {
         tracking,
       };
     });
-    return { kind: "table", rows };
+    const indent = numberOf(attribute(child(child(element, "w:tblPr"), "w:tblInd"), "w")) ?? 0;
+    return { kind: "table", rows, indent };
   }
 
   /** Reads the rows of a table or the cells of a row, and the places between them. */

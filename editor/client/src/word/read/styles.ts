@@ -2,7 +2,7 @@
 import { CODE_FONT } from "../../text/from-html/formats";
 import type { Formats, Layout } from "./model";
 import { indentIn, type Numbering } from "./numbering";
-import { attribute, child, childrenNamed, type Element, has, isOn, numberOf, valueIn } from "./xml";
+import { attribute, child, childrenNamed, type Element, isOn, numberOf, valueIn } from "./xml";
 
 const LONGEST_ANCESTRY = 20;
 const SWITCHES: Record<string, "bold" | "italic" | "strike" | "hidden" | "highlight"> = {
@@ -18,7 +18,6 @@ const HEIGHTS: Record<string, Formats["height"]> = { superscript: "sup", subscri
 // Word keeps its own styles' names in English in every language. Only their IDs are translated.
 const CODE_STYLE = /verbatim|^source text$|^(?:inline |html )?code(?: char)?$|^html (?:typewriter|keyboard)$/;
 const ROLES: Array<[RegExp, Layout["role"]]> = [
-  [/^title$/, "title"],
   [/^(?:source code|code(?: ?block)?|html preformatted|preformatted text)$/, "code"],
   [/^(?:(?:intense |block ?)?quot(?:e|ations?)|(?:footnote )?block text)$/, "quote"],
   [/^(?:toc|contents) \d$/, "contents"],
@@ -87,6 +86,7 @@ export class Styles {
     const list = this.listOf(sources, id);
     const styleIndent = firstOf(inherited, indentIn) ?? 0;
     const indent = indentIn(properties) ?? (list && this.numbering.level(list).indent) ?? styleIndent;
+    const borders = sources.map((source) => child(source, "w:pBdr"));
     const side = firstOf(sources, (source) => valueIn(source, "w:jc"));
     return {
       role: names.flatMap((name) => ROLES.find(([pattern]) => pattern.test(name))?.[1] ?? [])[0] ?? "text",
@@ -94,12 +94,13 @@ export class Styles {
       heading: headingLevel(names, sources),
       list,
       indent,
-      extraIndent: indent - styleIndent,
+      styleIndent,
+      hanging: numberOf(attribute(child(properties, "w:ind"), "hanging")) ?? 0,
+      isSpaced: isOn(child(properties, "w:contextualSpacing")) === false,
+      keepsWithNext: isOn(child(properties, "w:keepNext")),
+      isBoxed: borders.some((border) => isOn(child(border, "w:between"))),
       alignment: side === "center" ? side : side === "right" || side === "end" ? "right" : undefined,
-      hasRule: sources.some(
-        (source) =>
-          isOn(child(child(source, "w:pBdr"), "w:bottom")) && !has(child(source, "w:pBdr"), "w:left"),
-      ),
+      hasRule: borders.some((border) => isOn(child(border, "w:bottom")) && !isOn(child(border, "w:left"))),
       isDropCap: /drop|margin/.test(attribute(child(properties, "w:framePr"), "dropCap") ?? ""),
     };
   }
@@ -131,7 +132,7 @@ export class Styles {
 /** `sources` are the paragraph's own properties and then its styles', which `names` name. */
 function headingLevel(names: string[], sources: Element[]): number | undefined {
   const levels = [undefined, ...names].flatMap((name, index) => {
-    const named = numberOf(/^heading ?([1-9])$/.exec(name ?? "")?.[1]);
+    const named = name === "title" ? 1 : numberOf(/^heading ?([1-9])$/.exec(name ?? "")?.[1]);
     const outline = sources[index] && numberOf(valueIn(sources[index], "w:outlineLvl"));
     return named ?? (outline === undefined ? [] : outline + 1);
   });

@@ -1,7 +1,18 @@
 // The document as it reads when some authors' tracked changes are accepted, and the others' rejected.
-import { type Accepts, type Block, isPresent, type Paragraph, type Piece, type Table } from "./model";
+import {
+  type Accepts,
+  type Block,
+  isPresent,
+  type Paragraph,
+  type Piece,
+  paragraphsIn,
+  type Table,
+  UNTRACKED,
+} from "./model";
 
+/** The same list if nothing in it is tracked. */
 function piecesIn({ pieces }: Paragraph, accepts: Accepts): Piece[] {
+  if (pieces.every(({ tracking, former }) => tracking === UNTRACKED && !former)) return pieces;
   return pieces
     .filter(({ tracking }) => isPresent(tracking, accepts))
     .map((piece) =>
@@ -9,31 +20,35 @@ function piecesIn({ pieces }: Paragraph, accepts: Accepts): Piece[] {
     );
 }
 
-function tableIn({ rows }: Table, accepts: Accepts): Table {
-  const present = rows.map(({ cells, tracking }) => ({
+/** The places in the cells that are gone go to `left`, so that a comment on one stays nearby. */
+function tableIn(table: Table, accepts: Accepts, left: Piece[]): Table {
+  const rows = table.rows.map(({ cells, tracking }) => ({
     tracking,
-    cells: cells
-      .filter((cell) => isPresent(cell.tracking, accepts))
-      .map((cell) => ({ ...cell, blocks: versionOf(cell.blocks, accepts) })),
+    cells: cells.flatMap((cell) => {
+      if (isPresent(cell.tracking, accepts)) return { ...cell, blocks: versionOf(cell.blocks, accepts) };
+      for (const { pieces } of paragraphsIn(cell.blocks))
+        for (const piece of pieces) if (piece.kind === "place") left.push(piece);
+      return [];
+    }),
   }));
-  return { kind: "table", rows: present.filter(({ cells }) => cells.length) };
+  return { ...table, rows: rows.filter(({ cells }) => cells.length) };
 }
 
 export function versionOf(blocks: Block[], accepts: Accepts): Block[] {
   const result: Block[] = [];
-  let carried: Piece[] = [];
+  const carried: Piece[] = [];
   for (const [index, block] of blocks.entries()) {
     if (block.kind === "table") {
-      const table = tableIn(block, accepts);
+      const table = tableIn(block, accepts, carried);
       if (table.rows.length) result.push(table);
       continue;
     }
     const layout = block.former && !accepts(block.former.author) ? block.former.was : block.layout;
-    for (const piece of piecesIn(block, accepts)) carried.push(piece);
+    const pieces = piecesIn(block, accepts);
     const joinsNext = layout.isDropCap || !isPresent(block.tracking, accepts);
-    if (joinsNext && blocks[index + 1]?.kind === "paragraph") continue;
-    result.push({ ...block, layout, pieces: carried });
-    carried = [];
+    if (joinsNext && blocks[index + 1]?.kind === "paragraph") for (const piece of pieces) carried.push(piece);
+    else
+      result.push({ ...block, layout, pieces: carried.length ? carried.splice(0).concat(pieces) : pieces });
   }
   return result;
 }

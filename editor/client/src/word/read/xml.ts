@@ -123,6 +123,7 @@ export class XmlReader {
   }
 
   private addText(text: string): void {
-    (this.open.at(-1) as Element).text += text;
+    const element = this.open.at(-1) as Element;
+    if (element.name !== "w:body") element.text += text;
   }
 }

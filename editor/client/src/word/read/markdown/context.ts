@@ -1,4 +1,4 @@
-import type { Accepts, Link, Loss } from "../model";
+import type { Accepts, Link, Loss, Piece } from "../model";
 import type { Numbering } from "../numbering";
 
 /** What writing one version of a document needs to know about the whole. */
@@ -7,8 +7,10 @@ export interface Context {
   numbering: Numbering;
   fontsMeanCode: boolean;
   /** Nothing is padded or counted up, so that an edit changes no line but its own. */
-  isSteady: boolean;
-  /** The mark for a place, or nothing if this version needs none. */
+  forComparing: boolean;
+  /** The paragraphs that an earlier version wrote. Most are the same in all. */
+  written: Map<Piece[], { setting: string; text: string }>;
+  /** The mark for a place. */
   place(name: string): string;
   /** The label of a note that is cited, or undefined if the file lacks it. */
   cite(id: string): string | undefined;

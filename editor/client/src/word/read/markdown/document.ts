@@ -1,7 +1,15 @@
 // Writes one version of a whole document: its body, and then the notes that it cites.
 import Slugger from "github-slugger";
 import type { Findings } from "../findings";
-import { type Accepts, type Block, cleaned, type Link, type Loss, type Paragraph } from "../model";
+import {
+  type Accepts,
+  type Block,
+  bookmarkStartedBy,
+  cleaned,
+  type Link,
+  type Loss,
+  paragraphsIn,
+} from "../model";
 import type { Numbering } from "../numbering";
 import { versionOf } from "../version";
 import { writeBlocks } from "./blocks";
@@ -29,15 +37,8 @@ export interface Version {
   text: string;
   /** The positions of bookmarks' and comments' ends, by their names. */
   places: Map<string, number>;
+  /** Whole only in the first version that is written. */
   losses: Loss[];
-}
-
-function paragraphsIn(blocks: Block[]): Paragraph[] {
-  return blocks.flatMap((block) =>
-    block.kind === "paragraph"
-      ? block
-      : block.rows.flatMap(({ cells }) => cells.flatMap((cell) => paragraphsIn(cell.blocks))),
-  );
 }
 
 /** For each bookmark, the anchor of the heading that it is in or right above, or else null. */
@@ -46,9 +47,10 @@ function anchorsIn(body: Block[]): Map<string, string | null> {
   const slugger = new Slugger();
   let waiting: string[] = [];
   for (const { layout, pieces } of paragraphsIn(versionOf(body, () => true))) {
-    for (const piece of pieces)
-      if (piece.kind === "place" && piece.name.startsWith("bookmark start "))
-        waiting.push(piece.name.slice(15));
+    for (const piece of pieces) {
+      const name = bookmarkStartedBy(piece);
+      if (name) waiting.push(name);
+    }
     if (pieces.every(({ kind }) => kind === "place")) continue;
     const words = () =>
       pieces
@@ -56,7 +58,7 @@ function anchorsIn(body: Block[]): Map<string, string | null> {
           piece.kind === "text" ? piece.text.replaceAll("\t", " ") : piece.kind === "break" ? " " : "",
         )
         .join("");
-    const anchor = layout.heading || layout.role === "title" ? slugger.slug(words().trim()) : null;
+    const anchor = layout.heading ? slugger.slug(words().trim()) : null;
     for (const name of waiting) anchors.set(name, anchor);
     waiting = [];
   }
@@ -67,6 +69,8 @@ export class DocumentWriter {
   private readonly anchors: Map<string, string | null>;
   /** Deleted notes are counted too, so that every version gives a note the same label. */
   private readonly labels = new Map<string, string>();
+  private readonly names: string[] = [];
+  private readonly written: Context["written"] = new Map();
 
   constructor(
     private readonly content: Content,
@@ -81,12 +85,14 @@ export class DocumentWriter {
 
   write(accepts: Accepts): Version {
     const { body, notes, numbering, findings } = this.content;
-    const [names, cited, losses] = [[] as string[], new Set<string>(), [] as Loss[]];
+    const { names, written } = this;
+    const [cited, losses] = [new Set<string>(), [] as Loss[]];
     const context: Context = {
       accepts,
+      written,
       numbering,
       fontsMeanCode: findings.fontsMeanCode,
-      isSteady: this.style.forComparing,
+      forComparing: this.style.forComparing,
       place: (name) => placeMark(names.push(name) - 1),
       cite: (id) => {
         if (notes.has(id)) cited.add(id);

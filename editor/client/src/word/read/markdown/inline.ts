@@ -13,12 +13,15 @@ const TAGS: Partial<Record<Format, string>> = { s: "del" };
 
 /** Characters that could be marks. At the edge of a leaf, what lies beyond it is unknown. */
 const COULD_BE_MARK =
-  /[*`$[\]]|\\(?![\p{L}\p{N} ])|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|<(?![\s\d=])|&(?=#?\w+;)|([~=%])(?=\1|$)|(?<=^|[~=%])[~=%]|!$|^[(:]|\^(?=[a-z\d-]{6,}$)|(?<![a-zA-Z\d]):(?=[a-z\d_+-]+:)|\{(?=[#.:]|.*=)|(?<= )#(?=#*$)/gu;
+  /[*`$[\]]|\\(?![\p{L}\p{N} ])|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|<(?![\s\d=])|&(?=#?\w+;)|([~=%])(?=\1|$)|(?<=^|[~=%])[~=%]|!$|^[(:]|\^(?=[a-z\d-]{6,}$)|(?<![a-zA-Z\d]):(?=[a-z\d_+-]+:)|\{(?=[#.:]|.{0,80}=)|(?<= )#(?=#*$)/gu;
 /** Matches up to a character that would start a block. */
 const STARTS_BLOCK = /^(?:\d{1,9}(?=[.)](?: |$))|(?=[-+>#=~|:!?]))/;
 
 interface Choices {
-  isEscaped(character: string): boolean;
+  /** The characters that are escaped wherever they could be marks. */
+  escaped: Set<string>;
+  /** With a backslash, a bracket can open a formula. */
+  spellsBrackets: boolean;
   /** The indexes of the tokens that are written as HTML. */
   asTags: Set<number>;
   hasPlaces?: boolean;
@@ -42,6 +45,7 @@ export function fenceFor(code: string, shortest: number): string {
 class Line {
   /** For each token, the offsets of the characters that could be marks. */
   private readonly risks: number[][];
+  private readonly kinds = new Set<string>();
 
   constructor(
     private readonly tokens: Token[],
@@ -50,24 +54,27 @@ class Line {
     this.risks = tokens.map((token, index) =>
       token.kind === "text" ? this.risksIn(token.text, tokens[index - 1]) : [],
     );
+    for (const [index, offsets] of this.risks.entries())
+      for (const at of offsets) this.kinds.add((tokens[index] as Leaf).text.charAt(at));
   }
 
   written(): string {
     const asTags = this.neededTags();
-    const kinds = new Set(
-      this.risks.flatMap((offsets, index) => offsets.map((at) => (this.tokens[index] as Leaf).text[at])),
-    );
-    const escaped = new Set(kinds);
-    const isEscaped = (character: string) => escaped.has(character);
-    const meaning = (choice: Choices["isEscaped"]) =>
-      meaningOf(this.asBlock(this.write({ isEscaped: choice, asTags })));
-    const meant = kinds.size ? meaning(isEscaped) : "";
-    if (kinds.size && meaning(() => false) === meant) escaped.clear();
-    for (const kind of escaped.size > 1 ? kinds : []) {
-      escaped.delete(kind);
-      if (meaning(isEscaped) !== meant) escaped.add(kind);
+    const { kinds } = this;
+    const choices: Choices = { escaped: new Set(), asTags, spellsBrackets: false };
+    const meaning = (others: Partial<Choices>) =>
+      meaningOf(this.asBlock(this.write({ ...choices, ...others })));
+    const meant = kinds.size ? meaning({ escaped: kinds, spellsBrackets: true }) : "";
+    if (kinds.size && meaning({}) !== meant) {
+      Object.assign(choices, { escaped: new Set(kinds), spellsBrackets: true });
+      // Of two brackets, it is the opening one that people escape.
+      for (const kind of new Set(kinds.has("]") ? ["]", ...kinds] : kinds)) {
+        choices.escaped.delete(kind);
+        if (meaning({}) !== meant) choices.escaped.add(kind);
+      }
+      choices.spellsBrackets = choices.escaped.has("[") && meaning({ spellsBrackets: false }) !== meant;
     }
-    return this.write({ isEscaped, asTags, hasPlaces: true });
+    return this.write({ ...choices, hasPlaces: true });
   }
 
   private asBlock(text: string): string {
@@ -113,7 +120,9 @@ class Line {
     const meant = this.tokens.flatMap((token, index) =>
       "format" in token && MARKS[token.format] && !asTags.has(index) ? `${token.format}_${token.kind}` : [],
     );
-    const read = reader.parseInline(this.write({ isEscaped: () => true, asTags }), {})[0]?.children ?? [];
+    const read =
+      reader.parseInline(this.write({ escaped: this.kinds, spellsBrackets: true, asTags }), {})[0]
+        ?.children ?? [];
     return (
       meant.join() === read.flatMap(({ type }) => (/^(?:em|strong|s|mark)_/.test(type) ? type : [])).join()
     );
@@ -147,12 +156,17 @@ class Line {
     return isMail || (link.value === words.text && /^https?:/.test(words.text));
   }
 
-  private leaf({ kind, text, places: all }: Leaf, index: number, { isEscaped, hasPlaces }: Choices): string {
+  private leaf(
+    { kind, text, places: all }: Leaf,
+    index: number,
+    { escaped, spellsBrackets, hasPlaces }: Choices,
+  ): string {
     const places = hasPlaces ? all : [];
     const escapes = (this.risks[index] ?? [])
-      .filter((at) => isEscaped(text.charAt(at)))
+      .filter((at) => escaped.has(text.charAt(at)))
       .map((at): [number, string] => [at, "\\"]);
-    const whole = places.length || escapes.length ? withInsertions(text, [...places, ...escapes]) : text;
+    const marked = places.length || escapes.length ? withInsertions(text, [...places, ...escapes]) : text;
+    const whole = kind === "text" && spellsBrackets ? marked.replaceAll("\\[", "&#91;") : marked;
     if (kind === "break")
       return whole.replace(
         "\n",
@@ -177,6 +191,12 @@ class Line {
 }
 
 export function writeInline(pieces: Piece[], setting: Setting, context: Context): string {
+  const known = context.written.get(pieces);
+  if (known?.setting === setting) return known.text;
   const tokens = tokensOf(leavesOf(pieces, context), setting === "heading" || setting === "header cell");
-  return new Line(tokens, setting).written();
+  const text = new Line(tokens, setting).written();
+  // Each version must hear of its citations, and may have its own form of an equation.
+  if (!pieces.some(({ kind }) => kind === "note" || kind === "formula"))
+    context.written.set(pieces, { setting, text });
+  return text;
 }

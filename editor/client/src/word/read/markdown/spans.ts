@@ -12,6 +12,8 @@ export interface Leaf {
   text: string;
   /** A link's value is its destination, as Markdown. */
   formats: Partial<Record<Format, string | boolean>>;
+  /** It is code only by its font, which people also give to the spaces beside it. */
+  isByFont?: boolean;
   /** Marks, by their offsets in the text. */
   places: Array<[number, string]>;
 }
@@ -49,8 +51,9 @@ function contentOf(piece: Piece, context: Context): [Leaf["kind"], string] {
     }
     case "picture": {
       const address = context.picture(piece.source, piece.isExternal);
-      if (!address) return ["text", piece.description];
-      const description = piece.description.replace(/[\\[\]*`<$]|(?<![a-z\d])_|&(?=#?\w+;)/gi, "\\$&");
+      const words = piece.description.replace(/\s+/g, " ");
+      if (!address) return ["text", words];
+      const description = words.replace(/[\\[\]*`<$]|(?<![a-z\d])_|&(?=#?\w+;)/gi, "\\$&");
       return ["literal", `![${description}](${destination({ address, title: piece.title })})`];
     }
     default:
@@ -92,7 +95,9 @@ export function leavesOf(pieces: Piece[], context: Context): Leaf[] {
       kind !== "literal" &&
       kind !== "break" &&
       FORMATS.every((each) => last.formats[each] === formats[each]);
-    const leaf = joins ? last : { kind, text: "", formats, places: [] };
+    const leaf = joins
+      ? last
+      : { kind, text: "", formats, places: [], isByFont: piece.formats.code === "font" };
     if (waiting) leaf.places.push([leaf.text.length, waiting]);
     waiting = "";
     leaf.text += text;
@@ -107,9 +112,10 @@ function withBlanksApart(leaf: Leaf): Leaf[] {
   const { kind, text } = leaf;
   const [start, end] = [text.length - text.trimStart().length, text.trimEnd().length];
   if (kind !== "break" && !end) return [{ ...leaf, kind: "text" }];
-  if (kind !== "text" || (!start && end === text.length)) return [leaf];
+  if ((kind !== "text" && !leaf.isByFont) || (!start && end === text.length)) return [leaf];
   const part = (from: number, to: number, holds: (at: number) => boolean): Leaf => ({
     ...leaf,
+    kind: from === start && to === end ? kind : "text",
     text: text.slice(from, to),
     places: leaf.places.filter(([at]) => holds(at)).map(([at, mark]) => [at - from, mark]),
   });

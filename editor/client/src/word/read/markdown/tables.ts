@@ -6,6 +6,7 @@ import { placeMarksIn, withoutPlaces } from "./places";
 
 /** Padding every row to a longer cell than this makes the source harder to read, not easier. */
 const WIDEST_PADDED_CELL = 40;
+const MOST_COLUMNS = 63;
 
 type Count = ReturnType<Context["numbering"]["counter"]>;
 
@@ -58,8 +59,9 @@ export function writeTable({ rows }: Table, context: Context, count: Count): str
   for (const cells of texts)
     for (const [column, text] of cells.entries())
       widest[column] = Math.max(widest[column] ?? 0, widthOf(text));
-  const isPadded = !context.isSteady && columns < 64 && widest.every((width) => width <= WIDEST_PADDED_CELL);
-  const line = (cells: string[], isWhole: boolean) => {
+  const isRegular = texts.every(({ length }) => length === columns);
+  const isPadded = !context.forComparing && isRegular && widest.every((width) => width <= WIDEST_PADDED_CELL);
+  const line = (cells: string[], isWhole = false) => {
     const filled = isWhole ? widest.map((_, column) => cells[column] ?? "") : cells;
     const padded = filled.map((text, column) =>
       isPadded ? text + " ".repeat((widest[column] ?? 0) - widthOf(text)) : text,
@@ -68,9 +70,10 @@ export function writeTable({ rows }: Table, context: Context, count: Count): str
   };
   const rule = widest.map((width, column) => {
     const side =
-      columns < 64 && alignmentOf(grid.slice(grid.length > 1 ? 1 : 0).map((cells) => cells[column]));
+      columns <= MOST_COLUMNS &&
+      alignmentOf(grid.slice(grid.length > 1 ? 1 : 0).map((cells) => cells[column]));
     return `${side === "center" ? ":" : "-"}${"-".repeat(isPadded ? width - 2 : 1)}${side ? ":" : "-"}`;
   });
   const [header = [], ...body] = texts;
-  return [line(header, true), line(rule, true), ...body.map((cells) => line(cells, isPadded))].join("\n");
+  return [line(header, true), line(rule, true), ...body.map((cells) => line(cells))].join("\n");
 }
