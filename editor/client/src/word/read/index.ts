@@ -30,7 +30,7 @@ export interface Picture {
 }
 
 export interface ReadOptions {
-  /** Tables are not padded, a list's items all have its first number, code has no language, and links keep their bookmarks' names. */
+  /** Tables are not padded, a list's items all have its first number, code has no language, and links have no titles and keep their bookmarks' names. */
   forComparing?: boolean;
   /** The pictures' addresses, by their names. Without it, a picture's address is its name. */
   addresses?: Map<string, string>;
@@ -70,11 +70,12 @@ async function readNotes(
   return notes;
 }
 
+/** Page numbers alone are no loss. */
 async function hasHeaders(file: Package, related: Relationships): Promise<boolean> {
   for (const { kind, target, isExternal } of related.values()) {
     if (isExternal || (kind !== "header" && kind !== "footer")) continue;
     const contents = descendants(await file.xml(target), (name) => /^w:(?:t|drawing|pict)$/.test(name));
-    if (contents.some(({ name, text }) => name !== "w:t" || text.trim())) return true;
+    if (contents.some(({ name, text }) => name !== "w:t" || /\p{L}/u.test(text))) return true;
   }
   return false;
 }

@@ -2,7 +2,7 @@
 import type { Findings } from "./findings";
 import { type Accepts, cleaned, isPresent, UNTRACKED } from "./model";
 import { ACCENTS, commandFor, FUNCTIONS } from "./tex-names";
-import { child, childrenNamed, type Element, isOn, NOTHING, valueIn } from "./xml";
+import { attribute, child, childrenNamed, descendants, type Element, isOn, NOTHING, valueIn } from "./xml";
 
 const ALPHABETS: Record<string, string> = {
   "double-struck": "mathbb",
@@ -38,7 +38,7 @@ function runOf(run: Element): string {
   const properties = child(run, "m:rPr");
   const style = valueIn(properties, "m:sty");
   const alphabet = ALPHABETS[valueIn(properties, "m:scr") ?? ""];
-  if (isOn(child(properties, "m:nor")))
+  if (isOn(child(properties, "m:nor")) && /[^\u2000-\u200b]/.test(text))
     return `\\text{${text.replace(/[{}%$&#_\\^~]/g, (sign) => ("\\^~".includes(sign) ? `\\char"${sign.charCodeAt(0).toString(16)}{}` : `\\${sign}`))}}`;
   if (alphabet) return `\\${alphabet}{${signs(text)}}`;
   if (style === "b" || style === "bi") return `\\${style === "b" ? "mathbf" : "boldsymbol"}{${signs(text)}}`;
@@ -109,6 +109,8 @@ class Equation {
           part("e").replace(/^[a-z]+$/, (word) => (FUNCTIONS.has(word) ? `\\${word}` : word)),
           name === "m:limLow",
         ];
+        const brace = BRACES[part("lim")];
+        if (brace) return `\\${brace}{${main}}`;
         const takesLimits = FUNCTIONS.has(main.slice(1)) || /^\\(?:under|over)brace/.test(main);
         return takesLimits
           ? main + script(isLow ? "_" : "^", part("lim"))
@@ -127,8 +129,12 @@ class Equation {
         return `\\boxed{${part("e")}}`;
       case "m:phant":
         return isOn(child(properties, "m:show")) === false ? `\\phantom{${part("e")}}` : part("e");
-      case "m:m":
-        return this.environment("matrix", element);
+      case "m:m": {
+        const sides = descendants(properties, (inner) => inner === "m:mcJc").map((each) =>
+          attribute(each, "val"),
+        );
+        return this.environment(sides[0] === "right" && sides[1] === "left" ? "aligned" : "matrix", element);
+      }
       case "m:eqArr":
         return this.environment("aligned", element);
       default:

@@ -149,7 +149,7 @@ class Converter {
       this.flow.addTable({ kind: "table", rows, indent: setting.indent, direction: setting.direction });
   }
 
-  private code({ children, at }: Element, outer: Setting): void {
+  private code({ attributes, children, at }: Element, outer: Setting): void {
     const format: Format = { ...outer.format, code: true };
     const setting = {
       ...outer,
@@ -160,7 +160,7 @@ class Converter {
       isTight: false,
       format,
     };
-    const { inlines } = this.flow.paragraph(setting, at);
+    const { inlines } = Object.assign(this.flow.paragraph(setting, at), { language: attributes.language });
     this.all(children, setting);
     const last = inlines.at(-1);
     if (last?.kind === "text") last.text = last.text.replace(/\n$/, "");

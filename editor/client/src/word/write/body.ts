@@ -1,4 +1,5 @@
 // Paragraphs, tables and footnotes, as XML. Properties are in the schema's order, which Word insists on.
+import { languageBookmark } from "../marks";
 import { columnWidths } from "./columns";
 import type { Place } from "./file";
 import { inlinesXml } from "./inlines";
@@ -104,7 +105,8 @@ function paragraphXml(
     ? { ...place, room: { ...room, width: Math.max(LEAST_ROOM, room.width - look.indent) } }
     : place;
   const [content, bookmark] = [inlinesXml(inlines, inner, fromRight), file.links.bookmarkOf(paragraph)];
-  return `<w:p><w:pPr>${properties}</w:pPr>${opening?.xml ?? ""}${bookmark ? file.bookmark(bookmark, content) : content}</w:p>`;
+  const language = paragraph.language && languageBookmark(paragraph.language, file.nextId());
+  return `<w:p><w:pPr>${properties}</w:pPr>${opening?.xml ?? ""}${language ? file.bookmark(language) : ""}${bookmark ? file.bookmark(bookmark, content) : content}</w:p>`;
 }
 
 function tableXml(table: Table, place: Place, opening?: Opening): string {

@@ -1,3 +1,4 @@
+import { DIAGRAM_TITLE } from "../marks";
 import type { Inline } from "./model";
 import type { Picture } from "./resources";
 import { element, SCHEMAS } from "./xml";
@@ -42,7 +43,7 @@ export function drawing(
   const name = `Picture ${id}`;
   const about =
     source.kind === "diagram"
-      ? { id, name, descr: diagramText(source.source), title: "Mermaid diagram" }
+      ? { id, name, descr: diagramText(source.source), title: DIAGRAM_TITLE }
       : { id, name, descr: alt, title: title || undefined };
   return `<w:drawing><wp:inline distT="0" distB="0" distL="0" distR="0">${element("wp:extent", size)}${element("wp:docPr", about)}\
 <wp:cNvGraphicFramePr><a:graphicFrameLocks noChangeAspect="1"/></wp:cNvGraphicFramePr>\

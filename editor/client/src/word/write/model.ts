@@ -69,6 +69,8 @@ export interface Paragraph {
   isTight?: boolean;
   /** Of a callout, whose text it stays with. */
   isTitle?: boolean;
+  /** Of a block of code. */
+  language?: string;
   inlines: Inline[];
   /** The IDs by which links lead here. */
   anchors: string[];

@@ -55,7 +55,7 @@ function addToken(token: Token, tree: TreeBuilder, place: Locator): void {
     tree.text("\n");
   } else if (type === "code_inline" || type === "fence" || type === "code_block") {
     if (type === "fence") place.find("\n");
-    tree.open(type === "code_inline" ? "code" : "pre");
+    tree.open(type === "code_inline" ? "code" : "pre", { language: token.info.trim().split(/\s/)[0] });
     tree.text(content);
     tree.close();
   } else if (type === "html_inline" || type === "html_block") {

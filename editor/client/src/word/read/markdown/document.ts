@@ -121,7 +121,7 @@ export class DocumentWriter {
   private linkFor({ address: given, title }: Link, { lose }: Context): Link | undefined {
     const address = cleaned(given).trim();
     const anchor = address.startsWith("#") ? this.anchors.get(address.slice(1)) : undefined;
-    const link = { address, title: title && cleaned(title) };
+    const link = { address, title: this.style.forComparing ? "" : cleaned(title ?? "") };
     if (anchor) return this.style.forComparing ? link : { ...link, address: `#${anchor}` };
     if (anchor === null || address.startsWith("#_")) return void lose("innerLinks");
     return DEAD_END.test(address.replace(/\s/g, "")) ? void lose("links") : link;

@@ -139,7 +139,7 @@ export class Outline {
       };
     else if (staysInQuote)
       this.quotes = {
-        outer: indent - styleIndent > SMALL_STEP && indent >= this.last.indent ? outer : 0,
+        outer: indent - styleIndent > SMALL_STEP ? outer : 0,
         inner: 0,
       };
     else this.quotes = { outer: Number(indent - styleIndent - hanging >= QUOTE_STEP), inner: 0 };
