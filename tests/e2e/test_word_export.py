@@ -12,6 +12,7 @@ from tests.support.office import pandoc, parts_of, saved_by_libreoffice
 from tests.support.standalone import write_files
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="96" height="48"><circle r="9"/></svg>'
+DIAGRAM = "```mermaid\ngraph LR\n  A --> B\n```"
 PNG_START = b"\x89PNG"
 LOG = """# Log
 
@@ -92,7 +93,7 @@ def test_a_folder_is_exported_as_one_with_its_pictures(serve_folder, tmp_path):
         files = {
             "README.md": f"# Preface\n\n[[two#Storm]] ![Far]({host.url}/far) ![Lost](lost.png)\n",
             "one.md": "# One\n\n![Map](art/map.svg)[^1]\n\n[^1]: First note.\n",
-            "two.md": "# Two\n\n## Storm\n\nWind.[^1]\n\n```mermaid\ngraph LR\n  A --> B\n```\n\n[^1]: Second.\n",
+            "two.md": f"# Two\n\n## Storm\n\nWind.[^1]\n\n{DIAGRAM}\n\n[^1]: Second.\n",
             "spare.md": "# Spare\n",
             "art/map.svg": SVG,
         }
