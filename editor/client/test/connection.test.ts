@@ -1,7 +1,10 @@
 import { afterEach, expect, test, vi } from "vitest";
 import { Connection } from "../src/connection/connection";
 
-afterEach(() => void vi.unstubAllGlobals());
+afterEach(() => {
+  vi.unstubAllGlobals();
+  vi.useRealTimers();
+});
 
 test.each([
   [0, 1],
@@ -21,4 +24,36 @@ test.each([
   for (let count = 0; count < pongs; count++) receive({ type: "pong" });
   connection.close();
   expect(redeliver).toHaveBeenCalledTimes(takenBack);
+});
+
+test.each([
+  ["is down", () => Promise.reject(new TypeError("refused"))],
+  ["is down behind a proxy", async () => new Response(null, { status: 502 })],
+])("a server that %s is awaited without failed sockets, for which Firefox would wait", async (_, away) => {
+  vi.useFakeTimers();
+  let [attempts, isUp] = [0, false];
+  class Socket {
+    constructor() {
+      attempts++;
+      if (!isUp) setTimeout(() => this.onclose({ code: 1006 }));
+    }
+    close() {}
+  }
+  const health = vi.fn(async () => (isUp ? new Response() : away()));
+  vi.stubGlobal("WebSocket", Socket);
+  vi.stubGlobal("fetch", health);
+  const connection = new Connection({ address: "http://127.0.0.1", hello: {} });
+  connection.connect();
+  await vi.advanceTimersByTimeAsync(600_000);
+  expect(attempts).toBe(4);
+  isUp = true;
+  await vi.advanceTimersByTimeAsync(7500);
+  expect(attempts).toBe(5);
+
+  isUp = false;
+  await vi.advanceTimersByTimeAsync(60_000);
+  connection.close();
+  health.mockClear();
+  await vi.advanceTimersByTimeAsync(60_000);
+  expect(health).not.toHaveBeenCalled();
 });

@@ -23,7 +23,7 @@ export class Connection {
 
   constructor(private readonly options: ConnectionOptions) {
     this.socket = new RelaySocket({
-      url: new URL("/ws", options.address).href.replace(/^http/, "ws"),
+      server: options.address,
       hello: options.hello,
       onFrame: (frame) => this.receive(frame),
       onDrop: () => {

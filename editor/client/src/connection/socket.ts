@@ -1,4 +1,5 @@
 import { signal } from "@preact/signals-core";
+import { retrySocket } from "../base/retry-socket";
 import {
   CLOSE_SESSION_TAKEN,
   CLOSE_SIGNED_OUT,
@@ -12,7 +13,8 @@ import { ServerClock } from "./clock";
 export type ConnectionStatus = "connecting" | "online" | "offline" | "signed-out" | "replaced";
 
 export interface SocketOptions {
-  url: string;
+  /** The server's `http` or `https` address. */
+  server: string;
   hello: Omit<Hello, "type">;
   onFrame(frame: FromRelay): void;
   onDrop(): void;
@@ -20,7 +22,6 @@ export interface SocketOptions {
 
 /** Also keeps an extension's service worker awake, which takes a frame every 30 s. */
 const PING_MS = 20_000;
-const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 5000;
 const FINAL_STATUS: Record<number, ConnectionStatus> = {
   [CLOSE_SIGNED_OUT]: "signed-out",
@@ -42,6 +43,7 @@ export class RelaySocket {
   readonly clock = new ServerClock();
   private socket: WebSocket | null = null;
   private timer?: ReturnType<typeof setTimeout>;
+  private cancelRetry?: () => void;
   private failures = 0;
   private hasReceived = false;
 
@@ -50,7 +52,8 @@ export class RelaySocket {
   /** Connects now, unless already connected or connecting. */
   connect(): void {
     if (this.socket) return;
-    const socket = new WebSocket(this.options.url);
+    this.cancelRetry?.();
+    const socket = new WebSocket(new URL("/ws", this.options.server).href.replace(/^http/, "ws"));
     this.socket = socket;
     this.hasReceived = false;
     this.clock.reset();
@@ -58,7 +61,7 @@ export class RelaySocket {
       this.sendForTime({ type: "hello", protocol: PROTOCOL_VERSION, ...this.options.hello });
     socket.onmessage = ({ data }) => this.receive(JSON.parse(data));
     socket.onclose = ({ code }) => this.drop(FINAL_STATUS[code]);
-    this.after(PING_MS, () => this.heartbeat());
+    this.scheduleHeartbeat();
   }
 
   close(): void {
@@ -91,7 +94,7 @@ export class RelaySocket {
     if (this.hasReceived) {
       this.hasReceived = false;
       this.sendForTime({ type: "ping" });
-      this.after(PING_MS, () => this.heartbeat());
+      this.scheduleHeartbeat();
     } else {
       this.drop();
     }
@@ -99,18 +102,21 @@ export class RelaySocket {
 
   private drop(final?: ConnectionStatus): void {
     clearTimeout(this.timer);
+    this.cancelRetry?.();
     if (this.socket) Object.assign(this.socket, { onopen: null, onmessage: null, onclose: null }).close();
     this.socket = null;
     this.status.value = final ?? "offline";
     this.options.onDrop();
     if (final) return;
-    // Jitter spreads out the tabs of a restarted server.
-    const delay = Math.min(FIRST_RETRY_MS * 2 ** this.failures++, LONGEST_RETRY_MS) * (0.5 + Math.random());
-    this.after(delay, () => this.connect());
+    this.cancelRetry = retrySocket({
+      server: this.options.server,
+      failures: this.failures++,
+      longestDelayMs: LONGEST_RETRY_MS,
+      connect: () => this.connect(),
+    });
   }
 
-  private after(delay: number, action: () => void): void {
-    clearTimeout(this.timer);
-    this.timer = setTimeout(action, delay);
+  private scheduleHeartbeat(): void {
+    this.timer = setTimeout(() => this.heartbeat(), PING_MS);
   }
 }

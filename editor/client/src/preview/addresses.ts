@@ -90,6 +90,8 @@ function withheld(description: string, url: URL): HTMLElement {
   button.textContent = `Show images from ${url.host}`;
   button.dataset.host = url.host;
   const frame = Object.assign(document.createElement("span"), { className: "absent-image" });
+  // For a paste. Firefox leaves buttons out of what it copies.
+  frame.dataset.withheld = url.href;
   frame.append(description, button);
   return frame;
 }

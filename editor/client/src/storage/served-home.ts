@@ -1,5 +1,6 @@
 /** A folder that the standalone server reads and writes. Its side is tablacognita/folders/endpoint.py. */
 
+import { retrySocket } from "../base/retry-socket";
 import { gathering } from "../base/turns";
 import { keyHeader, openCommand, standaloneKey } from "../protocol/standalone-key";
 import { type Home, HomeConflict, type HomeEntry, HomeError, type HomeFile } from "./home";
@@ -16,7 +17,6 @@ interface Write {
 }
 
 const MOST_BYTES_TOGETHER = 16 * 1024 * 1024;
-const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 2000;
 
 const refusal = (status: number, message: string) => new (status === 409 ? HomeConflict : HomeError)(message);
@@ -122,7 +122,7 @@ export class ServedHome implements Home {
   /** Over a socket, which does not count among the six requests that a browser allows all tabs together. */
   watch(listener: Listener): () => void {
     let socket: WebSocket;
-    let retry: ReturnType<typeof setTimeout>;
+    let cancelRetry = () => {};
     let failures = 0;
     const connect = (settle?: () => void) => {
       socket = new WebSocket(`${location.origin.replace("http", "ws")}/folders/${this.id}/watch`);
@@ -137,7 +137,12 @@ export class ServedHome implements Home {
       socket.onclose = () => {
         // The listener then finds out why, and can say that the folder is out of reach.
         if (!failures) listener();
-        retry = setTimeout(connect, Math.min(FIRST_RETRY_MS * 2 ** failures++, LONGEST_RETRY_MS));
+        cancelRetry = retrySocket({
+          server: location.origin,
+          failures: failures++,
+          longestDelayMs: LONGEST_RETRY_MS,
+          connect,
+        });
         settle?.();
       };
     };
@@ -147,7 +152,7 @@ export class ServedHome implements Home {
     });
     connect(settle);
     return () => {
-      clearTimeout(retry);
+      cancelRetry();
       Object.assign(socket, { onopen: null, onmessage: null, onclose: null }).close();
       settle();
     };

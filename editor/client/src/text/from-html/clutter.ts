@@ -33,7 +33,7 @@ export function applyClassStyles(root: Root): void {
 function pictureFor(node: Element): Element | undefined {
   if (classesOf(node) !== "absent-image") return undefined;
   const button = node.children.find((child) => isTag(child, /^button$/));
-  const src = String(node.properties.dataAddress ?? button?.properties.title ?? "");
+  const src = String(node.properties.dataAddress ?? node.properties.dataWithheld ?? "");
   const description = node.children.filter((child) => child !== button);
   return element("img", [], { src, alt: description.map(textIn).join("") });
 }
