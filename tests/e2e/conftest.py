@@ -8,7 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.support.agent import Agent
 from tests.support.server import Server
 from tests.support.standalone import served_folder
-from tests.support.tab import NO_FILE_PICKERS, Tab, chromium_options, sign_in
+from tests.support.tab import LIGHT_WINDOWS, NO_FILE_PICKERS, Tab, chromium_options, sign_in
 
 expect.set_options(timeout=30_000)
 
@@ -21,7 +21,7 @@ def playwright():
 
 @pytest.fixture(scope="session")
 def browser(playwright):
-    with playwright.chromium.launch(**chromium_options()) as browser:
+    with playwright.chromium.launch(**chromium_options(LIGHT_WINDOWS)) as browser:
         yield browser
 
 

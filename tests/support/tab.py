@@ -15,6 +15,17 @@ CHROMIUM_FLAGS = [
     "--no-first-run",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
 ]
+UNUSED_FEATURES = [
+    # Each window would load its address bar's pop-ups as web pages, and start a process to spare.
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess",
+    # Playwright's own list, which this one replaces.
+    "AimEnabled,AvoidCorsURLLoaderRestartOnRedirect,AvoidUnnecessaryBeforeUnloadCheckSync",
+    "BlockOriginHeaderModificationOnRedirect,DestroyProfileOnBrowserClose,DialMediaRouteProvider",
+    "GlobalMediaControls,HttpsUpgrades,LensOverlay,MediaRouter,NetworkTimeServiceQuerying",
+    "OptimizationHints,PaintHolding,ThirdPartyStoragePartitioning,Translate",
+]
+# Every test opens a window, and these save over a third of the CPU time of a short one.
+LIGHT_WINDOWS = ["--disable-gpu", f"--disable-features={','.join(UNUSED_FEATURES)}"]
 # As in Firefox and Safari. A native picker cannot be driven from a test.
 NO_FILE_PICKERS = "window.showOpenFilePicker = window.showSaveFilePicker = undefined"
 DRAWN_TEXT = """content => {
@@ -26,9 +37,10 @@ DRAWN_TEXT = """content => {
 _names = (f"draft-{number}.md" for number in itertools.count(1))
 
 
-def chromium_options():
+def chromium_options(flags=()):
     """Launch options: `CHROMIUM`, the one on the PATH, or else Playwright's own."""
-    return {"executable_path": os.environ.get("CHROMIUM") or shutil.which("chromium"), "args": CHROMIUM_FLAGS}
+    program = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    return {"executable_path": program, "args": [*CHROMIUM_FLAGS, *flags]}
 
 
 def sign_in(page, url, account):
