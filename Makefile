@@ -5,10 +5,10 @@ NPM := npm --prefix $(CLIENT) --silent
 BUILT := editor/static/dist/manifest.json
 CLIENT_SOURCES := $(shell find $(CLIENT)/src $(CLIENT)/build)
 NEEDS := @sh tests/install-programs.sh
-WITHOUT_BROWSER := -n 2 --dist loadfile --ignore tests/e2e --ignore tests/install --ignore tests/clients
+WITHOUT_BROWSER := -n 2 --dist loadfile --ignore tests/e2e --ignore tests/firefox --ignore tests/install --ignore tests/clients
 WITH_BROWSER := -n 3 --dist loadfile tests/e2e
 
-.PHONY: run setup test test-slow test-install test-clients bench wheel bundle check format generate lock
+.PHONY: run setup test test-firefox test-slow test-install test-clients bench wheel bundle check format generate lock
 
 run: setup
 	$(BIN)/python manage.py runserver
@@ -35,13 +35,17 @@ test: setup
 	$(BIN)/pytest -q -m "not slow" $(WITHOUT_BROWSER)
 	$(BIN)/pytest -q -m "not slow" $(WITH_BROWSER)
 
+test-firefox: setup
+	$(NEEDS) firefox
+	$(BIN)/pytest -q tests/firefox
+
 # Faults, load and payments, which wait for real time to pass.
 test-slow: setup
 	$(NEEDS) chromium libreoffice nginx pandoc postgresql redis
 	$(BIN)/pytest -q -m slow $(WITHOUT_BROWSER)
 	$(BIN)/pytest -q -m slow $(WITH_BROWSER)
 
-# These two download packages. CI runs all four.
+# These two download packages.
 test-install: setup
 	$(NEEDS) chromium postgresql
 	$(BIN)/pytest -q tests/install
