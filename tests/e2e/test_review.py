@@ -224,6 +224,10 @@ def test_suggestions_stay_out_of_files_and_exports_until_they_are_kept(tab, agen
     with tab.page.expect_download() as download:
         choose(tab.page, "Export", "Export as HTML")
     assert "We leave at dawn." in Path(download.value.path()).read_text()
+    see_paper = "window.printed = document.querySelector('.paper').textContent"
+    tab.page.evaluate(f"addEventListener('beforeprint', () => {see_paper})")
+    tab.page.pdf()
+    assert "We leave at dawn." in tab.page.evaluate("printed")
     tab.page.context.grant_permissions(["clipboard-read"])
     tab.content.focus()
     tab.press("Control+a", "Control+c")

@@ -6,6 +6,7 @@ import type { Embed } from "../../preview/types";
 import { withoutSuggestions } from "../../state/review";
 import type { App } from "../app";
 import { connectLinks } from "../links/load";
+import { mentionSuggestions } from "../review/left-out";
 import { includePictures, titleOf } from "./export";
 import { reachableFrom } from "./hosts";
 
@@ -28,6 +29,7 @@ export function installPrint(app: App, samples: ReadonlySignal<Embed[]>): void {
 
   async function printWhenReady(): Promise<void> {
     const session = app.project.shown.peek();
+    mentionSuggestions(app.shell, session.state);
     const article = await renderWhole(withoutSuggestions(session.state), onPaper());
     await includePictures(app, session, article);
     await fitToPaper(article);
@@ -44,7 +46,9 @@ export function installPrint(app: App, samples: ReadonlySignal<Embed[]>): void {
     paperTitle ??= titleOf(app.project.shown.peek());
     document.title = paperTitle;
     if (paper.firstChild) return;
-    const [loaded, { doc }] = [engine(), app.project.shown.peek().state];
+    const { state } = app.project.shown.peek();
+    const [loaded, doc] = [engine(), withoutSuggestions(state)];
+    mentionSuggestions(app.shell, state);
     if (!loaded) return paper.replaceChildren(doc.toString());
     const article = renderWholeNow(loaded, doc, onPaper());
     connectLinks(app, article);
