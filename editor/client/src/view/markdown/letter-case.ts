@@ -1,4 +1,5 @@
 import { EditorSelection, type EditorState, type StateCommand } from "@codemirror/state";
+import { withoutAttributes } from "../../text/dialect/heading-attributes";
 import { frontMatterEnd } from "../../text/front-matter";
 import { linesBetween } from "../../text/lines";
 import type { Span } from "../../text/literal";
@@ -7,7 +8,7 @@ import { editCommand } from "./formatting";
 
 /** Case means something in these. */
 const VERBATIM =
-  /^(?:URL|LinkLabel|InlineCode|FencedCode|CodeBlock|(?:Maths|Comment)(?:Block)?|HTMLTag|HTMLBlock|Entity|TaskMarker)$/;
+  /^(?:URL|LinkLabel|InlineCode|FencedCode|CodeBlock|(?:Maths|Comment)(?:Block)?|HTMLTag|HTMLBlock|Entity|EmojiCode|TaskMarker)$/;
 /** The label of a footnote or of an alert, or else a word, which may be like "writer's" or "notes.md". */
 const LABEL_OR_WORD = /\[[!^][\w-]+\]|([\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:['’._][\p{L}\p{M}\p{N}]+)*)/gu;
 const MINOR_WORDS = new Set("a an and as at but by for in nor of on or the to".split(" "));
@@ -26,13 +27,15 @@ function* selectedWords(state: EditorState): Generator<Word[]> {
   const { to } = state.selection.main;
   const from = Math.max(state.selection.main.from, frontMatterEnd(state.doc));
   const { tree, offset } = excerpt(state, from, to + LONGEST_CONTEXT);
-  const isVerbatim = (position: number) =>
-    ancestry(tree.resolveInner(position - offset, 1)).some(({ name }) => VERBATIM.test(name));
+  const isIn = (names: RegExp, position: number) =>
+    ancestry(tree.resolveInner(position - offset, 1)).some(({ name }) => names.test(name));
   for (const line of linesBetween(state.doc, from, to)) {
     const start = Math.max(from, line.from);
-    yield [...state.sliceDoc(start, Math.min(to, line.to)).matchAll(LABEL_OR_WORD)].flatMap(
+    // Links lead to a heading's `{#id}`.
+    const end = isIn(/Heading/, line.to - 1) ? line.from + withoutAttributes(line.text).length : line.to;
+    yield [...state.sliceDoc(start, Math.min(to, end)).matchAll(LABEL_OR_WORD)].flatMap(
       ({ 1: text, index }) =>
-        text && !isVerbatim(start + index)
+        text && !isIn(VERBATIM, start + index)
           ? { text, from: start + index, to: start + index + text.length }
           : [],
     );
