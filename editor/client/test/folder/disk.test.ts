@@ -1,10 +1,12 @@
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
+import { pause } from "../../src/base/slices";
+import { Listing } from "../../src/project/folder/listing";
 import { lockDocument } from "../../src/project/loading";
 import { commentsField } from "../../src/state/comments";
 import { latestEdit } from "../../src/state/review";
 import { keep, listed, pending, replace, revert, suggest, typeAfter } from "../review/support";
-import { tabWithFolder } from "../support/folder";
+import { MemoryDisk, tabWithFolder } from "../support/folder";
 
 const TEXT = "# One\n\nThe cat sat. It was warm.\n\nThe end.\n";
 const until = (read) => expect.poll(read, { interval: 5, timeout: 20_000 });
@@ -225,6 +227,35 @@ test("a folder that another tab is using is not forgotten, and stays open", asyn
   await expect(tab.project.folders.forget("folder_1")).rejects.toThrow("in use in another tab");
   expect([tab.folder?.id, tab.text]).toEqual(["folder_1", "A"]);
   await unlock();
+});
+
+test("a folder that this tab can't let go of is not said to be in another tab", async () => {
+  const tab = await tabWithFolder({ "a.md": "A", "b.md": "B" });
+  const forget = () => tab.project.folders.forget("folder_1");
+  await tab.folder.withDocument("b.md", () => expect(forget()).rejects.toThrow("“b.md” is being worked on"));
+
+  await tab.project.folders.open({ id: "folder_1", name: "Book", kind: "memory" }, "a.md");
+  tab.disk.failure = "The disk is full.";
+  tab.type("Mine");
+  const stored = vi.spyOn(tab.session, "stored").mockRejectedValue(new Error("No room"));
+  await expect(forget()).rejects.toThrow("could not be stored. Save it first.");
+  stored.mockRestore();
+});
+
+test.each(["answers", "fails"])("a listing that %s after a later one began is ignored", async (outcome) => {
+  const tab = await tabWithFolder({ "a.md": "A" });
+  const replies = [];
+  const list = () => new Promise((resolve, reject) => replies.push({ resolve, reject }));
+  const disk = Object.assign(new MemoryDisk(), { list });
+  const listing = new Listing("folder_2", disk, tab.project.documents);
+  const whenReady = listing.ready.then(() => [listing.documentPaths, listing.failure.peek()]);
+  disk.changed.notify();
+  await until(() => replies.length).toBe(2);
+  if (outcome === "answers") replies[0].resolve([]);
+  else replies[0].reject(new Error("Out of reach"));
+  await pause();
+  replies[1].resolve([{ path: "b.md", updatedAt: 0 }]);
+  expect(await whenReady).toEqual([["b.md"], null]);
 });
 
 test("the news of a save makes the tab neither read the file nor save what was typed since", async () => {

@@ -4,7 +4,7 @@ import { type FolderRecord, keysOf } from "../../storage/database";
 import type { Home } from "../../storage/home";
 import type { Unlock } from "../../storage/locks";
 import { DELETED_FOLDER, isFrontPage, isHidden, LOOSE } from "../../storage/paths";
-import { lockDocument, ProjectError } from "../loading";
+import { InAnotherTab, lockDocument, ProjectError } from "../loading";
 import type { DocumentSession } from "../session";
 import type { Folder } from "./folder";
 import type { Host } from "./host";
@@ -82,13 +82,18 @@ export class Folders {
       await this.host.settled();
       await lockAll(this.host.sessions);
       if (this.current.peek()?.id === id) await this.close();
+      const busy = this.host.sessions
+        .map(({ record }) => record.peek())
+        .find(({ project }) => project === id);
+      if (busy)
+        throw new ProjectError(`“${busy.path}” is being worked on. Forget its folder when that is over.`);
       const records = await lockAll([]);
       for (const record of records) await this.host.documents.remove(record.id);
       for (const store of ["files", "deleted", "chats"] as const)
         await this.database.delete(store, keysOf(id));
       await this.database.delete("folders", id);
     } catch (error) {
-      throw error instanceof ProjectError ? new ProjectError("That folder is in use in another tab.") : error;
+      throw error instanceof InAnotherTab ? new ProjectError("That folder is in use in another tab.") : error;
     } finally {
       await Promise.all([...unlocks.values()].map((unlock) => unlock()));
     }

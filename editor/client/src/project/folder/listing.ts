@@ -29,8 +29,9 @@ export class Listing {
   readonly arrivals = new Set<string>();
 
   private readonly stops: Array<() => void>;
-  /** What was heard while the whole list was on its way, and so may be newer than that. */
+  /** Changes that were reported while the list was being read. They may be newer than the list. */
   private heard: Map<string, HomeEntry | null> | null = null;
+  private latestRead?: Promise<void>;
   private isDue = false;
   private readonly noteCounts = new Map<string, NoteCounts>();
 
@@ -119,27 +120,36 @@ export class Listing {
     });
   }
 
-  private async readAll(): Promise<void> {
+  private readAll(): Promise<void> {
+    this.latestRead = this.read();
+    return this.latestRead;
+  }
+
+  private async read(): Promise<void> {
     const heard = new Map<string, HomeEntry | null>();
     this.heard = heard;
-    try {
-      for (const record of await this.documents.list(this.id))
-        if (!isHidden(record.path)) this.records.set(record.path, record);
-      const listed = new Map<string, HomeEntry | null>(
-        (await this.home.list()).map((entry) => [entry.path, entry]),
-      );
-      if (this.heard !== heard) return;
-      const isFirst = !this.files.size;
-      for (const path of this.files.keys()) if (!listed.has(path)) listed.set(path, null);
-      for (const [path, entry] of listed) if (!heard.has(path)) this.set(path, entry);
-      if (isFirst) this.arrivals.clear();
-      this.failure.value = null;
-    } catch (error) {
-      this.failure.value = (error as Error).message;
-    } finally {
-      if (this.heard === heard) this.heard = null;
-    }
+    const entries = await this.readRecords()
+      .then(() => this.home.list())
+      .catch((error: Error) => error);
+    // A later read has begun, and only its result counts.
+    if (this.heard !== heard) return this.latestRead;
+    this.heard = null;
+    if (Array.isArray(entries)) this.setAll(entries, heard);
+    this.failure.value = Array.isArray(entries) ? null : entries.message;
     this.revise();
     this.changed.notify();
+  }
+
+  private async readRecords(): Promise<void> {
+    for (const record of await this.documents.list(this.id))
+      if (!isHidden(record.path)) this.records.set(record.path, record);
+  }
+
+  private setAll(entries: HomeEntry[], newer: Map<string, unknown>): void {
+    const listed = new Map<string, HomeEntry | null>(entries.map((entry) => [entry.path, entry]));
+    const isFirst = !this.files.size;
+    for (const path of this.files.keys()) if (!listed.has(path)) listed.set(path, null);
+    for (const [path, entry] of listed) if (!newer.has(path)) this.set(path, entry);
+    if (isFirst) this.arrivals.clear();
   }
 }
