@@ -66,7 +66,7 @@ export class Findings {
     properties: Element,
     read: (was: Element) => Properties,
   ): Former<Properties> | undefined {
-    const change = child(properties, `${properties.name}Change`);
+    const change = child(properties, properties.name === "w:rPr" ? "w:rPrChange" : "w:pPrChange");
     if (change === NOTHING) return undefined;
     return { author: this.author(change), was: read(child(change, properties.name)) };
   }

@@ -59,6 +59,8 @@ export interface Layout {
   hanging: number;
   /** An item that has space below it, unlike most. */
   isSpaced?: boolean;
+  /** Its style has a typewriter's font. */
+  isTypewritten: boolean;
   keepsWithNext?: boolean;
   /** A line parts it from a neighbour in the same style. */
   isBoxed?: boolean;
@@ -143,4 +145,5 @@ export type Loss =
   | "insertedFiles";
 
 /** Sentinels for places use two of these, and the others mean nothing in a text. */
-export const cleaned = (text: string) => text.replace(/[^\P{Cc}\t\n]|[\ufdd0\ufdd1]/gu, "").toWellFormed();
+export const cleaned = (text: string) =>
+  /[^ -~\xa0-\ud7ff]/.test(text) ? text.replace(/[^\P{Cc}\t\n]|[\ufdd0\ufdd1]/gu, "").toWellFormed() : text;

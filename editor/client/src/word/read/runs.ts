@@ -5,7 +5,6 @@ import { Fields, linkTo } from "./fields";
 import { type Findings, isTracking } from "./findings";
 import {
   BOOKMARK_START,
-  bookmarkStartedBy,
   type Content,
   cleaned,
   type Loss,
@@ -59,6 +58,7 @@ export class Runs {
   private readonly pieces: Piece[] = [];
   private readonly textBoxes: Array<[Element, Tracking]> = [];
   private readonly notesByBookmark = new Map<string, string>();
+  private lastBookmark?: string;
   private isTypewritten = false;
 
   constructor(private readonly source: Source) {}
@@ -67,8 +67,8 @@ export class Runs {
     return this.pieces.length > 0;
   }
 
-  ofParagraph(paragraph: Element, tracking: Tracking) {
-    this.isTypewritten = this.source.styles.isTypewritten(child(paragraph, "w:pPr"));
+  ofParagraph(paragraph: Element, tracking: Tracking, isTypewritten: boolean) {
+    this.isTypewritten = isTypewritten;
     this.addInside(paragraph, { formats: PLAIN, tracking });
     this.fields.endParagraph();
     return { pieces: this.pieces.splice(0), textBoxes: this.textBoxes.splice(0) };
@@ -125,6 +125,7 @@ export class Runs {
       case "w:endnoteReference":
         return { kind: "note", id: `${name.replace("Reference", "")} ${attribute(element, "id")}` };
       case "w:bookmarkStart":
+        this.lastBookmark = attribute(element, "name");
         this.bookmarks.set(attribute(element, "id"), attribute(element, "name") ?? "");
         return { kind: "place", name: BOOKMARK_START + attribute(element, "name") };
       case "w:bookmarkEnd":
@@ -141,8 +142,9 @@ export class Runs {
     if (!properties.children.length && !this.isTypewritten) return around;
     const read = (element: Element) => {
       const formats = styles.formats(element);
-      if (this.isTypewritten) formats.code ??= "font";
-      return formats;
+      return this.isTypewritten && formats.code === undefined
+        ? { ...formats, code: "font" as const }
+        : formats;
     };
     const font = attribute(child(properties, "w:rFonts"), "ascii");
     return {
@@ -233,9 +235,8 @@ export class Runs {
     findings.count(words.length, formats.code === "font");
     if (link || description)
       findings.countMarkup(description.length + (link?.address.length ?? 0) + (link?.title?.length ?? 0));
-    const bookmark =
-      content.kind === "note" && this.pieces.length && bookmarkStartedBy(this.pieces.at(-1) as Piece);
-    if (bookmark) this.notesByBookmark.set(bookmark, content.id);
+    if (content.kind === "note" && this.lastBookmark) this.notesByBookmark.set(this.lastBookmark, content.id);
+    if (content.kind !== "place") this.lastBookmark = undefined;
     // Links are underlined and coloured by custom, and code by its syntax.
     if (looks && !link && !formats.code && words.trim()) for (const loss of looks) findings.lose(loss);
     // A comment on deleted words stays where they were.

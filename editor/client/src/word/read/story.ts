@@ -34,10 +34,11 @@ export class Story {
     const { styles, findings } = this.source;
     const properties = child(element, "w:pPr");
     findings.count();
-    const { pieces, textBoxes } = this.runs.ofParagraph(element, tracking);
+    const layout = styles.layout(properties);
+    const { pieces, textBoxes } = this.runs.ofParagraph(element, tracking, layout.isTypewritten);
     into.push({
       kind: "paragraph",
-      layout: styles.layout(properties),
+      layout,
       former: findings.former(properties, (was) => styles.layout(was)),
       pieces,
       tracking: findings.tracking(child(properties, "w:rPr").children, tracking),

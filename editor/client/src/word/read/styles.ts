@@ -45,6 +45,8 @@ export class Styles {
   private readonly byId: Map<string | undefined, Element>;
   private readonly ancestries = new Map<string | undefined, Element[]>();
   private readonly characterFormats = new Map<string | undefined, Formats>();
+  /** Of the paragraphs that have nothing but a style, as most do. */
+  private readonly styleLayouts = new Map<string | undefined, Layout>();
 
   constructor(
     styles: Element,
@@ -66,19 +68,19 @@ export class Styles {
         {},
       );
     this.characterFormats.set(id, styled);
-    return withRunProperties(styled, properties);
-  }
-
-  /** Whether its style gives a paragraph a typewriter's font. */
-  isTypewritten(properties: Element): boolean {
-    const fonts = this.ancestry(valueIn(properties, "w:pStyle")).map((style) =>
-      child(child(style, "w:rPr"), "w:rFonts"),
-    );
-    return CODE_FONT.test(firstOf(fonts, (font) => attribute(font, "ascii"))?.toLowerCase() ?? "");
+    return id && properties.children.length === 1 ? styled : withRunProperties(styled, properties);
   }
 
   layout(properties: Element): Layout {
     const id = valueIn(properties, "w:pStyle");
+    if (properties.children.some(({ name }) => name !== "w:pStyle" && name !== "w:rPr"))
+      return this.layoutOf(properties, id);
+    const layout = this.styleLayouts.get(id) ?? this.layoutOf(properties, id);
+    this.styleLayouts.set(id, layout);
+    return layout;
+  }
+
+  private layoutOf(properties: Element, id?: string): Layout {
     const styles = this.ancestry(id);
     const names = styles.length ? styles.map(nameOf) : [id?.toLowerCase() ?? ""];
     const inherited = styles.map((style) => child(style, "w:pPr"));
@@ -87,6 +89,7 @@ export class Styles {
     const styleIndent = firstOf(inherited, indentIn) ?? 0;
     const indent = indentIn(properties) ?? (list && this.numbering.level(list).indent) ?? styleIndent;
     const borders = sources.map((source) => child(source, "w:pBdr"));
+    const font = firstOf(styles, (style) => attribute(child(child(style, "w:rPr"), "w:rFonts"), "ascii"));
     const side = firstOf(sources, (source) => valueIn(source, "w:jc"));
     return {
       role: names.flatMap((name) => ROLES.find(([pattern]) => pattern.test(name))?.[1] ?? [])[0] ?? "text",
@@ -97,6 +100,7 @@ export class Styles {
       styleIndent,
       hanging: numberOf(attribute(child(properties, "w:ind"), "hanging")) ?? 0,
       isSpaced: isOn(child(properties, "w:contextualSpacing")) === false,
+      isTypewritten: CODE_FONT.test(font?.toLowerCase() ?? ""),
       keepsWithNext: isOn(child(properties, "w:keepNext")),
       isBoxed: borders.some((border) => isOn(child(border, "w:between"))),
       alignment: side === "center" ? side : side === "right" || side === "end" ? "right" : undefined,

@@ -31,11 +31,16 @@ const PREFIXES: Record<string, string> = {
   "urn:schemas-microsoft-com:office:office": "o",
 };
 
+/** These make up most of a file. */
+const NEEDS_NO_ATTRIBUTES = new Set(["w:r", "w:t", "w:rPr", "w:pPr"]);
+
 /** Stands for an element that is missing, so that a path through it needs no checks. */
 export const NOTHING: Element = { name: "", attributes: {}, children: [], text: "" };
 
-export const child = (parent: Element, name: string) =>
-  parent.children.find((each) => each.name === name) ?? NOTHING;
+export function child({ children }: Element, name: string): Element {
+  for (const each of children) if (each.name === name) return each;
+  return NOTHING;
+}
 
 export const has = (parent: Element, name: string) => child(parent, name) !== NOTHING;
 
@@ -52,8 +57,9 @@ export const descendant = (parent: Element, name: string) =>
 
 /** A name without a prefix may have the element's own. */
 export function attribute({ name: tag, attributes }: Element, name: string): string | undefined {
+  if (!tag) return undefined;
   const value = attributes[name] ?? attributes[tag.slice(0, tag.indexOf(":") + 1) + name];
-  return value && decodeXML(value);
+  return value?.includes("&") ? decodeXML(value) : value;
 }
 
 export const valueIn = (parent: Element, name: string) => attribute(child(parent, name), "val");
@@ -79,9 +85,11 @@ export class XmlReader {
     private readonly take?: (block: Element) => void,
   ) {
     this.parser
-      .on("openTag", (name, attributes) => this.enter(name, attributes()))
+      .on("openTag", (name, attributes) =>
+        this.enter(name, NEEDS_NO_ATTRIBUTES.has(name) ? NOTHING.attributes : attributes()),
+      )
       .on("closeTag", () => this.leave())
-      .on("text", (text) => this.addText(decodeXML(text)))
+      .on("text", (text) => this.addText(text.includes("&") ? decodeXML(text) : text))
       .on("cdata", (text) => this.addText(text))
       .on("attention", () => {
         throw damaged(`“${part}” declares a document type, which Word never does`);

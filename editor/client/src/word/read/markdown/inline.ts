@@ -13,7 +13,9 @@ const TAGS: Partial<Record<Format, string>> = { s: "del" };
 
 /** Characters that could be marks. At the edge of a leaf, what lies beyond it is unknown. */
 const COULD_BE_MARK =
-  /[*`$[\]]|\\(?![\p{L}\p{N} ])|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|<(?![\s\d=])|&(?=#?\w+;)|([~=%])(?=\1|$)|(?<=^|[~=%])[~=%]|!$|^[(:]|\^(?=[a-z\d-]{6,}$)|(?<![a-zA-Z\d]):(?=[a-z\d_+-]+:)|\{(?=[#.:]|.{0,80}=)|(?<= )#(?=#*$)/gu;
+  /[*`$[\]]|\\(?![\p{L}\p{N} ])|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|<(?![\s\d=])|&(?=#?\w+;)|([~=%])(?=\1|$)|(?<=^|[~=%])[~=%]|!$|^[(:]|\^(?=[a-z\d-]{6,}$)|(?<![a-zA-Z\d]):(?=[a-z\d_+-]+:)|\{(?=[#.:]|.{0,80}=)|(?<= )#(?=#*$)/uy;
+/** Finding these first is several times quicker. */
+const SIGNS = /[*`$[\]\\_<&~=%!(:^{#]/g;
 /** Matches up to a character that would start a block. */
 const STARTS_BLOCK = /^(?:\d{1,9}(?=[.)](?: |$))|(?=[-+>#=~|:!?]))/;
 
@@ -86,7 +88,11 @@ class Line {
   }
 
   private risksIn(text: string, previous?: Token): number[] {
-    const offsets = Array.from(text.matchAll(COULD_BE_MARK), ({ index }) => index);
+    const offsets: number[] = [];
+    while (SIGNS.test(text)) {
+      COULD_BE_MARK.lastIndex = SIGNS.lastIndex - 1;
+      if (COULD_BE_MARK.test(text)) offsets.push(SIGNS.lastIndex - 1);
+    }
     const startsLine = this.setting === "paragraph" && (!previous || previous.kind === "break");
     const start = startsLine ? STARTS_BLOCK.exec(text)?.[0].length : undefined;
     return start === undefined || offsets.includes(start) ? offsets : [start, ...offsets];
@@ -95,13 +101,13 @@ class Line {
   /** Markdown's marks don't work everywhere: not in `**Note:**see`, for one. */
   private neededTags(): Set<number> {
     const { tokens } = this;
-    const open: number[] = [];
-    const pairs = tokens.flatMap((token, index) => {
+    const [open, pairs]: [number[], Array<[number, number]>] = [[], []];
+    tokens.forEach((token, index) => {
       if (token.kind === "open") open.push(index);
-      if (token.kind !== "close") return [];
-      const pair = [open.pop() as number, index] as const;
-      return MARKS[token.format] ? [pair] : [];
+      const start = token.kind === "close" && open.pop();
+      if (token.kind === "close" && MARKS[token.format]) pairs.push([start as number, index]);
     });
+    if (!pairs.length) return new Set();
     const isClear = (token: Token | undefined, pattern: RegExp) =>
       !token || (token.kind === "text" && pattern.test(token.text));
     const doubtful = pairs.filter(
@@ -162,9 +168,11 @@ class Line {
     { escaped, spellsBrackets, hasPlaces }: Choices,
   ): string {
     const places = hasPlaces ? all : [];
-    const escapes = (this.risks[index] ?? [])
+    const risks = escaped.size ? (this.risks[index] ?? []) : [];
+    const escapes = risks
       .filter((at) => escaped.has(text.charAt(at)))
       .map((at): [number, string] => [at, "\\"]);
+    if (kind === "text" && !places.length && !escapes.length) return text;
     const marked = places.length || escapes.length ? withInsertions(text, [...places, ...escapes]) : text;
     const whole = kind === "text" && spellsBrackets ? marked.replaceAll("\\[", "&#91;") : marked;
     if (kind === "break")

@@ -20,6 +20,8 @@ export interface Leaf {
 
 export type Token = Leaf | { kind: "open" | "close"; format: Format; value: string | boolean };
 
+const NO_FORMATS: Leaf["formats"] = {};
+
 const isBlank = ({ kind, text }: Leaf) => kind === "break" || (kind === "text" && !text.trim());
 
 export const isCode = ({ code }: Formats, { fontsMeanCode }: Context) =>
@@ -64,14 +66,16 @@ function contentOf(piece: Piece, context: Context): [Leaf["kind"], string] {
 function formatsOf({ kind, formats, link }: Piece, context: Context): Leaf["formats"] {
   const target = link && kind !== "note" && context.link(link);
   const isText = kind === "text";
+  const { height, italic, bold, strike, highlight } = formats;
+  if (!target && !(isText && (height || italic || bold || strike || highlight))) return NO_FORMATS;
   return {
-    sup: isText && formats.height === "sup",
-    sub: isText && formats.height === "sub",
+    sup: isText && height === "sup",
+    sub: isText && height === "sub",
     link: target ? destination(target) : false,
-    em: isText && !!formats.italic,
-    strong: isText && !!formats.bold,
-    s: isText && !!formats.strike,
-    mark: isText && !!formats.highlight,
+    em: isText && !!italic,
+    strong: isText && !!bold,
+    s: isText && !!strike,
+    mark: isText && !!highlight,
   };
 }
 
@@ -94,7 +98,7 @@ export function leavesOf(pieces: Piece[], context: Context): Leaf[] {
       last?.kind === kind &&
       kind !== "literal" &&
       kind !== "break" &&
-      FORMATS.every((each) => last.formats[each] === formats[each]);
+      (last.formats === formats || FORMATS.every((each) => last.formats[each] === formats[each]));
     const leaf = joins
       ? last
       : { kind, text: "", formats, places: [], isByFont: piece.formats.code === "font" };
@@ -155,7 +159,8 @@ function endOfStretch(leaves: Leaf[], start: number, limit: number, format: Form
 function nest(leaves: Leaf[], from: number, to: number, left: readonly Format[], tokens: Token[]): void {
   for (let start = from; start < to; ) {
     const leaf = leaves[start] as Leaf;
-    const candidates = isBlank(leaf) ? [] : left.filter((format) => leaf.formats[format]);
+    const candidates =
+      leaf.formats === NO_FORMATS || isBlank(leaf) ? [] : left.filter((format) => leaf.formats[format]);
     const ends = candidates.map((format) => endOfStretch(leaves, start, to, format));
     const end = Math.max(start + 1, ...ends);
     const format = candidates[ends.indexOf(end)];
@@ -182,7 +187,15 @@ function nest(leaves: Leaf[], from: number, to: number, left: readonly Format[],
 
 /** `isBoldAnyway` is for a heading, where bold on all of the words adds nothing. */
 export function tokensOf(given: Leaf[], isBoldAnyway: boolean): Token[] {
-  const leaves = given.flatMap(withBlanksApart);
+  const [first, last] = [given[0], given.at(-1)];
+  const isPlain = ({ kind, formats, isByFont }: Leaf) =>
+    formats === NO_FORMATS && kind !== "break" && !isByFont;
+  const isTidy = first && last && /^\S/.test(first.text) && last.text.trimEnd() === last.text && last.text;
+  // Most paragraphs have nothing to nest or to trim.
+  if (isTidy && given.every((leaf) => isPlain(leaf) && (leaf.kind === "text" || leaf.text.trim())))
+    return given;
+  const leaves: Leaf[] = [];
+  for (const leaf of given) leaves.push(...withBlanksApart(leaf));
   trim(leaves);
   const dropsBold =
     isBoldAnyway && leaves.every((leaf) => leaf.formats.strong || leaf.kind === "literal" || isBlank(leaf));
