@@ -26,6 +26,8 @@ export interface Options {
   allowed?(): void;
 }
 
+const NOTICED_WAIT_MS = 700;
+
 type Use = (session: DocumentSession) => Promise<void>;
 
 /** It replaces no other. */
@@ -83,7 +85,10 @@ async function show(app: App, session: DocumentSession, began: number): Promise<
 }
 
 export async function openAsDocument(app: App, file: File, began: number, options: Options): Promise<void> {
+  const { shell } = app;
   const { api: reader, worker } = await startThread<WordReader>(readerAddress);
+  const opening = `Opening “${file.name}”…`;
+  const timer = setTimeout(() => shell.notify(opening), NOTICED_WAIT_MS);
   const refuse = ({ message }: Error): never => {
     throw new Error(`“${file.name}” can't be opened. ${message}`);
   };
@@ -100,5 +105,7 @@ export async function openAsDocument(app: App, file: File, began: number, option
     });
   } finally {
     worker.terminate();
+    clearTimeout(timer);
+    shell.notices.value = shell.notices.peek().filter(({ text }) => text !== opening);
   }
 }

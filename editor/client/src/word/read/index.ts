@@ -8,7 +8,7 @@ import { changesBetween } from "./changes";
 import { type Discussion, readDiscussions } from "./comments";
 import { Findings } from "./findings";
 import { describeLosses } from "./left-out";
-import { type Content, DocumentWriter, type Version } from "./markdown/document";
+import { DocumentWriter, type Version } from "./markdown/document";
 import { type Block, BOOKMARK_START } from "./model";
 import { Numbering } from "./numbering";
 import { Package, partOfKind, type Relationships } from "./package";
@@ -119,7 +119,7 @@ function bookmarksIn({ places }: Version): Map<string, Span> {
 }
 
 function textOf(
-  content: Content,
+  writer: DocumentWriter,
   discussions: Discussion[],
   pictures: Map<string, Picture>,
   { forComparing = false, addresses }: ReadOptions,
@@ -128,18 +128,19 @@ function textOf(
     const name = pictures.get(part)?.name;
     return name && addresses ? addresses.get(name) : name;
   };
-  const writer = new DocumentWriter(content, { forComparing, addressOf });
-  const all = [...content.findings.authors];
+  const [style, { findings }] = [{ forComparing, addressOf }, writer.content];
+  const all = [...findings.authors];
   const authors = all.length > MOST_AUTHORS ? [...all.slice(0, MOST_AUTHORS - 1), "Other authors"] : all;
-  const accepted = writer.write(() => true);
+  const accepted = writer.write(() => true, style);
   const { before, changes } = changesBetween(authors, (count) => {
     const earlier = new Set(all.slice(0, count));
-    const { text } = count === authors.length ? accepted : writer.write((author) => earlier.has(author));
+    const { text } =
+      count === authors.length ? accepted : writer.write((author) => earlier.has(author), style);
     if (text.length * 3 > MAX_DOCUMENT_BYTES && new TextEncoder().encode(text).length > MAX_DOCUMENT_BYTES)
       throw tooLong();
     return text;
   });
-  const leftOut = describeLosses(content.findings.losses, accepted.losses);
+  const leftOut = describeLosses(findings.losses, accepted.losses);
   return {
     before,
     changes,
@@ -181,13 +182,14 @@ export async function openDocx(
     ...named(await part("custom-properties"), "property"),
     ...named(await part("customProperties"), "property"),
   ];
+  const writer = new DocumentWriter(content);
   return {
     pictures: [...new Map([...pictures.values()].map((picture) => [picture.name, picture])).values()],
     properties: new Map(
       properties.map((each) => [attribute(each, "name") ?? "", each.children[0]?.text ?? ""]),
     ),
     lastModifiedBy: named(await part("core-properties"), "lastModifiedBy")[0]?.text.trim() || null,
-    text: (options = {}) => textOf(content, discussions, pictures, options),
+    text: (options = {}) => textOf(writer, discussions, pictures, options),
   };
 }
 

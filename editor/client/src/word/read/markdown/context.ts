@@ -9,7 +9,7 @@ export interface Context {
   /** Nothing is padded or counted up, so that an edit changes no line but its own. */
   forComparing: boolean;
   /** The paragraphs that an earlier version wrote. Most are the same in all. */
-  written: Map<Piece[], { setting: string; text: string }>;
+  written: WeakMap<Piece[], { setting: string; text: string }>;
   /** The mark for a place. */
   place(name: string): string;
   /** The label of a note that is cited, or undefined if the file lacks it. */

@@ -37,7 +37,6 @@ export interface Version {
   text: string;
   /** The positions of bookmarks' and comments' ends, by their names. */
   places: Map<string, number>;
-  /** Whole only in the first version that is written. */
   losses: Loss[];
 }
 
@@ -70,12 +69,9 @@ export class DocumentWriter {
   /** Deleted notes are counted too, so that every version gives a note the same label. */
   private readonly labels = new Map<string, string>();
   private readonly names: string[] = [];
-  private readonly written: Context["written"] = new Map();
+  private readonly written: Context["written"] = new WeakMap();
 
-  constructor(
-    private readonly content: Content,
-    private readonly style: Style,
-  ) {
+  constructor(readonly content: Content) {
     this.anchors = anchorsIn(content.body);
     for (const { pieces } of paragraphsIn([content.body, ...content.notes.values()].flat()))
       for (const piece of pieces)
@@ -83,7 +79,7 @@ export class DocumentWriter {
           this.labels.set(piece.id, String(this.labels.size + 1));
   }
 
-  write(accepts: Accepts): Version {
+  write(accepts: Accepts, style: Style): Version {
     const { body, notes, numbering, findings } = this.content;
     const { names, written } = this;
     const [cited, losses] = [new Set<string>(), [] as Loss[]];
@@ -92,7 +88,7 @@ export class DocumentWriter {
       written,
       numbering,
       fontsMeanCode: findings.fontsMeanCode,
-      forComparing: this.style.forComparing,
+      forComparing: style.forComparing,
       place: (name) => placeMark(names.push(name) - 1),
       cite: (id) => {
         if (notes.has(id)) cited.add(id);
@@ -100,9 +96,7 @@ export class DocumentWriter {
       },
       link: (link) => this.linkFor(link, context),
       picture: (source, isExternal) => {
-        const address = isExternal
-          ? /^https?:\S*$/i.exec(cleaned(source))?.[0]
-          : this.style.addressOf(source);
+        const address = isExternal ? /^https?:\S*$/i.exec(cleaned(source))?.[0] : style.addressOf(source);
         if (!address) losses.push(isExternal ? "linkedPictures" : "pictures");
         return address;
       },
@@ -118,11 +112,11 @@ export class DocumentWriter {
     return { text: text && `${text}\n`, places, losses };
   }
 
-  private linkFor({ address: given, title }: Link, { lose }: Context): Link | undefined {
+  private linkFor({ address: given, title }: Link, { lose, forComparing }: Context): Link | undefined {
     const address = cleaned(given).trim();
     const anchor = address.startsWith("#") ? this.anchors.get(address.slice(1)) : undefined;
-    const link = { address, title: this.style.forComparing ? "" : cleaned(title ?? "") };
-    if (anchor) return this.style.forComparing ? link : { ...link, address: `#${anchor}` };
+    const link = { address, title: forComparing ? "" : cleaned(title ?? "") };
+    if (anchor) return forComparing ? link : { ...link, address: `#${anchor}` };
     if (anchor === null || address.startsWith("#_")) return void lose("innerLinks");
     return DEAD_END.test(address.replace(/\s/g, "")) ? void lose("links") : link;
   }

@@ -203,8 +203,8 @@ export function writeInline(pieces: Piece[], setting: Setting, context: Context)
   if (known?.setting === setting) return known.text;
   const tokens = tokensOf(leavesOf(pieces, context), setting === "heading" || setting === "header cell");
   const text = new Line(tokens, setting).written();
-  // Each version must hear of its citations, and may have its own form of an equation.
-  if (!pieces.some(({ kind }) => kind === "note" || kind === "formula"))
-    context.written.set(pieces, { setting, text });
+  const isSameEverywhere = ({ kind, link }: Piece) =>
+    !link && (kind === "text" || kind === "break" || kind === "place");
+  if (pieces.every(isSameEverywhere)) context.written.set(pieces, { setting, text });
   return text;
 }
