@@ -1,6 +1,6 @@
-import { ChangeSet, type Text, type Transaction } from "@codemirror/state";
+import type { Text, Transaction } from "@codemirror/state";
 import { type Anchor, mapAnchor, mappedEnds } from "../state/comments/anchor";
-import { difference } from "../text/difference";
+import { changesBetween } from "../text/difference";
 
 /** A passage that follows its text, also while its document is closed or with another tab. */
 export class FollowedPassage {
@@ -18,7 +18,7 @@ export class FollowedPassage {
   /** Where it is in the document's present text. */
   in(doc: Text): Anchor {
     if (doc !== this.doc) {
-      const edits = ChangeSet.of(difference(this.doc.toString(), doc.toString()), this.doc.length);
+      const edits = changesBetween(this.doc, doc);
       [this.doc, this.anchor] = [doc, mappedEnds(this.anchor, edits)];
     }
     return this.anchor;

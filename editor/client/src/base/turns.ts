@@ -27,7 +27,7 @@ export function gathering<Item, Result>(
 
 const AT_ONCE = 16;
 
-/** Runs `action` on each item, but on only a few at a time. */
+/** Runs `action` on each item, but on only a few at a time. A failure is thrown once no action is running. */
 export async function aFewAtOnce<Item>(
   items: Iterable<Item>,
   action: (item: Item) => Promise<unknown>,
@@ -36,5 +36,6 @@ export async function aFewAtOnce<Item>(
   const work = async () => {
     for (const item of waiting) await action(item);
   };
-  await Promise.all(Array.from({ length: AT_ONCE }, work));
+  for (const result of await Promise.allSettled(Array.from({ length: AT_ONCE }, work)))
+    if (result.status === "rejected") throw result.reason;
 }

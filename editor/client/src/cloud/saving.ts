@@ -1,6 +1,6 @@
 import { digestOf } from "../base/digest";
 import { sleep } from "../base/sleep";
-import { note, noteSaved, type Outgoing } from "../project/saved-file";
+import { noteSaved, type Outgoing } from "../project/saved-file";
 import type { DocumentSession } from "../project/session";
 import type { DocumentRecord, SaveTarget } from "../storage/database";
 import { LOOSE } from "../storage/paths";
@@ -86,14 +86,14 @@ export async function saveToTarget(
     if (isClash(found)) return found;
     // Until the reply comes, nobody can say which text the file has.
     const unconfirmed: CloudTarget = { ...found, digests: [...found.digests, digest] };
-    await note(session, { savedTo: unconfirmed, savedHash: "" });
+    await session.updateQuietly({ savedTo: unconfirmed, savedHash: "" });
     try {
       const written = { ...(await drive.adapter.overwrite(file, bytes)), name: file.name };
       await noteSaved(session, await cloudTarget(drive, written, bytes, name), outgoing);
       return null;
     } catch (error) {
       const wasRefused = error instanceof CloudError && error.kind !== "other";
-      if (wasRefused) await note(session, { savedTo: known, savedHash: before.savedHash });
+      if (wasRefused) await session.updateQuietly({ savedTo: known, savedHash: before.savedHash });
       if (attempt === MAX_ATTEMPTS || !isCloudError(error, "conflict")) throw error;
       await sleep(RETRY_PAUSE_MS * (attempt - 1));
     }

@@ -90,6 +90,11 @@ export class DocumentSession extends LiveState {
     await this.stores.documents.update(this.id, fields);
   }
 
+  /** For bookkeeping that must not stop a save: when the browser's storage has failed, the file is the only way out. */
+  async updateQuietly(fields: RecordChange): Promise<void> {
+    await this.update(fields).catch(() => {});
+  }
+
   /** Takes in what another tab has changed about the record. */
   async refresh(): Promise<void> {
     const record = await this.stores.documents.get(this.id);

@@ -1,7 +1,9 @@
 // How the writer wants things written: a Markdown document that goes to every agent.
+
 import type { Signal } from "@preact/signals-core";
 import { storedText } from "../storage/documents";
 import type { Preferences } from "../storage/preferences";
+import { prefixOf } from "../text/shorten";
 import type { Project } from "./project";
 
 export const STYLE_NOTES = "STYLE.md";
@@ -39,5 +41,5 @@ export async function styleNotesOf(project: Project, preferences: Preferences): 
   const text = (await wholeText(project, preferences))?.trim();
   if (!text) return null;
   if (text.length <= LONGEST_STYLE_NOTES) return text;
-  return `${text.slice(0, LONGEST_STYLE_NOTES).toWellFormed()}… (cut here: the rest is in ${STYLE_NOTES})`;
+  return `${prefixOf(text, LONGEST_STYLE_NOTES)}… (cut here: the rest is in ${STYLE_NOTES})`;
 }

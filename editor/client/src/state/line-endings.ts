@@ -50,7 +50,12 @@ export function endingsIn(state: EditorState, from?: number, to?: number): Excep
   return listedEndings(state.field(lineEndingsField), from, to);
 }
 
-/** Null from `place` drops one. */
+/** The unusual endings in a range, at offsets from its start. */
+export function endingsWithin(state: EditorState, from: number, to: number): Exception[] {
+  return placedEndings(endingsIn(state, from, to), (position) => position - from);
+}
+
+/** Moves each ending to where `place` says, or drops it if that gives null. */
 export function placedEndings(endings: Exception[], place: (position: number) => number | null): Exception[] {
   return endings.flatMap(([position, spelling]): Exception[] => {
     const placed = place(position);

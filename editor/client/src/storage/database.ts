@@ -6,6 +6,7 @@ import {
   openDB,
   type StoreNames,
 } from "idb";
+import { heldLocks } from "../base/held-locks";
 import { sleep } from "../base/sleep";
 import type { Revision } from "../protocol/generated";
 import type { Checkpoint } from "../state/stored/checkpoint";
@@ -226,8 +227,7 @@ export async function isInUseByOlderTab(accountId: string): Promise<boolean> {
   const name = storagePrefix(accountId);
   const found = (await indexedDB.databases()).find((database) => database.name === name);
   if ((found?.version ?? VERSION) >= VERSION) return false;
-  const { held = [] } = await navigator.locks.query();
-  return held.some((lock) => lock.name?.startsWith(`${name}-doc`));
+  return (await heldLocks(`${name}-doc`)).length > 0;
 }
 
 async function databaseNames(): Promise<string[]> {

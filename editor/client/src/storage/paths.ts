@@ -31,6 +31,9 @@ export const folderOf = (path: string) => path.slice(0, Math.max(0, path.lastInd
 
 export const pathIn = (folder: string, name: string) => (folder ? `${folder}/${name}` : name);
 
+/** Whether `path` is `outer` itself, or something inside it. */
+export const isWithin = (path: string, outer: string) => `${path}/`.startsWith(`${outer}/`);
+
 /** Whether a home may touch it: it is inside the project, and not hidden unless it is in `NOTES_FOLDER`. */
 export function isWithinReach(path: string): boolean {
   const inner = path.startsWith(`${NOTES_FOLDER}/`) ? path.slice(NOTES_FOLDER.length + 1) : path;

@@ -1,4 +1,5 @@
 // The word-by-word difference between two texts.
+import { ChangeSet, type Text } from "@codemirror/state";
 import { differingRanges, MAX_TOKENS, offsetsOf, unpairedRanges, withoutCommonEnds } from "./alignment";
 import type { ChangedRange } from "./position-map";
 import { readableChanges } from "./readable-changes";
@@ -99,6 +100,11 @@ export function difference(
   deadline = differenceDeadline(),
 ): Replacement[] {
   return [...differences(before, after, offset, deadline)];
+}
+
+/** `difference` as CodeMirror's changes. */
+export function changesBetween(before: string | Text, after: string | Text, deadline?: number): ChangeSet {
+  return ChangeSet.of(difference(before.toString(), after.toString(), 0, deadline), before.length);
 }
 
 /** Applies replacements, which are in order, to a text that starts at position `offset`. */

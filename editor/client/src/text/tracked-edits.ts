@@ -1,6 +1,5 @@
 // Remembers where someone else edited a section, to tell whether an agent's rewrite would undo those edits.
-import { ChangeSet } from "@codemirror/state";
-import { difference, type Replacement } from "./difference";
+import { changesBetween, difference, type Replacement } from "./difference";
 import type { Span } from "./literal";
 import { PositionMap } from "./position-map";
 
@@ -21,7 +20,7 @@ export function trackEdits<Source extends object>(
   source?: Source,
 ): TrackedEdit<Source>[] {
   if (before === after || !(earlier.length || source)) return earlier;
-  const positions = new PositionMap(ChangeSet.of(difference(before, after), before.length));
+  const positions = new PositionMap(changesBetween(before, after));
   const kept = earlier.flatMap((edit) => {
     const { from, to } = edit;
     const isGone = from < to && positions.lastSurvivor(from, to) === null;

@@ -19,8 +19,7 @@ export function watchCounts(session: DocumentSession): void {
   function update(): void {
     const counts = countsOf(session.state);
     if (JSON.stringify(counts) === (JSON.stringify(session.record.peek().counts) ?? none)) return;
-    // A failure of storage has a banner of its own.
-    written = session.update({ counts }).catch(() => {});
+    written = session.updateQuietly({ counts });
   }
   session.applied.add(update);
   session.beforeClosing.push(() => written);

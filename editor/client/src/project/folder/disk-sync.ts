@@ -4,7 +4,7 @@ import { sleep } from "../../base/sleep";
 import { takingTurns } from "../../base/turns";
 import { agentEdit } from "../../state/authorship";
 import { respelledBy } from "../../state/line-endings";
-import { fileText, reviewField, withoutSuggestions } from "../../state/review";
+import { fileText, marksChanged, withoutSuggestions } from "../../state/review";
 import type { SyncedFile } from "../../storage/database";
 import type { DocumentStore, RecordChange } from "../../storage/documents";
 import { type Home, HomeConflict, type HomeFile } from "../../storage/home";
@@ -57,7 +57,7 @@ export class DiskSync {
     private readonly documents: DocumentStore,
   ) {
     const stopWatching = listing.changed.add((path) => {
-      if (path === this.path) void this.onNews(listing.files.get(path)?.version);
+      if (path === this.path) void this.onFileChanged(listing.files.get(path)?.version);
       else if (!path || (this.trouble.peek()?.kind === "gone" && isDocumentPath(path))) void this.catchUp();
     });
     session.applied.add((transaction) => this.onTransaction(transaction));
@@ -86,7 +86,7 @@ export class DiskSync {
   restore(): Promise<void> {
     return this.run(async () => {
       if (await this.home.read(this.path)) await this.pull();
-      else await this.session.update(await this.write(null)).catch(() => {});
+      else await this.session.updateQuietly(await this.write(null));
     });
   }
 
@@ -118,20 +118,17 @@ export class DiskSync {
     return this.session.record.peek().path;
   }
 
-  /** News of its own save must start no other, or steady typing would be written key by key. */
-  private async onNews(version?: string): Promise<void> {
-    // In turn, since the news can come before the reply to that save.
+  /** Ignores the report of its own save. Otherwise steady typing would be written key by key. */
+  private async onFileChanged(version?: string): Promise<void> {
+    // In turn, since the report can come before the reply to that save.
     const isKnown = async () =>
       version === this.synced?.version && !this.synced?.underWay && !this.trouble.peek();
     if (!version || !(await this.inTurn(isKnown))) await this.catchUp();
   }
 
   private onTransaction(transaction: Transaction): void {
-    const { docChanged, state, startState } = transaction;
-    const isDecision = state.field(reviewField).list !== startState.field(reviewField).list;
-    if (!docChanged && !isDecision && !respelledBy(transaction)) return;
-    if (!this.session.record.peek().isAheadOfFile)
-      this.session.update({ isAheadOfFile: true }).catch(() => {});
+    if (!transaction.docChanged && !marksChanged(transaction) && !respelledBy(transaction)) return;
+    if (!this.session.record.peek().isAheadOfFile) void this.session.updateQuietly({ isAheadOfFile: true });
     this.waitingSince ||= Date.now();
     // An agent may look at the file next, with tools of its own.
     const isUrgent = transaction.annotation(agentEdit) || Date.now() - this.waitingSince > LONGEST_WAIT_MS;
@@ -160,7 +157,7 @@ export class DiskSync {
       }
       const trouble = this.trouble.peek()?.message;
       if (trouble !== this.session.record.peek().fileTrouble)
-        await this.session.update({ fileTrouble: trouble }).catch(() => {});
+        await this.session.updateQuietly({ fileTrouble: trouble });
     });
   }
 
@@ -178,7 +175,7 @@ export class DiskSync {
     const now = { document: fileText(session.state), file: decoded.text };
     const base = this.synced ? commonText(this.synced, now) : "";
     if (base !== decoded.text) {
-      await this.announce(base, { text: decoded.text, to: "document" });
+      await this.rememberAttempt(base, { text: decoded.text, to: "document" });
       takeOutsideChange(session, base, decoded.text);
       await session.stored();
     }
@@ -212,7 +209,7 @@ export class DiskSync {
         const hasCaughtUp =
           session.state.doc === state.doc && session.record.peek().isAheadOfFile && !this.waitingSince;
         if (hasCaughtUp) await session.update({ ...saved, isAheadOfFile: false });
-        else if (saved) await session.update(saved).catch(() => {});
+        else if (saved) await session.updateQuietly(saved);
         return;
       } catch (error) {
         if (!(error instanceof HomeConflict) || attempt === ATTEMPTS) throw error;
@@ -221,7 +218,7 @@ export class DiskSync {
     }
   }
 
-  /** Gives what the document's record is to say from then on. */
+  /** Writes the file, and gives the fields to change in the document's record. */
   private async write(seen: string | null): Promise<RecordChange> {
     const { session } = this;
     const [{ state }, { encoding }] = [session, session.record.peek()];
@@ -233,14 +230,14 @@ export class DiskSync {
     }
     // The file must never be ahead of the working copy, which would then seem to have deleted what it lacks.
     await session.stored().catch(() => {});
-    await this.announce(this.synced?.text ?? "", { text, to: "file" });
+    await this.rememberAttempt(this.synced?.text ?? "", { text, to: "file" });
     const version = await this.home.write(this.path, bytes, seen);
     await this.remember({ text, version });
     return { savedHash: hash };
   }
 
-  /** The tab or the server may die before it is known whether the text arrived. */
-  private announce(base: string, underWay: SyncedFile["underWay"]): Promise<void> {
+  /** Records the text before it is sent, since the tab or the server may die before it is known whether it arrived. */
+  private rememberAttempt(base: string, underWay: SyncedFile["underWay"]): Promise<void> {
     return this.remember({ text: base, version: this.synced?.version ?? "", underWay });
   }
 

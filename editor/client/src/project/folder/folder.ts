@@ -1,24 +1,23 @@
 import { holdingAll, type Lender } from "../../base/holding";
 import type { DeletedRecord, DocumentRecord, FolderRecord } from "../../storage/database";
 import { storedText } from "../../storage/documents";
-import { type Home, HomeConflict, type HomeFile } from "../../storage/home";
-import { DELETED_FOLDER, isDocumentPath, isFrontPage, nameIn, problemWithPath } from "../../storage/paths";
+import { type Home, HomeConflict } from "../../storage/home";
+import { isDocumentPath, isWithin, nameIn, problemWithPath } from "../../storage/paths";
 import type { DecodedText } from "../../text/charsets";
 import { decode, decodeAgain, encode } from "../../text/encoding";
 import { withPlainBreaks } from "../../text/lines";
-import { MAX_FILE_BYTES } from "../../text/size";
-import { lockDocument, ProjectError, storeDocument } from "../loading";
+import { ProjectError } from "../loading";
 import type { DocumentSession } from "../session";
 import { watchCounts } from "./counts";
 import { DeletedFiles } from "./deleted-files";
 import { DiskSync } from "./disk-sync";
+import { showAny, showWithoutListing } from "./first-document";
 import type { Host, OpenOptions } from "./host";
 import { Listing } from "./listing";
 import type { TravellingNotes } from "./notes";
+import { WorkingCopies } from "./working-copies";
 
 export type Move = [from: string, to: string];
-
-const TRIED_DOCUMENTS = 5;
 
 type Action<Given, Result> = (given: Given) => Result | Promise<Result>;
 
@@ -35,7 +34,7 @@ export class Folder {
   readonly deleted: DeletedFiles;
   readonly notes: Promise<TravellingNotes>;
   private readonly syncs = new WeakMap<DocumentSession, DiskSync>();
-  private readonly adopting = new Map<string, Promise<DocumentRecord>>();
+  private readonly copies: WorkingCopies;
 
   constructor(
     readonly record: FolderRecord,
@@ -44,6 +43,7 @@ export class Folder {
   ) {
     ({ id: this.id, name: this.name } = record);
     this.isOnDisk = record.kind !== "browser";
+    this.copies = new WorkingCopies(this, host);
     this.deleted = new DeletedFiles(record.id, host.documents);
     this.listing = new Listing(record.id, home, host.documents);
     // A file that could not be written may just have been mended, as by making it writable.
@@ -60,12 +60,12 @@ export class Folder {
 
   /** Brings a document into view. */
   async open(path: string, options: OpenOptions = {}): Promise<DocumentSession> {
-    return this.host.open((await this.recordAt(path, options)).id, options);
+    return this.host.open((await this.copies.recordAt(path, options)).id, options);
   }
 
   /** Runs `action` on a document without showing it. What it changes is stored, and reaches the file. */
   async withDocument<Result>(path: string, action: Action<DocumentSession, Result>): Promise<Result> {
-    return this.host.withDocument((await this.recordAt(path)).id, action);
+    return this.host.withDocument((await this.copies.recordAt(path)).id, action);
   }
 
   /** The same, for several at once. If one can't be opened, `action` does not run. */
@@ -85,7 +85,7 @@ export class Folder {
     return record.peek().project === this.id ? record.peek().path : null;
   }
 
-  /** A document that git ignores is, only once the writer has opened it. */
+  /** Agents reach a document that git ignores only once the writer has opened it. */
   isOpenToAgents(path: string): boolean {
     const entry = this.listing.files.get(path);
     if (entry && !entry.ignored) return isDocumentPath(path);
@@ -104,7 +104,7 @@ export class Folder {
     if (!this.sessionAt(path)) await this.host.settled();
     const session = this.sessionAt(path);
     if (session) return session.state.doc.toString();
-    // Only a session places suggestions. It can't be had while another tab has the document.
+    // Suggestions from the notes enter the text only when it is opened, which fails while another tab has it.
     const suggested =
       this.listing.hasNewSuggestions(path) &&
       (await this.withDocument(path, ({ state }) => state.doc.toString()).catch(() => null));
@@ -139,9 +139,9 @@ export class Folder {
     await this.checkFree(path);
     if (!isDocumentPath(path)) throw new ProjectError(`“${path}” needs a name that ends in .md.`);
     const left = this.listing.records.get(path);
-    if (left) await this.setAside(left);
+    if (left) await this.copies.setAside(left);
     if (this.isOnDisk) await this.home.write(path, (await encode(content)).bytes, null);
-    else await this.store(path, content);
+    else await this.copies.store(path, content);
     this.listing.note(path, { path, updatedAt: Date.now() });
   }
 
@@ -159,30 +159,16 @@ export class Folder {
     await this.relocate(moves, () => this.home.moveFolder(from, to));
   }
 
-  /** Shows the document that was last in view, or else the front page or one near it. False if none opens. */
-  async showAny(isFit = (_path: string) => true): Promise<boolean> {
-    const { listing } = this;
-    await listing.ready;
-    // While the folder is out of reach, the writer can go on in a working copy.
-    const visited = [...listing.records.values()].filter(
-      ({ openedAt, path }) => openedAt && isFit(path) && (listing.files.has(path) || listing.failure.peek()),
-    );
-    const depthOf = (path: string) => (isFrontPage(path) ? 0 : path.split("/").length);
-    const others = listing.documentPaths.filter((path) => isFit(path) && !listing.files.get(path)?.ignored);
-    const paths = new Set(visited.sort((a, b) => b.openedAt - a.openedAt).map(({ path }) => path));
-    for (const [, level] of [...Map.groupBy(others, depthOf)].sort(([a], [b]) => a - b))
-      if (paths.size < TRIED_DOCUMENTS) for (const path of level.sort()) paths.add(path);
-    // Any of them may be open in another tab, or not be text.
-    for (const path of [...paths].slice(0, TRIED_DOCUMENTS))
-      if (await this.open(path).catch(() => null)) return true;
-    return false;
+  /** Shows the document that was last in view, or else the front page or one near it. */
+  async showFirst(): Promise<void> {
+    if (!(await showWithoutListing(this, this.host.documents).catch(() => false))) await showAny(this);
   }
 
   /** If one of these is in view, shows another document: a blank one only if the folder has none. */
   async leave(paths: string[]): Promise<void> {
     const leaving = new Set<string | null>(paths);
     if (!leaving.has(this.pathOf(this.host.shown.peek()))) return;
-    if (!(await this.showAny((path) => !leaving.has(path)))) await this.host.create();
+    if (!(await showAny(this, (path) => !leaving.has(path)))) await this.host.create();
   }
 
   /** Deletes one file, once the browser has a copy of it. Gives the function that restores it. */
@@ -208,7 +194,7 @@ export class Folder {
       await this.home.remove(path);
     };
     try {
-      await (record ? this.setAside(record, removeFile) : removeFile());
+      await (record ? this.copies.setAside(record, removeFile) : removeFile());
     } catch (error) {
       // The file may be gone though no answer came, and then its copy must stay.
       if (await this.home.read(path).catch(() => null)) await this.deleted.drop(kept);
@@ -230,10 +216,10 @@ export class Folder {
     // The listing can lag behind, and its comments must not go to another file.
     if (await this.home.read(path)) throw new HomeConflict(`There is already a “${path}”.`);
     const [left, bytes] = [this.listing.records.get(path), await this.deleted.bytesOf(kept)];
-    if (left && left.id !== documentId) await this.setAside(left);
+    if (left && left.id !== documentId) await this.copies.setAside(left);
     await (await this.notes).putBack(path, notes);
     if (bytes) await this.home.write(path, bytes, null);
-    if (documentId) await this.place({ id: documentId }, path);
+    if (documentId) await this.copies.place(documentId, path);
     this.listing.note(path, { path, updatedAt: Date.now() });
     await this.deleted.drop(kept);
   }
@@ -252,7 +238,7 @@ export class Folder {
     await sync.catchUp();
   }
 
-  /** Gives the files at once what they would get after a pause. A failure leaves it in the browser, as ever. */
+  /** Writes all files and notes now, rather than at the next pause. What fails to be written stays in the browser. */
   async saveNow(): Promise<void> {
     const notes = await this.notes;
     const save = async (session: DocumentSession) => {
@@ -274,7 +260,7 @@ export class Folder {
     return !this.isOnDisk || Boolean(record.isAheadOfFile || record.counts?.suggestions);
   }
 
-  /** Letter case does not tell two files apart, as on many disks. */
+  /** Throws unless a file can be put at `path`. Letter case does not tell two files apart, as on many disks. */
   async checkFree(path: string, leaving?: string): Promise<void> {
     const problem = problemWithPath(path);
     if (problem) throw new ProjectError(problem);
@@ -285,8 +271,8 @@ export class Folder {
     const unwritten = [...records.values()].filter((each) => each.isAheadOfFile).map((each) => each.path);
     for (const other of [...files.keys(), ...unwritten]) {
       const name = other.toLowerCase();
-      const isInTheWay = name === wanted || wanted.startsWith(`${name}/`) || name.startsWith(`${wanted}/`);
-      const isLeaving = leaving && `${other}/`.startsWith(`${leaving}/`);
+      const isInTheWay = isWithin(wanted, name) || isWithin(name, wanted);
+      const isLeaving = leaving && isWithin(other, leaving);
       if (isInTheWay && (!isLeaving || other === path))
         throw new HomeConflict(`There is already a “${other}”.`);
     }
@@ -296,7 +282,7 @@ export class Folder {
   private async relocate(moves: Move[], moveFiles: () => Promise<void>): Promise<void> {
     const { files, records } = this.listing;
     const entries = moves.map(([from]) => files.get(from));
-    for (const left of moves.flatMap(([, to]) => records.get(to) ?? [])) await this.setAside(left);
+    for (const left of moves.flatMap(([, to]) => records.get(to) ?? [])) await this.copies.setAside(left);
     const recorded = moves.filter(([from]) => records.has(from));
     const lenders = recorded.map(
       ([from]): Lender<DocumentSession> =>
@@ -324,51 +310,5 @@ export class Folder {
     await (this.syncOf(session)?.follow(path) ?? session.update({ name: nameIn(path) }));
     await session.refresh();
     await this.listing.readRecord(session.id);
-  }
-
-  private async setAside(record: DocumentRecord, first?: () => Promise<void>): Promise<void> {
-    const unlock = await lockDocument(this.host, record.id);
-    try {
-      await first?.();
-      await this.place(record, `${DELETED_FOLDER}/${Date.now()}/${record.path}`);
-    } finally {
-      await unlock();
-    }
-  }
-
-  private async place({ id }: { id: string }, path: string): Promise<void> {
-    await this.host.documents.place(id, path);
-    await this.listing.readRecord(id);
-  }
-
-  private async recordAt(path: string, options: OpenOptions = {}): Promise<DocumentRecord> {
-    if (!isDocumentPath(path)) throw new ProjectError(`“${path}” is not a Markdown or text file.`);
-    const known = await this.host.documents.at(this.id, path);
-    if (known) return known;
-    const adopted =
-      this.adopting.get(path) ?? this.adopt(path, options).finally(() => this.adopting.delete(path));
-    this.adopting.set(path, adopted);
-    return adopted;
-  }
-
-  private async adopt(path: string, { askEncoding }: OpenOptions): Promise<DocumentRecord> {
-    const file = await this.home.read(path);
-    if (!file) throw new ProjectError(`“${path}” is not in ${this.name}.`);
-    if (file.bytes.length > MAX_FILE_BYTES)
-      throw new ProjectError(`“${path}” is too large to be a document.`);
-    const decoded = decode(file.bytes) ?? (await askEncoding?.(file.bytes));
-    if (!decoded)
-      throw new ProjectError(`“${path}” is not in UTF-8. The writer must open it and choose its encoding.`);
-    // Another tab may have been quicker.
-    return this.store(path, decoded, this.isOnDisk ? file : undefined).catch(async (error: unknown) => {
-      return (await this.host.documents.at(this.id, path)) ?? Promise.reject(error);
-    });
-  }
-
-  private store(path: string, content: DecodedText, file?: HomeFile): Promise<DocumentRecord> {
-    const name = nameIn(path);
-    const savedTo = file ? { kind: "folder", label: this.name, documentName: name } : null;
-    const fields = { ...content, name, savedTo, project: this.id, path, openedAt: 0 };
-    return storeDocument(this.host, fields, file && { text: content.text, version: file.version });
   }
 }

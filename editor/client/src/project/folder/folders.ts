@@ -3,7 +3,7 @@ import { BrowserHome } from "../../storage/browser-home";
 import { type FolderRecord, keysOf } from "../../storage/database";
 import type { Home } from "../../storage/home";
 import type { Unlock } from "../../storage/locks";
-import { DELETED_FOLDER, isFrontPage, isHidden, LOOSE } from "../../storage/paths";
+import { DELETED_FOLDER, LOOSE } from "../../storage/paths";
 import { InAnotherTab, lockDocument, ProjectError } from "../loading";
 import type { DocumentSession } from "../session";
 import type { Folder } from "./folder";
@@ -54,7 +54,7 @@ export class Folders {
     const folder = await this.attach(record);
     if (path) await folder.open(path);
     else if (!this.host.shown.peek() || folder.pathOf(this.host.shown.peek()) === null)
-      await this.showFirst(folder);
+      await folder.showFirst();
     return folder;
   }
 
@@ -123,19 +123,6 @@ export class Folders {
     const [folder, shown] = [this.current.peek(), this.host.shown.peek()];
     if (shown && folder?.pathOf(shown)) await this.host.create();
     await this.host.settled();
-  }
-
-  /** Listing a large folder can take seconds, and the first choice seldom needs it. */
-  private async showWithoutList(folder: Folder): Promise<boolean> {
-    const [latest] = (await this.host.documents.list(folder.id))
-      .filter(({ openedAt, path }) => openedAt && !isHidden(path))
-      .sort((a, b) => b.openedAt - a.openedAt);
-    const path = latest?.path ?? (await folder.home.namesAtTop?.())?.sort().find(isFrontPage);
-    return Boolean(path && (await folder.home.read(path)) && (await folder.open(path)));
-  }
-
-  private async showFirst(folder: Folder): Promise<void> {
-    if (!(await this.showWithoutList(folder).catch(() => false))) await folder.showAny();
   }
 
   /** Erases the browser's copies of the files that were deleted until then, with their history. */

@@ -1,12 +1,7 @@
 // Brings a change that another program made to a file into its document, as changes to review.
+
 import { isolateHistory } from "@codemirror/commands";
-import {
-  ChangeSet,
-  type EditorState,
-  StateEffect,
-  Transaction,
-  type TransactionSpec,
-} from "@codemirror/state";
+import { type EditorState, StateEffect, Transaction, type TransactionSpec } from "@codemirror/state";
 import { randomId } from "../../base/random-id";
 import { type AgentEdit, agentEdit, ON_DISK } from "../../state/authorship";
 import { addThread, message, newThread, type Thread } from "../../state/comments";
@@ -23,8 +18,8 @@ import {
   reviewField,
 } from "../../state/review";
 import { touchedMarks } from "../../state/review/carry";
-import { reversal } from "../../state/review/revert";
-import { difference } from "../../text/difference";
+import { reversalForFiles } from "../../state/review/versions";
+import { changesBetween } from "../../text/difference";
 import { withPlainBreaks } from "../../text/lines";
 import type { Span } from "../../text/literal";
 import { mergeKeepingBoth } from "../../text/merge";
@@ -41,9 +36,9 @@ function editTo(
   spelled: string | null,
   edit: AgentEdit,
 ): TransactionSpec {
-  const { doc, changes: toFile } = reversal(state, state.field(reviewField), () => "files");
+  const { doc, changes: toFile } = reversalForFiles(state);
   const toDocument = toFile.invert(state.doc);
-  const inFile = ChangeSet.of(difference(doc.toString(), wanted), doc.length);
+  const inFile = changesBetween(doc, wanted);
   const spelling = spelled === null ? [] : [respell.of(spellingOf(spelled))];
   return {
     changes: inFile.map(toDocument),

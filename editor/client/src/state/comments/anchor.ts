@@ -1,6 +1,6 @@
-import { type ChangeDesc, ChangeSet, MapMode, type Text, type Transaction } from "@codemirror/state";
+import { type ChangeDesc, MapMode, type Text, type Transaction } from "@codemirror/state";
 import { titleOf } from "../../text/blocks";
-import { difference } from "../../text/difference";
+import { changesBetween } from "../../text/difference";
 import { type ChangedRange, changedRanges } from "../../text/position-map";
 
 /** Deleted text to look for in what is inserted later: the passage and the rest of its lines. */
@@ -70,7 +70,7 @@ function followEdited(
   const now = newDoc.sliceString(arrival.fromB, arrival.toB).trimStart();
   const [start, newStart] = [toA - old.length, arrival.toB - now.length];
   const within = (position: number) => Math.max(position - start, 0);
-  const edits = ChangeSet.of(difference(old, now), old.length);
+  const edits = changesBetween(old, now);
   const { from, to } = mappedEnds({ from: within(anchor.from), to: within(anchor.to) }, edits);
   return from < to ? { from: newStart + from, to: newStart + to } : null;
 }

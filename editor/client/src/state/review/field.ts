@@ -36,11 +36,17 @@ export const reviewField = StateField.define<Review>({
   },
 });
 
+/** Whether marks were added, removed or rewritten. Marks that only moved with the text don't count. */
+export function marksChanged({ startState, state }: Pick<Transaction, "startState" | "state">): boolean {
+  return startState.field(reviewField).list !== state.field(reviewField).list;
+}
+
 /** Whether mapping the marks back would not restore them. */
-function disturbsMarks({ changes, startState, state }: Transaction): boolean {
-  const before = startState.field(reviewField);
+function disturbsMarks(transaction: Transaction): boolean {
+  const { changes, startState } = transaction;
   return (
-    before.list !== state.field(reviewField).list || touchedMarks(before, changedRanges(changes)).length > 0
+    marksChanged(transaction) ||
+    touchedMarks(startState.field(reviewField), changedRanges(changes)).length > 0
   );
 }
 

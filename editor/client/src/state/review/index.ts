@@ -1,5 +1,5 @@
 export { keepChanges, revertChanges } from "./decide";
-export { reviewField, setMarks, undoableReview } from "./field";
+export { marksChanged, reviewField, setMarks, undoableReview } from "./field";
 export { authorsOf, type Change, latestEdit, type Mark, type Marks, type PlacedMark } from "./marks";
 export { overruling } from "./overrule";
 export * from "./pending";

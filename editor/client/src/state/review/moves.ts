@@ -1,7 +1,8 @@
 // Finds the sections and paragraphs that an edit removed in one place and inserted in another.
-import { ChangeSet, type Text } from "@codemirror/state";
+
+import type { Text } from "@codemirror/state";
 import { titleOf } from "../../text/blocks";
-import { difference, differenceDeadline } from "../../text/difference";
+import { changesBetween, differenceDeadline } from "../../text/difference";
 import { toText } from "../../text/lines";
 import { changedRanges } from "../../text/position-map";
 import { likeness, vocabulary } from "../../text/words";
@@ -87,7 +88,7 @@ function withoutGaps(text: string): [string, string, string] {
 /** How the text changed as it moved. A new level belongs to the move, and new words are changes of their own. */
 function innerDifferences([removed, inserted]: Pair, offset: number, move: object, deadline: number) {
   const [old, now] = [withoutGaps(textOf(removed))[1], withoutGaps(textOf(inserted))[1]];
-  const spans = changedRanges(ChangeSet.of(difference(old, now, 0, deadline), old.length));
+  const spans = changedRanges(changesBetween(old, now, deadline));
   return differencesOf(spans, toText(old), toText(now)).map((each) => ({
     ...each,
     from: each.from + offset,

@@ -1,20 +1,16 @@
 // What becomes of the marks when the document is given another text altogether, from a snapshot or its file.
+
 import type { ChangeSet, EditorState, StateEffect, Text } from "@codemirror/state";
 import { PositionMap } from "../../text/position-map";
 import { mapMarks } from "./carry";
 import { reviewField, setMarks } from "./field";
 import { filterMarks, type Marks, type PlacedMark, placedMark } from "./marks";
+import { withSpaceAround } from "./seams";
 
-const WIDEST_GAP = 100;
-
-/** An edit may lie on either side of a space or a gap between paragraphs, so those do not set it apart. */
-function isOverwritten({ from, to }: PlacedMark, edits: PositionMap, doc: Text): boolean {
-  const before = doc.sliceString(Math.max(0, from - WIDEST_GAP), from);
-  const after = doc.sliceString(to, to + WIDEST_GAP);
-  return edits.touches(
-    from - (before.length - before.trimEnd().length),
-    to + (after.length - after.trimStart().length),
-  );
+/** An edit that only blank space separates from the mark counts too. */
+function isOverwritten(mark: PlacedMark, edits: PositionMap, doc: Text): boolean {
+  const { from, to } = withSpaceAround(doc, mark);
+  return edits.touches(from, to);
 }
 
 function linesGained(before: Text, after: Text): Set<string> {
@@ -24,7 +20,7 @@ function linesGained(before: Text, after: Text): Set<string> {
   return new Set([...gained].flatMap(([line, count]) => (count > 0 && line.trim() ? line : [])));
 }
 
-/** Settles each change that `changes` overwrite. Text that `isOfFile` is what files get, so it leaves no suggestion. */
+/** Ends the review of each change that `changes` overwrite. If the text came from the file, every suggestion ends too. */
 export function overruling(state: EditorState, changes: ChangeSet, isOfFile: boolean): StateEffect<Marks> {
   const marks = state.field(reviewField);
   if (!marks.list.length) return setMarks.of(marks);

@@ -1,14 +1,17 @@
 // The undecided changes, as the writer and the agents see them.
+
 import type { EditorState } from "@codemirror/state";
+import { memoized } from "../../base/memoized";
 import { countBelow } from "../../base/sorted";
 import { clipped } from "../../text/clipped";
 import { withStandIns } from "../../text/images";
+import { shortened } from "../../text/shorten";
 import { reviewField } from "./field";
 import { type Change, type Mark, type PlacedMark, placedMark } from "./marks";
 
-/** Holds for as long as the list of marks does, which typing elsewhere leaves alone. */
+/** It stays valid while the list of marks is the same object, as it is through typing elsewhere. */
 export interface PendingChange extends Change {
-  /** Of its marks. */
+  /** Where its marks are in the list. */
   indexes: number[];
   /** The index of the mark that the writer is taken to. For a move, that is where the text is now. */
   lead: number;
@@ -18,9 +21,7 @@ export interface PendingChange extends Change {
 const BETWEEN = 120;
 const MOVED_QUOTE = 80;
 
-const known = new WeakMap<readonly Mark[], PendingChange[]>();
-
-function listed(list: readonly Mark[]): PendingChange[] {
+const changesIn = memoized((list: readonly Mark[]): PendingChange[] => {
   const changes = new Map<string, PendingChange>();
   list.forEach((mark, index) => {
     const change = changes.get(mark.change.id) ?? { ...mark.change, indexes: [], lead: index };
@@ -29,13 +30,11 @@ function listed(list: readonly Mark[]): PendingChange[] {
     if (mark.kind === "opens" && list[change.lead]?.kind !== "opens") change.lead = index;
   });
   return [...changes.values()].sort((a, b) => a.lead - b.lead);
-}
+});
 
 /** In the document's order. */
 export function pendingChanges(state: EditorState): PendingChange[] {
-  const { list } = state.field(reviewField);
-  if (!known.has(list)) known.set(list, listed(list));
-  return known.get(list) as PendingChange[];
+  return changesIn(state.field(reviewField).list);
 }
 
 export function marksOf(state: EditorState, { indexes }: PendingChange): PlacedMark[] {
@@ -61,7 +60,7 @@ export interface Part {
   text: string;
 }
 
-/** Its words, in the document's order. None is much over `longest`. */
+/** The change's words, in the document's order. Each part is cut at about `longest` characters. */
 export function partsOf(state: EditorState, change: PendingChange, longest: number): Part[] {
   const quote = (from: number, to: number, most = longest) => clipped(state.doc, { from, to }, most);
   const marks = marksOf(state, change);
@@ -71,11 +70,7 @@ export function partsOf(state: EditorState, change: PendingChange, longest: numb
     if (mark.kind === "opens")
       return { kind: "moved", text: quote(mark.from, state.doc.lineAt(mark.from).to, MOVED_QUOTE) };
     if (mark.kind !== "deleted" || (mark.wasAdded && hasKeptText)) return { kind: "same", text: "" };
-    const text = withStandIns(mark.text);
-    return {
-      kind: "deleted",
-      text: text.length > longest ? `${text.slice(0, longest).toWellFormed()}…` : text,
-    };
+    return { kind: "deleted", text: shortened(withStandIns(mark.text), longest) };
   });
   // Blank lines are shown only where they are the whole change.
   const hasWords = all.some(({ text }) => text.trim());

@@ -1,9 +1,10 @@
 // Adds an agent's edit to the marks. The text last kept stays what it was.
+
 import type { EditorState, Text, Transaction } from "@codemirror/state";
 import { randomId } from "../../base/random-id";
 import { type ChangedRange, changedRanges } from "../../text/position-map";
 import type { AgentEdit } from "../authorship";
-import { endingsIn, placedEndings, restoredBy } from "../line-endings";
+import { endingsIn, endingsWithin, restoredBy } from "../line-endings";
 import { belongTogether, tiedPlaces } from "./dependence";
 import { type Difference, differencesOf } from "./differences";
 import { Folding } from "./folding";
@@ -85,10 +86,7 @@ class Recorder {
       if (mark) this.folding.join(mark.change, change);
       if (mark?.suggested) return [];
       const from = run.from as number;
-      const endings = placedEndings(
-        endingsIn(this.state, from, from + length),
-        (position) => position - from,
-      );
+      const endings = endingsWithin(this.state, from, from + length);
       return this.make({
         kind: "deleted",
         change,

@@ -1,6 +1,6 @@
 import { ChangeSet, type EditorState, type Text } from "@codemirror/state";
 import type { Replacement } from "../../text/difference";
-import { type Exception, endingsIn, placedEndings } from "../line-endings";
+import { type Exception, endingsWithin, placedEndings } from "../line-endings";
 import { mapMarks } from "./carry";
 import type { Change, Mark, Marks } from "./marks";
 import { laidOut, movedBack, type Relocated, type Run, RunReader } from "./runs";
@@ -40,8 +40,7 @@ export class Rewriter {
     const to = from + run.length;
     if (run.hasMoved) {
       this.moved.push({ from, to, at: this.position });
-      const endings = placedEndings(endingsIn(this.state, from, to), (at) => at - from);
-      this.put(this.state.sliceDoc(from, to), endings, run.mark);
+      this.put(this.state.sliceDoc(from, to), endingsWithin(this.state, from, to), run.mark);
     } else {
       if (run.length) this.skipTo(from, to);
       this.left.push(run);

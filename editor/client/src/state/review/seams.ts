@@ -1,7 +1,9 @@
 // The writer's words stay when a change that they have typed in is reverted. This keeps them whole and apart.
+
 import type { Text } from "@codemirror/state";
 import { headingsOf } from "../../text/blocks";
 import type { Replacement } from "../../text/difference";
+import type { Span } from "../../text/literal";
 import { lettersAtEnd, lettersAtStart, levelOf } from "./differences";
 import { type Mark, PARAGRAPH } from "./marks";
 import type { Run } from "./runs";
@@ -65,13 +67,20 @@ export function sparingTheWriter(runs: Run[], isTouched: (mark: Mark) => boolean
   return result;
 }
 
-/** Mends the blank space between texts that have come to be neighbours. */
+/** The span together with the spaces and line breaks on both sides of it. */
+export function withSpaceAround(doc: Text, { from, to }: Span): Span {
+  const [before, after] = [doc.sliceString(Math.max(0, from - REACH), from), doc.sliceString(to, to + REACH)];
+  return {
+    from: from - (before.length - before.trimEnd().length),
+    to: to + (after.length - after.trimStart().length),
+  };
+}
+
+/** Corrects the spaces and line breaks between texts that a revert has made neighbours. */
 export function mended(seams: Seam[], doc: Text): Replacement[] {
   const needs = new Map<number, { to: number; breaks: number }>();
   for (const { at, breaks } of seams) {
-    const [before, after] = [doc.sliceString(Math.max(0, at - REACH), at), doc.sliceString(at, at + REACH)];
-    const from = at - (before.length - before.trimEnd().length);
-    const to = at + (after.length - after.trimStart().length);
+    const { from, to } = withSpaceAround(doc, { from: at, to: at });
     if (from > 0 && to < doc.length)
       needs.set(from, { to, breaks: Math.max(breaks, needs.get(from)?.breaks ?? 0) });
   }

@@ -1,24 +1,23 @@
-// The other texts that the marks hold.
+// The versions of the text that the marks can rebuild: the one last kept, and the one without suggestions.
+
 import type { ChangeSet, EditorState, Text } from "@codemirror/state";
+import { memoized } from "../../base/memoized";
 import type { AgentEdit } from "../authorship";
 import { endingsAfter, lineEndingsField, listedEndings, withLineEndings } from "../line-endings";
 import { reviewField } from "./field";
 import { latestEdit, type Mark } from "./marks";
-import { type Reversal, reversal } from "./revert";
+import { reversal } from "./revert";
 
-const counts = new WeakMap<readonly Mark[], number>();
+const suggestionCountOf = memoized(
+  (list: readonly Mark[]) =>
+    new Set(list.filter(({ suggested }) => suggested).map(({ change }) => change.id)).size,
+);
 
 export function countSuggestions(state: EditorState): number {
-  const { list } = state.field(reviewField);
-  if (!counts.has(list)) {
-    const ids = new Set<string>();
-    for (const { suggested, change } of list) if (suggested) ids.add(change.id);
-    counts.set(list, ids.size);
-  }
-  return counts.get(list) as number;
+  return suggestionCountOf(state.field(reviewField).list);
 }
 
-/** Whether any of the call's work is a suggestion, as it is in either mode if it builds on one. */
+/** Whether the call made a suggestion. Outside Suggest mode it does so too, if it edits suggested text. */
 export function isSuggestion(state: EditorState, call: AgentEdit): boolean {
   const { list } = state.field(reviewField);
   return list.some(({ suggested, change }) => suggested && latestEdit(change).id === call.id);
@@ -29,29 +28,21 @@ export function lastKept(state: EditorState): { doc: Text; changes: ChangeSet } 
   return reversal(state, state.field(reviewField), () => "kept");
 }
 
-const forFiles = new WeakMap<EditorState, Reversal>();
-
-/** Null if there are no suggestions. One save asks for it several times, and it costs as much as all the marks. */
-function reversalForFiles(state: EditorState): Reversal | null {
-  if (!countSuggestions(state)) return null;
-  if (!forFiles.has(state))
-    forFiles.set(
-      state,
-      reversal(state, state.field(reviewField), () => "files"),
-    );
-  return forFiles.get(state) as Reversal;
-}
+/** Reverts every suggestion. It is slow with many marks, and one save asks for it several times. */
+export const reversalForFiles = memoized((state: EditorState) =>
+  reversal(state, state.field(reviewField), () => "files"),
+);
 
 /** The text that files, exports and copies get. */
 export function withoutSuggestions(state: EditorState): Text {
-  return reversalForFiles(state)?.doc ?? state.doc;
+  return countSuggestions(state) ? reversalForFiles(state).doc : state.doc;
 }
 
 /** `withoutSuggestions`, with the line endings of the document's file. */
 export function fileText(state: EditorState): string {
   let [doc, endings] = [state.doc, state.field(lineEndingsField)];
-  const reverted = reversalForFiles(state);
-  if (reverted) {
+  if (countSuggestions(state)) {
+    const reverted = reversalForFiles(state);
     [doc, endings] = [reverted.doc, endingsAfter(endings, reverted.changes, reverted.endings, reverted.doc)];
   }
   return withLineEndings(doc, endings.usual, listedEndings(endings));

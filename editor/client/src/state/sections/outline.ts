@@ -1,4 +1,5 @@
 import type { Text } from "@codemirror/state";
+import { memoized } from "../../base/memoized";
 import { countBelow } from "../../base/sorted";
 import { textEnd } from "../../text/blank-lines";
 import type { PositionedList } from "./positioned";
@@ -22,8 +23,8 @@ export interface Head extends Pick<Section, "id" | "heading" | "level"> {
   length: number;
 }
 
-const indexes = new WeakMap<readonly Head[], Map<string, number>>();
-const parentage = new WeakMap<readonly Head[], Map<Head, Head | undefined>>();
+const indexesOf = memoized((heads: readonly Head[]) => new Map(heads.map(({ id }, index) => [id, index])));
+const parentsOfHeads = memoized(parentsOf<Head>);
 
 /** Each section's parent, by the levels of the headings. */
 export function parentsOf<Each extends { level: number }>(all: readonly Each[]): Map<Each, Each | undefined> {
@@ -84,8 +85,7 @@ export class Outline {
 
   parentId(id: string): string | undefined {
     const { values } = this.heads;
-    if (!parentage.has(values)) parentage.set(values, parentsOf(values));
-    return parentage.get(values)?.get(values[this.indexOf(id)] as Head)?.id;
+    return parentsOfHeads(values).get(values[this.indexOf(id)] as Head)?.id;
   }
 
   /** By the indexes of their heads. */
@@ -107,12 +107,6 @@ export class Outline {
   }
 
   private indexOf(id: string): number {
-    const { values } = this.heads;
-    let known = indexes.get(values);
-    if (!known) {
-      known = new Map(values.map((head, index) => [head.id, index]));
-      indexes.set(values, known);
-    }
-    return known.get(id) ?? -1;
+    return indexesOf(this.heads.values).get(id) ?? -1;
   }
 }

@@ -107,7 +107,7 @@ export class PickedHome implements Home {
       onPermission: (isGranted) => {
         this.isAllowed.value = isGranted;
       },
-      onUpset: () => this.changed.notify(),
+      onReachChanged: () => this.changed.notify(),
     });
     return () => {
       stopListening();

@@ -1,7 +1,7 @@
 import { takingTurns } from "../../base/turns";
 import { IGNORE_FILE, IgnoreRules } from "../git-ignore";
 import type { HomeEntry } from "../home";
-import { folderOf, isHidden, isWithinReach, NOTES_FOLDER, nameIn, pathIn } from "../paths";
+import { folderOf, isHidden, isWithin, isWithinReach, NOTES_FOLDER, nameIn, pathIn } from "../paths";
 import { directoryAt, fileAt, unlessAbsent } from "./handles";
 
 type Handle = FileSystemDirectoryHandle | FileSystemFileHandle;
@@ -13,10 +13,10 @@ const SWAP_FILE = /\.crswap$/;
 const isWanted = (path: string) => (path === NOTES_FOLDER || isWithinReach(path)) && !SWAP_FILE.test(path);
 const stampOf = (found?: Found) => found && `${found.updatedAt}:${found.size}:${found.ignored}`;
 
-/** What was in a picked folder when it was last looked at. Each look tells of the differences. */
+/** The files of a picked folder as they were at the last look. Each new look reports what has changed to `tell`. */
 export class Survey {
   private readonly files = new Map<string, Found>();
-  /** Of each folder that is walked. */
+  /** By path, the rules of each folder that git does not ignore. Only those folders are searched. */
   private readonly rules = new Map<string, IgnoreRules>();
   private readonly inTurn = takingTurns();
   private readonly waiting = new Map<string, Promise<void>>();
@@ -28,7 +28,7 @@ export class Survey {
     private readonly tell: (path: string, entry: HomeEntry | null) => void,
   ) {}
 
-  /** Looks at a file, or at a folder and all in it. The whole is "". */
+  /** Looks at a file, or at a folder and all in it. The path "" is the whole folder. */
   look(path: string): Promise<void> {
     if (nameIn(path) === IGNORE_FILE) return this.look(folderOf(path));
     if (path && (!isWanted(path) || this.isInIgnoredFolder(path))) return Promise.resolve();
@@ -50,8 +50,8 @@ export class Survey {
     return this.wholeLook;
   }
 
-  /** Waits for no other look, and reaches into ignored folders too. */
-  async glance(path: string): Promise<void> {
+  /** Checks one file at once, without queueing behind other looks. It may be in an ignored folder. */
+  async lookAtFile(path: string): Promise<void> {
     const file = await fileAt(this.root, path);
     const ignored = this.rules.get(folderOf(path))?.ignores(path) ?? true;
     if (this.isKnown) this.note(path, file ? describe(path, file, ignored) : undefined);
@@ -69,7 +69,7 @@ export class Survey {
     return [...found.values()];
   }
 
-  /** An installer or a build can change thousands of files there. */
+  /** Changes there are skipped, since an installer or a build can make thousands. */
   private isInIgnoredFolder(path: string): boolean {
     const folder = folderOf(path);
     if (!folder || folder === NOTES_FOLDER || this.rules.has(folder)) return false;
@@ -95,7 +95,7 @@ export class Survey {
   /** A file in an ignored folder is known only if the writer has opened it, and no walk comes by it. */
   private async dropUnlessIgnored(path: string): Promise<void> {
     const isOutOfSight = this.files.get(path)?.ignored && !this.rules.has(folderOf(path));
-    if (isOutOfSight) await this.glance(path);
+    if (isOutOfSight) await this.lookAtFile(path);
     else this.note(path, undefined);
   }
 
@@ -118,7 +118,7 @@ export class Survey {
       return;
     }
     const isNotes = path === NOTES_FOLDER;
-    if (path && !isNotes && outer.ignores(`${path}/`)) return this.stopWalking(path);
+    if (path && !isNotes && outer.ignores(`${path}/`)) return this.forgetFolder(path);
     const children = await Array.fromAsync(handle.values());
     const patterns = children.some(({ name }) => name === IGNORE_FILE) && (await fileAt(handle, IGNORE_FILE));
     const rules = isNotes ? new IgnoreRules() : outer.inside(path, patterns ? await patterns.text() : "");
@@ -133,9 +133,9 @@ export class Survey {
     for (const child of children) if (child.kind === "directory") await visit(child);
   }
 
-  private stopWalking(folder: string): void {
+  private forgetFolder(folder: string): void {
     if (!this.rules.has(folder)) return;
-    for (const each of this.rules.keys()) if (`${each}/`.startsWith(`${folder}/`)) this.rules.delete(each);
+    for (const each of this.rules.keys()) if (isWithin(each, folder)) this.rules.delete(each);
     for (const each of this.files.keys()) if (each.startsWith(`${folder}/`)) this.note(each, undefined);
   }
 }

@@ -26,7 +26,7 @@ export interface Watched {
   /** Told whether the page may write the folder, each time that it looks. */
   onPermission(isGranted: boolean): void;
   /** The folder as a whole has gone out of reach, or is back. */
-  onUpset(): void;
+  onReachChanged(): void;
 }
 
 /** Keeps a survey up to date. */
@@ -51,14 +51,14 @@ export class Watch {
 
   /** The browser grants and withdraws it without telling the page. */
   async checkPermission(): Promise<void> {
-    const { root, onPermission, onUpset } = this.watched;
+    const { root, onPermission, onReachChanged } = this.watched;
     const isGranted = (await root.queryPermission({ mode: "readwrite" })) === "granted";
     const isBack = isGranted && this.isGranted === false;
     this.isGranted = isGranted;
     onPermission(isGranted);
     if (!isBack) return;
     await this.observe();
-    onUpset();
+    onReachChanged();
   }
 
   private async observe(): Promise<void> {
@@ -83,7 +83,10 @@ export class Watch {
     const { survey, openPaths } = this.watched;
     while (!this.isStopped) {
       // A file that can't be read says so when it is read.
-      await Promise.allSettled([this.checkPermission(), ...openPaths().map((path) => survey.glance(path))]);
+      await Promise.allSettled([
+        this.checkPermission(),
+        ...openPaths().map((path) => survey.lookAtFile(path)),
+      ]);
       if (!(this.observer && this.isReadable) && Date.now() >= this.nextWalk) void this.walk();
       await sleep(LOOK_EVERY_MS);
     }
@@ -101,6 +104,6 @@ export class Watch {
   private noteReadable(isReadable: boolean): void {
     if (isReadable === this.isReadable) return;
     this.isReadable = isReadable;
-    this.watched.onUpset();
+    this.watched.onReachChanged();
   }
 }

@@ -3,7 +3,6 @@ import { createGoogleDoc } from "../../cloud/adapters/google-drive";
 import { Drive } from "../../cloud/drive";
 import { CloudError, isCloudError } from "../../cloud/errors";
 import { cloudTarget, cloudTargetOf, compare, contentOf, isClash, saveAsNew } from "../../cloud/saving";
-import { note } from "../../project/saved-file";
 import type { DocumentSession } from "../../project/session";
 import { LOOSE } from "../../storage/paths";
 import type { App } from "../app";
@@ -154,7 +153,9 @@ export class CloudActions {
       const update = async () => {
         // A save that ended meanwhile knows better.
         if (cloudTargetOf(session.record.peek())?.revision !== known.revision) return;
-        await (isClash(found) ? catchUp(app, session, drive, found) : note(session, { savedTo: found }));
+        await (isClash(found)
+          ? catchUp(app, session, drive, found)
+          : session.updateQuietly({ savedTo: found }));
       };
       void shell.attempt(() => project.holding(session, () => inTurn(session, update)));
       return true;

@@ -1,4 +1,4 @@
-import { ChangeSet, type EditorState } from "@codemirror/state";
+import type { EditorState } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { signal } from "@preact/signals";
 import { X } from "lucide-preact";
@@ -8,7 +8,7 @@ import type { DocumentSession } from "../../project/session";
 import type { DiscussedChange } from "../../protocol/generated";
 import { mappedEnds } from "../../state/comments/anchor";
 import { clipped } from "../../text/clipped";
-import { difference } from "../../text/difference";
+import { changesBetween } from "../../text/difference";
 import { toText } from "../../text/lines";
 import type { Span } from "../../text/literal";
 import { startThread } from "../../tools/comments/writer-actions";
@@ -146,10 +146,7 @@ function keepDraftsAcrossSwitches({ project }: App): void {
     if (!then || !draft) return;
     // Once every listener has heard of the new document. Another tab may have edited it meanwhile.
     queueMicrotask(() => {
-      const edits = ChangeSet.of(
-        difference(then.doc.toString(), session.state.doc.toString()),
-        then.doc.length,
-      );
+      const edits = changesBetween(then.doc, session.state.doc);
       session.dispatch({ effects: setDraftThread.of({ ...draft, anchor: mappedEnds(draft.anchor, edits) }) });
     });
   });

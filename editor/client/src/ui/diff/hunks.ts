@@ -1,5 +1,5 @@
-import { type ChangeDesc, ChangeSet, type Text } from "@codemirror/state";
-import { difference } from "../../text/difference";
+import type { ChangeDesc, Text } from "@codemirror/state";
+import { changesBetween } from "../../text/difference";
 import type { Span } from "../../text/literal";
 import { changedRanges } from "../../text/position-map";
 import { wordCountOf } from "../../text/word-count";
@@ -29,11 +29,11 @@ function trim({ removed, added }: Hunk, before: Text, after: Text): void {
   for (; same(removed.first, added.first); added.first++) removed.first++;
 }
 
-function changesBetween(before: Text, after: Text): ChangeDesc {
-  return ChangeSet.of(difference(before.toString(), after.toString()), before.length);
-}
-
-export function hunksBetween(before: Text, after: Text, changes = changesBetween(before, after)): Hunk[] {
+export function hunksBetween(
+  before: Text,
+  after: Text,
+  changes: ChangeDesc = changesBetween(before, after),
+): Hunk[] {
   const hunks: Hunk[] = [];
   for (const { fromA, toA, fromB, toB } of changedRanges(changes)) {
     const first = before.lineAt(fromA).number;

@@ -1,4 +1,4 @@
-import { note, noteSaved, type Outgoing } from "../../project/saved-file";
+import { noteSaved, type Outgoing } from "../../project/saved-file";
 import type { DocumentSession } from "../../project/session";
 import type { SaveTarget } from "../../storage/database";
 import { LOOSE } from "../../storage/paths";
@@ -72,7 +72,7 @@ async function whichFile({ dialogs }: App, session: DocumentSession, savedTo: Sa
   if (choice === "same") {
     await inTurn(session, async () => {
       const present = session.record.peek().savedTo;
-      if (present) await note(session, { savedTo: { ...present, documentName: name } });
+      if (present) await session.updateQuietly({ savedTo: { ...present, documentName: name } });
     });
   }
   return choice;

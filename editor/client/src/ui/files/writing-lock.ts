@@ -1,7 +1,8 @@
+import { heldLocks } from "../../base/held-locks";
+
 /** Every tab holds this while it writes a file. */
 export const WRITING_LOCK = "tablacognita-writing";
 
 export async function isAnyTabWriting(): Promise<boolean> {
-  const { held = [] } = await navigator.locks.query();
-  return held.some(({ name }) => name === WRITING_LOCK);
+  return (await heldLocks(WRITING_LOCK)).length > 0;
 }

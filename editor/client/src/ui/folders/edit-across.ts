@@ -1,12 +1,13 @@
 // One act of the writer's in many documents, and its undoing.
+
 import { invertedEffects, isolateHistory } from "@codemirror/commands";
-import { ChangeSet, type EditorState, type Transaction, type TransactionSpec } from "@codemirror/state";
+import type { EditorState, Transaction, TransactionSpec } from "@codemirror/state";
 import { signal } from "@preact/signals";
 import { aFewAtOnce } from "../../base/turns";
 import type { Folder } from "../../project/folder/folder";
 import type { DocumentSession } from "../../project/session";
 import { latestEdit, pendingChanges } from "../../state/review";
-import { difference } from "../../text/difference";
+import { changesBetween } from "../../text/difference";
 import { hashText } from "../../text/hash";
 import { type ChangedRange, changedRanges } from "../../text/position-map";
 import { DOCUMENT_LIMIT, isTooLarge } from "../../text/size";
@@ -45,7 +46,7 @@ function undoing(state: EditorState, undoable: Undoable, isOnlyText: boolean): T
   const annotations = isolateHistory.of("full");
   if (state.doc.eq(after.text) && marksOf(state) === after.marks) return { changes, effects, annotations };
   if (hashText(state.doc) === before.hash && marksOf(state) === before.marks) return null;
-  const since = ChangeSet.of(difference(after.text.toString(), state.doc.toString()), after.text.length);
+  const since = changesBetween(after.text, state.doc);
   const isIntact = ({ fromA, toA }: ChangedRange) =>
     state.sliceDoc(since.mapPos(fromA, 1), since.mapPos(toA, -1)) === after.text.sliceString(fromA, toA) &&
     since.touchesRange(fromA, toA) !== "cover";

@@ -1,7 +1,7 @@
 import { computed, signal } from "@preact/signals";
 import type { Folder } from "../../project/folder/folder";
-import { isHidden } from "../../storage/paths";
-import { foldersAbove, isWithin, Tree, type TreeNode } from "./tree";
+import { isHidden, isWithin } from "../../storage/paths";
+import { foldersAbove, Tree, type TreeNode } from "./tree";
 
 /** What needs the writer in a file, or in all those of a subfolder. */
 export interface Attention {

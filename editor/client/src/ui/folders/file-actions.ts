@@ -1,7 +1,8 @@
 // What the writer can do to a folder's files and subfolders.
+
 import { type Moved, moveAndRelink } from "../../links/move";
 import type { Folder } from "../../project/folder/folder";
-import { folderOf, isDocumentPath, pathsFor, problemWithPath } from "../../storage/paths";
+import { folderOf, isDocumentPath, isWithin, pathIn, pathsFor, problemWithPath } from "../../storage/paths";
 import type { App } from "../app";
 import { returnToText } from "../common/go-to";
 import { pick } from "../common/picker";
@@ -11,7 +12,7 @@ import { tellProblems } from "./edit-across";
 import { type Explorer, explorerOf } from "./explorer";
 import { openDocument } from "./open-document";
 import { showPicture } from "./picture";
-import { compareNames, filesIn, isWithin, pathIn, type TreeNode } from "./tree";
+import { compareNames, filesIn, type TreeNode } from "./tree";
 
 /** Each holds the bytes of what it would bring back. */
 const KEPT_UNDOS = 20;

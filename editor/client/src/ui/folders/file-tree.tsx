@@ -1,10 +1,10 @@
 import { useComputed, useSignal } from "@preact/signals";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { folderOf } from "../../storage/paths";
+import { folderOf, isWithin } from "../../storage/paths";
 import type { App } from "../app";
 import type { Explorer } from "./explorer";
 import type { FileActions } from "./file-actions";
-import { isWithin, type Row, type TreeNode } from "./tree";
+import type { Row, TreeNode } from "./tree";
 import { treeNavigation } from "./tree-keys";
 import { TreeRow } from "./tree-row";
 

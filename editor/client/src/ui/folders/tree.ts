@@ -1,5 +1,7 @@
 // A folder's paths as a tree. A subfolder is sorted only when it is looked into, and a new file costs only its own path.
+
 import { folderOf, nameIn } from "../../storage/paths";
+import { withoutEnding } from "../../text/file-names";
 
 const collator = new Intl.Collator(undefined, { numeric: true });
 
@@ -32,9 +34,6 @@ function compareNodes(a: TreeNode, b: TreeNode): number {
   const byKind = Number(!a.children) - Number(!b.children);
   return byKind || compareNames(a.stem, b.stem) || compareNames(a.name, b.name);
 }
-
-export const isWithin = (path: string, outer: string) => `${path}/`.startsWith(`${outer}/`);
-export const pathIn = (folder: string, name: string) => (folder ? `${folder}/${name}` : name);
 
 /** The subfolders that lead to a path, innermost first. */
 export function* foldersAbove(path: string): Generator<string> {
@@ -104,7 +103,7 @@ export class Tree {
 
   private add(path: string, kind: Map<string, TreeNode>): TreeNode {
     const [name, parent] = [nameIn(path), this.folderAt(folderOf(path))];
-    const stem = kind === this.files ? name.replace(/\.\w+$/, "") : name;
+    const stem = kind === this.files ? withoutEnding(name) : name;
     const node = { path, name, stem, parent, files: 0, ignored: 0 };
     kind.set(path, node);
     parent.children?.push(node);

@@ -1,6 +1,6 @@
 // Draws the undecided changes in the preview. New words get elements, since the browser would paint highlights
 // again at every keystroke.
-import { latestEdit, type Mark, reviewField } from "../../state/review";
+import { latestEdit, type Mark, marksChanged, reviewField } from "../../state/review";
 import type { Span } from "../../text/literal";
 import type { Drawing } from "../../view/review/drawing";
 import { drawingsIn } from "../../view/review/drawings";
@@ -175,9 +175,7 @@ export function markChangesInPreview(app: App, reviewer: Reviewer, text: Preview
   shell.previewShown.subscribe(paintSoon);
   document.addEventListener("visibilitychange", paintSoon);
   text.preview.drawn.add(paint);
-  project.changed.add(({ state, startState }) => {
-    if (state.field(reviewField).list !== startState.field(reviewField).list) paintSoon();
-  });
+  project.changed.add((transaction) => marksChanged(transaction) && paintSoon());
   reviewer.version.subscribe(paint);
   // The browser copies how the words look, and the marks are no part of them.
   addEventListener("copy", () => {

@@ -7,6 +7,7 @@ import {
   countBefore,
   keepChanges,
   latestEdit,
+  marksChanged,
   type PendingChange,
   partsOf,
   pendingChanges,
@@ -180,9 +181,9 @@ export class Reviewer {
   }
 
   private follow(transaction: Transaction): void {
-    const { state, startState, docChanged, selection } = transaction;
+    const { docChanged, selection } = transaction;
     const edit = transaction.annotation(agentEdit);
-    const haveChanged = state.field(reviewField).list !== startState.field(reviewField).list;
+    const haveChanged = marksChanged(transaction);
     if (haveChanged) this.refresh();
     if (edit && !this.isChosen && !this.isAiming) {
       const newest = this.changes.peek().find((change) => latestEdit(change).id === edit.id);

@@ -1,4 +1,5 @@
 // Makes a new document of a Word file. The file itself is only read.
+
 import { Transaction } from "@codemirror/state";
 import type { Remote } from "comlink";
 import { startThread } from "../../base/threads";
@@ -7,7 +8,7 @@ import { storeBesideDocument } from "../../links/store-picture";
 import type { Folder } from "../../project/folder/folder";
 import { storeDocument } from "../../project/loading";
 import type { DocumentSession } from "../../project/session";
-import { folderOf, nameIn, takePath } from "../../storage/paths";
+import { folderOf, nameIn, pathIn, takePath } from "../../storage/paths";
 import { difference } from "../../text/difference";
 import type { Picture, WordText } from "../../word/read";
 import type { WordReader } from "../../word/read/word-reader";
@@ -15,7 +16,6 @@ import readerAddress from "../../word/read/word-reader.ts?worker";
 import type { App } from "../app";
 import { returnToText } from "../common/go-to";
 import { counted } from "../common/words";
-import { pathIn } from "../folders/tree";
 import { applyReviewed } from "./apply";
 import { reportLeftOut } from "./open-report";
 

@@ -6,7 +6,7 @@ import {
   ViewPlugin,
   type ViewUpdate,
 } from "@codemirror/view";
-import { reviewField } from "../../state/review";
+import { marksChanged, reviewField } from "../../state/review";
 import { touchedMarks } from "../../state/review/carry";
 import { linesBetween } from "../../text/lines";
 import type { Drawing } from "./drawing";
@@ -72,8 +72,8 @@ const inLines = ViewPlugin.fromClass(
     }
 
     update(update: ViewUpdate): void {
-      const { view, state, startState, changes, viewportMoved } = update;
-      const isStale = viewportMoved || state.field(reviewField).list !== startState.field(reviewField).list;
+      const { view, changes, viewportMoved } = update;
+      const isStale = viewportMoved || marksChanged(update);
       this.decorations =
         isStale || disturbs(update, this.decorations) ? decorate(view) : this.decorations.map(changes);
     }

@@ -1,5 +1,5 @@
 import { Listeners } from "../../../base/listeners";
-import { takingTurns } from "../../../base/turns";
+import { aFewAtOnce, takingTurns } from "../../../base/turns";
 import { type Home, HomeConflict } from "../../../storage/home";
 import { fromJsonFile, toJsonFile } from "../../../storage/json-file";
 import { documentOfNote, isDocumentPath, nameIn, notePath } from "../../../storage/paths";
@@ -21,7 +21,7 @@ export type NoteFiles = ReadonlyMap<string, NoteFile>;
 
 /** Git and sync programs change several files, one after another. */
 const SETTLING_MS = 300;
-const AT_ONCE = 8;
+
 const RENAME_CANDIDATES = 200;
 
 export const readableIn = (files: NoteFiles) =>
@@ -29,16 +29,6 @@ export const readableIn = (files: NoteFiles) =>
 
 export const versionOf = (files: NoteFiles) =>
   files.size ? hashOf([...files.values()].map(({ version }) => version).sort()) : "";
-
-/** Throws the first failure, but only once nothing is under way. */
-export async function forEach<Item>(items: Item[], action: (item: Item) => Promise<unknown>): Promise<void> {
-  const waiting = items.values();
-  const work = async () => {
-    for (const item of waiting) await action(item);
-  };
-  for (const result of await Promise.allSettled(Array.from({ length: AT_ONCE }, work)))
-    if (result.status === "rejected") throw result.reason;
-}
 
 /** The files in a folder's `NOTES_FOLDER`, by the path of their document. */
 export class FolderNotes {
@@ -74,7 +64,7 @@ export class FolderNotes {
     const names = [...(this.stale.get(document) ?? [])];
     this.stale.delete(document);
     try {
-      await forEach(names, (name) => this.readFile(document, name));
+      await aFewAtOnce(names, (name) => this.readFile(document, name));
     } catch (error) {
       for (const name of names) this.markStale(notePath(document, name));
       throw error;
@@ -114,7 +104,7 @@ export class FolderNotes {
   /** A note that is there already came with the same move from another computer. */
   async move(from: string, to: string): Promise<void> {
     const [files, present] = [await this.read(from), await this.read(to)];
-    await forEach([...files], async ([name, { note }]) => {
+    await aFewAtOnce([...files], async ([name, { note }]) => {
       if (present.has(name)) return note && present.get(name)?.note && this.remove(from, name);
       for (const document of [from, to]) this.markStale(notePath(document, name));
       await this.home.move(notePath(from, name), notePath(to, name));
@@ -124,12 +114,15 @@ export class FolderNotes {
 
   /** For a document that has been deleted. Notes that stay behind do no harm. */
   async removeAll(document: string, names: string[]): Promise<void> {
-    await forEach(names, (name) => this.remove(document, name)).catch(() => {});
+    await aFewAtOnce(names, (name) => this.remove(document, name)).catch(() => {});
   }
 
   async putBack(document: string, notes: Map<string, Note>): Promise<void> {
     const present = await this.read(document);
-    await forEach([...notes], async ([name, note]) => present.has(name) || this.write(document, name, note));
+    await aFewAtOnce(
+      [...notes],
+      async ([name, note]) => present.has(name) || this.write(document, name, note),
+    );
   }
 
   /** Gives the notes of a file that is gone to the one of these that has most of their passages, and no notes itself. */

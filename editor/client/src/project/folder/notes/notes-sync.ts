@@ -1,9 +1,10 @@
 import { Transaction } from "@codemirror/state";
 import { signal } from "@preact/signals-core";
 import { checked } from "../../../base/shape";
+import { aFewAtOnce } from "../../../base/turns";
 import { agentEdit, ON_DISK } from "../../../state/authorship";
 import { commentsField, type Thread } from "../../../state/comments";
-import { countSuggestions, reviewField } from "../../../state/review";
+import { countSuggestions, marksChanged } from "../../../state/review";
 import { type Database, DURABLE } from "../../../storage/database";
 import { HomeConflict } from "../../../storage/home";
 import type { Preferences } from "../../../storage/preferences";
@@ -11,7 +12,7 @@ import { inSharedTransaction } from "../../../storage/shared-transactions";
 import type { DocumentSession } from "../../session";
 import type { DiskSync } from "../disk-sync";
 import { dispatchFromFiles, standInId } from "../outside-change";
-import { type FolderNotes, forEach, type NoteFiles, readableIn, versionOf } from "./folder-notes";
+import { type FolderNotes, type NoteFiles, readableIn, versionOf } from "./folder-notes";
 import { fileNameOf, gathered, NOTE, type Note } from "./format";
 import { signerOf } from "./signing";
 import { dropStandIn, type Held, isUnanswered, suggestionNotes, takeSuggestions } from "./suggestions";
@@ -103,15 +104,14 @@ export class NotesSync {
   private onTransaction(transaction: Transaction): void {
     const { docChanged, state, startState } = transaction;
     const differs =
-      state.field(commentsField) !== startState.field(commentsField) ||
-      state.field(reviewField).list !== startState.field(reviewField).list;
+      state.field(commentsField) !== startState.field(commentsField) || marksChanged(transaction);
     if ((!docChanged && !differs) || transaction.annotation(Transaction.remote) || !this.hasNotes) return;
     const edit = transaction.annotation(agentEdit);
     if (edit?.caller === ON_DISK) this.isTextNew = true;
     else {
       this.edits++;
       if (!this.session.record.peek().isAheadOfNotes)
-        this.session.update({ isAheadOfNotes: true }).catch(() => {});
+        void this.session.updateQuietly({ isAheadOfNotes: true });
     }
     this.after(edit || !docChanged || transaction.isUserEvent("revert") ? SOON_MS : AFTER_TYPING_MS);
   }
@@ -161,7 +161,7 @@ export class NotesSync {
     const { notesVersion = "", isAheadOfNotes = false } = session.record.peek();
     const now = { notesVersion: versionOf(files), isAheadOfNotes: isAheadOfNotes && edits !== this.edits };
     if (now.notesVersion !== notesVersion || now.isAheadOfNotes !== isAheadOfNotes)
-      await session.update(now).catch(() => {});
+      await session.updateQuietly(now);
   }
 
   private pull(agreed: Agreed, files: NoteFiles): void {
@@ -213,12 +213,12 @@ export class NotesSync {
     };
     // The notes must never be ahead of the working copy, which would then seem to have deleted them.
     await session.stored().catch(() => {});
-    await forEach(written, async ([name, note]) => {
+    await aFewAtOnce(written, async ([name, note]) => {
       await folder.write(agreed.path, name, note);
       agreed.notes.set(name, note);
       heldAsWanted(note);
     });
-    await forEach(removed, async ([name, note]) => {
+    await aFewAtOnce(removed, async ([name, note]) => {
       await folder.remove(agreed.path, name);
       agreed.notes.delete(name);
       if (note.kind === "suggestion") agreed.held.delete(note.id);

@@ -1,9 +1,10 @@
 // Puts the marks that notes hold into a document. Nothing is compared or guessed, so they give the text that they gave.
+
 import { isolateHistory } from "@codemirror/commands";
 import { ChangeSet, type EditorState, type Text, type TransactionSpec } from "@codemirror/state";
 import { randomId } from "../../../base/random-id";
 import { type AgentEdit, agentEdit } from "../../../state/authorship";
-import { endingsIn, placedEndings } from "../../../state/line-endings";
+import { endingsWithin } from "../../../state/line-endings";
 import {
   type Change,
   latestEdit,
@@ -19,7 +20,7 @@ import { type Marks, placedMark, withChanges } from "../../../state/review/marks
 import { goesAfter } from "../../../state/review/record";
 import { type Reversal, Rewriter } from "../../../state/review/revert";
 import { laidOut, movedBack } from "../../../state/review/runs";
-import { difference } from "../../../text/difference";
+import { changesBetween } from "../../../text/difference";
 import { isTooLarge } from "../../../text/size";
 import type { Suggestion } from "./format";
 import { type Piece, type PlacedPiece, piecesOf, placed, shown, textInFile } from "./pieces";
@@ -50,7 +51,7 @@ function pieceFor({ kind, text, whole, move = "", change }: Arrival): Piece {
 
 function deleted(state: EditorState, { text, mark, from }: Piece, { change, whole }: Arrival): Piece {
   const start = from as number;
-  const endings = placedEndings(endingsIn(state, start, start + text.length), (at) => at - start);
+  const endings = endingsWithin(state, start, start + text.length);
   const own = { ...(endings.length && { endings }), ...(mark && { wasAdded: { whole: mark.whole } }) };
   const made: Mark = { kind: "deleted", change, length: 0, whole, text, suggested: true, ...own };
   return { kind: "deleted", text, mark: made, from: null };
@@ -158,7 +159,7 @@ export function placing(state: EditorState, notes: Suggestion[], held: Suggestio
   const pieces = piecesOf(state, withChanges(state.field(reviewField), new Map(renamed)));
   const [file, folding] = [new FileText(state), new Folding()];
   // The pieces lack what is mended in the file, around suggestions that the writer has typed in.
-  const toPieces = ChangeSet.of(difference(file.text, pieces.map(textInFile).join("")), file.text.length);
+  const toPieces = changesBetween(file.text, pieces.map(textInFile).join(""));
   const find = (note: Suggestion) =>
     file.marksOf(note)?.map((mark) => ({ ...mark, at: toPieces.mapPos(mark.at, 1) }));
   const found = notes.map(find);

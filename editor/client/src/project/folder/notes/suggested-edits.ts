@@ -1,8 +1,10 @@
 // One suggestion as edits of the file's text, by which another computer finds its place.
+
 import { type ChangeSet, EditorState } from "@codemirror/state";
 import { lineEndingsField } from "../../../state/line-endings";
 import { type Change, reviewField } from "../../../state/review";
 import { reversal } from "../../../state/review/revert";
+import { reversalForFiles } from "../../../state/review/versions";
 import { difference, type Replacement } from "../../../text/difference";
 import type { Span } from "../../../text/literal";
 import { changedRanges } from "../../../text/position-map";
@@ -32,7 +34,7 @@ export class FileText extends Searchable {
   readonly fromDocument: ChangeSet;
 
   constructor(state: EditorState) {
-    const { doc, changes } = reversal(state, state.field(reviewField), () => "files");
+    const { doc, changes } = reversalForFiles(state);
     super(doc.toString());
     this.fromDocument = changes;
   }

@@ -1,6 +1,7 @@
 // Makes an agent's new text follow the document's habits: straight or curly quotes, and hard wrapping.
+
 import { ChangeSet, type EditorState } from "@codemirror/state";
-import { applied, difference, type Replacement } from "../../../text/difference";
+import { applied, changesBetween, type Replacement } from "../../../text/difference";
 import { frontMatterEnd, splitFrontMatter } from "../../../text/front-matter";
 import type { Span } from "../../../text/literal";
 import { ParsedMarkdown } from "../markup";
@@ -32,7 +33,7 @@ export function blocksInHouseStyle(state: EditorState, span: Span, old: string, 
   const added = text.startsWith(old) ? text.slice(old.length) : text;
   const [style, width] = [quoteStyleNear(state, span, added), widthNear(state, span, added)];
   if (style) {
-    const isNew = newCharacters(ChangeSet.of(difference(old, text), old.length));
+    const isNew = newCharacters(changesBetween(old, text));
     const marks = restyledQuoteMarks(new ParsedMarkdown(text).prose(), isNew, style);
     text = applied(text, marks);
   }
