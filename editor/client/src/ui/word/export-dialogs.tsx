@@ -6,6 +6,8 @@ import "./export.css";
 
 export type Copy = "clean" | "reviewed";
 
+export const NAMELESS = "Writer";
+
 interface Undecided {
   /** The suggestions are among them. */
   changes: number;
@@ -13,11 +15,11 @@ interface Undecided {
   threads: number;
 }
 
-/** Null if the writer cancels. `name` signs their comments. */
+/** Null if the writer cancels. `name` signs their comments, if they wrote any. */
 export function askWhichCopy(
   dialogs: Dialogs,
   { changes, suggestions, threads }: Undecided,
-  name: Signal<string>,
+  name: Signal<string> | null,
 ): Promise<Copy | null> {
   const listed = (...parts: Array<string | 0>) => parts.filter(Boolean).join(" and ");
   const present = listed(
@@ -31,13 +33,13 @@ export function askWhichCopy(
       <>
         <p>Word can show the {present} for review.</p>
         <p class="muted">A clean copy has the text as it is saved{leftOut ? `, without ${leftOut}` : ""}.</p>
-        {threads > 0 && (
+        {name && (
           <label>
             Your name on your comments
             <input
               class="field"
               defaultValue={name.peek()}
-              placeholder="Writer"
+              placeholder={NAMELESS}
               maxLength={200}
               onChange={({ currentTarget }) => {
                 name.value = currentTarget.value.trim();

@@ -1,5 +1,6 @@
 // A document's undecided changes and threads, as the Word writer takes them.
 import type { EditorState, Text } from "@codemirror/state";
+import type { CommentMessage } from "../../protocol/generated";
 import { threadsInOrder, WRITER } from "../../state/comments";
 import { authorsOf, lastKept, type PlacedMark, reviewField } from "../../state/review";
 import { indexesAround, placedMark } from "../../state/review/marks";
@@ -33,15 +34,18 @@ export function trackedChanges(state: EditorState): { before: Text; changes: Tra
   return { before, changes };
 }
 
+/** Others who write in a shared folder have their own names. */
+export const isOwn = ({ author, from_writer }: CommentMessage) => from_writer && author === WRITER;
+
 export function wordThreads(state: EditorState, writerName: string): WordThread[] {
   return threadsInOrder(state).map(({ anchor: { from, to }, conversation: { messages, resolved } }) => ({
     from,
     to,
     resolved,
-    messages: messages.map(({ author, from_writer, text, timestamp }) => ({
-      author: from_writer && author === WRITER ? writerName : author,
-      text,
-      time: timestamp,
+    messages: messages.map((message) => ({
+      author: isOwn(message) ? writerName : message.author,
+      text: message.text,
+      time: message.timestamp,
     })),
   }));
 }

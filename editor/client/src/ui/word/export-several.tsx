@@ -145,7 +145,7 @@ function Chooser({ paths, first, answer }: Props) {
         <p class="dialog-problem">One file holds at most {MOST_DOCUMENTS} documents.</p>
       )}
       <div class="actions">
-        <span class="hint">To reorder, drag a row or press Alt+↑ or Alt+↓.</span>
+        <span class="hint">Reorder by dragging, or with Alt+↑↓.</span>
         <button
           type="button"
           class="button primary"

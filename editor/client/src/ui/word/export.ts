@@ -17,13 +17,13 @@ import { download } from "../common/download";
 import { counted } from "../common/words";
 import { titleOf } from "../preview/export";
 import { reachableFrom } from "../preview/hosts";
-import { askWhichCopy, type Copy, showOmissions } from "./export-dialogs";
+import { askWhichCopy, type Copy, NAMELESS, showOmissions } from "./export-dialogs";
 import { pictureFor } from "./export-pictures";
-import { trackedChanges, wordThreads } from "./export-review";
+import { isOwn, trackedChanges, wordThreads } from "./export-review";
 import { rememberExport } from "./exported";
 
 const WORD_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.document";
-const NAMELESS = "Writer";
+const SLOW_MS = 2000;
 
 export function exportDocument(app: App, session: DocumentSession): Promise<void> {
   return exportAsWord(app, [session], titleOf(session));
@@ -38,14 +38,20 @@ export async function exportAsWord(app: App, sessions: DocumentSession[], title:
     suggestions: total(({ state }) => countSuggestions(state)),
     threads: total(({ state }) => state.field(commentsField).length),
   };
+  const hasOwnComments = sessions.some(({ state }) =>
+    state.field(commentsField).some(({ conversation }) => conversation.messages.some(isOwn)),
+  );
   const name = signingName(app.preferences);
   const copy =
-    undecided.changes || undecided.threads ? await askWhichCopy(app.dialogs, undecided, name) : "clean";
+    undecided.changes || undecided.threads
+      ? await askWhichCopy(app.dialogs, undecided, hasOwnComments ? name : null)
+      : "clean";
   if (!copy) return;
 
   // Whatever is typed from here on is no part of the file.
   const states = sessions.map(({ state }) => state);
   const starting = startThread<WordWriter>(writerAddress);
+  const slow = setTimeout(() => app.shell.notify("Making the Word file…"), SLOW_MS);
   try {
     const remembered = sessions.map((session, index) =>
       documentOf(session, states[index] ?? session.state, copy, name.peek() || NAMELESS),
@@ -54,6 +60,7 @@ export async function exportAsWord(app: App, sessions: DocumentSession[], title:
     const omissions = await write(app, api, sessions, documents, title);
     tellOf(app, omissions);
   } finally {
+    clearTimeout(slow);
     void starting.then(
       ({ worker }) => worker.terminate(),
       () => {},

@@ -60,8 +60,6 @@ function run(text: string, settings = ""): string {
 
 function token(node: Element): string {
   const text = wordsOf(node).replace(INVISIBLE, "");
-  // As before the `=` of an aligned row, which LibreOffice can't draw with nothing on its left.
-  if (node.tag === "mi" && !text) return NOTHING;
   if (node.tag === "mtext") return run(text, "<m:nor/>");
   const isVariable = node.tag === "mi" && [...text].length === 1;
   const variant = node.attributes.mathvariant ?? (isVariable ? "italic" : "normal");
@@ -216,8 +214,10 @@ function matrix(table: Element): string {
       "mc",
       part("mcPr", setting("count", 1) + setting("mcJc", alignments[index % alignments.length] as string)),
     );
-  // An empty cell would show as a box to fill in.
-  const cell = (node?: Element) => part("e", convert(node) || NOTHING);
+  // An empty cell would show as a box to fill in, and LibreOffice can't draw an `=` that has nothing on its left.
+  const needsFiller = (words: string) => !words || RELATION.test(words.charAt(0));
+  const cell = (node?: Element) =>
+    part("e", (needsFiller(node ? wordsOf(node) : "") ? NOTHING : "") + convert(node));
   const lines = (rows.length ? rows : [[]]).map((cells) =>
     part("mr", columns.map((index) => cell(cells[index])).join("")),
   );
