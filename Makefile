@@ -5,10 +5,15 @@ NPM := npm --prefix $(CLIENT) --silent
 BUILT := editor/static/dist/manifest.json
 CLIENT_SOURCES := $(shell find $(CLIENT)/src $(CLIENT)/build)
 NEEDS := @sh tests/install-programs.sh
-WITHOUT_BROWSER := -n 2 --dist loadfile --ignore tests/e2e --ignore tests/firefox --ignore tests/install --ignore tests/clients
+WITHOUT_BROWSER := -n 3 --dist loadfile --ignore tests/e2e --ignore tests/firefox --ignore tests/install --ignore tests/clients
 WITH_BROWSER := -n 3 --dist loadfile tests/e2e
+QUICK := tests/matching tests/editor tests/folders/test_files.py tests/relay/test_arguments.py \
+	tests/relay/test_batches.py tests/relay/test_endpoint.py tests/accounts/test_access.py tests/accounts/test_keys.py
 
-.PHONY: run setup test test-firefox test-slow test-install test-clients bench wheel bundle check format generate lock
+# The tests start Python hundreds of times, and each would compile the project anew.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run setup test test-quick test-firefox test-slow test-install test-clients bench wheel bundle check format generate lock
 
 run: setup
 	$(BIN)/python manage.py runserver
@@ -34,6 +39,11 @@ test: setup
 	$(NPM) test
 	$(BIN)/pytest -q -m "not slow" $(WITHOUT_BROWSER)
 	$(BIN)/pytest -q -m "not slow" $(WITH_BROWSER)
+
+# The client, without its property tests and those that run pandoc, and the core of the server.
+test-quick: setup
+	SKIP_PROPERTIES=1 $(NPM) test -- --exclude 'test/word/write*'
+	$(BIN)/pytest -q -m "not slow" $(QUICK)
 
 test-firefox: setup
 	$(NEEDS) firefox

@@ -1,9 +1,15 @@
 // What the tools need of a browser and Node lacks. tests/e2e runs the same code on the real things.
 import "fake-indexeddb/auto";
 import fc from "fast-check";
+import { beforeEach } from "vitest";
 import { MemoryStorage } from "./memory-storage";
 
 fc.configureGlobal({ seed: Number(process.env.SEED ?? 20270102) });
+
+// For `make test-quick`: a test is skipped when it comes to check a property.
+if (process.env.SKIP_PROPERTIES) {
+  beforeEach(({ skip }) => fc.configureGlobal({ ...fc.readConfigureGlobal(), beforeEach: () => skip() }));
+}
 
 Map.groupBy ??= (items, keyOf) => {
   const groups = new Map();
