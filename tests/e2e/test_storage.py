@@ -71,3 +71,11 @@ def test_deadlines_are_read_on_the_servers_clock(new_profile, cookies, server, a
     Tab(page).wait_connected()
     agent.call("append", text="On time")
     assert agent.text() == "On time\n"
+
+
+def test_the_last_keys_outlast_a_reload_that_follows_at_once(tab):
+    tab.open("start")
+    tab.go_to_end_of(1)
+    tab.type(" and the rest")
+    tab.reload()
+    assert tab.shown() == "start and the rest"

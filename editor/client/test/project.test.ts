@@ -85,6 +85,26 @@ test("automatic snapshots thin out with age, and others never do", () => {
   expect(kept.length).toBeLessThan(75);
 });
 
+test("keys in quick succession share a write, which comes within the second", async () => {
+  const tab = await tabWith("");
+  await tab.session.stored();
+  const stored = async () => storedText(await tab.project.documents.load(tab.session.id));
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  try {
+    for (const key of "abc") tab.type(key);
+    await vi.advanceTimersByTimeAsync(100);
+    expect(await stored()).toBe("");
+    // Typing that goes on must not put the write off.
+    for (const key of "defgh") {
+      tab.type(key);
+      await vi.advanceTimersByTimeAsync(100);
+    }
+    expect(await stored()).toMatch(/^abcd/);
+  } finally {
+    vi.useRealTimers();
+  }
+});
+
 test("a page that closes stores the typing that waits behind a write", async () => {
   const listen = vi.spyOn(globalThis, "addEventListener");
   const tab = await tabWith("");

@@ -1,10 +1,13 @@
 import type { EditorState, Transaction } from "@codemirror/state";
 import { signal } from "@preact/signals-core";
+import { isKeystroke } from "../state/authorship";
 import { toCheckpoint } from "../state/stored/checkpoint";
 import { toEntry } from "../state/stored/entry";
 import type { Journal } from "../storage/journal";
 import type { AutomaticSnapshots } from "./automatic-snapshots";
 
+/** Keys typed within this time share a write. With that write, it must stay well under the second that a crash may lose. */
+const TYPING_MS = 400;
 const IDLE_MS = 2000;
 /** A checkpoint costs as much as the document, and a replay as much as the journal. */
 const CHECKPOINT_WHEN_IDLE = 200;
@@ -15,6 +18,7 @@ export class Autosave {
   /** Why the last write failed, until one succeeds. */
   readonly failure = signal<string | null>(null);
   private timer?: ReturnType<typeof setTimeout>;
+  private typingTimer?: ReturnType<typeof setTimeout>;
   /** The time of the last edit, until `onEdited` has it. */
   private editedAt = 0;
 
@@ -37,7 +41,8 @@ export class Autosave {
       this.snapshots.consider(transaction, entry);
     }
     this.journal.append(entry);
-    this.stored(CHECKPOINT_AT_ONCE).catch(() => {});
+    if (isKeystroke(transaction)) this.typingTimer ??= setTimeout(() => this.store(), TYPING_MS);
+    else this.store();
     this.settleLater();
   }
 
@@ -72,6 +77,13 @@ export class Autosave {
 
   stop(): void {
     clearTimeout(this.timer);
+    clearTimeout(this.typingTimer);
+  }
+
+  private store(): void {
+    clearTimeout(this.typingTimer);
+    this.typingTimer = undefined;
+    this.stored(CHECKPOINT_AT_ONCE).catch(() => {});
   }
 
   /** Until a snapshot is written, its text is in the entries that a checkpoint replaces. */

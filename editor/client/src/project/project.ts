@@ -88,6 +88,9 @@ export class Project {
       // A failure of storage has a banner of its own.
       changed?.refresh().catch(() => {});
     });
+    // The last keys wait for a timer, which a page that the writer has left may never run.
+    for (const type of ["beforeunload", "visibilitychange"])
+      addEventListener(type, () => void this.stored().catch(() => {}));
     addEventListener("pagehide", () => {
       for (const session of this.sessions) session.hurry();
     });

@@ -1,4 +1,4 @@
-import { Annotation } from "@codemirror/state";
+import { Annotation, type Transaction } from "@codemirror/state";
 import type { Caller } from "../protocol/generated";
 
 export interface AgentEdit {
@@ -17,3 +17,10 @@ export const ON_DISK: Caller = { id: "disk", session: "disk", name: "Changed on 
 
 /** Marks a transaction as one agent call. A change without it is the writer's. */
 export const agentEdit = Annotation.define<AgentEdit>();
+
+const KEY_EVENTS = ["input.type", "delete.backward", "delete.forward"];
+
+/** Whether the writer typed or rubbed out a character, and so is likely to do another in a moment. */
+export function isKeystroke(transaction: Transaction): boolean {
+  return KEY_EVENTS.some((event) => transaction.isUserEvent(event));
+}

@@ -9,7 +9,7 @@ type Write = (transaction: IDBTransaction) => void;
 const STORES: ["checkpoints", "journal"] = ["checkpoints", "journal"];
 
 /**
- * Stores one document's transactions as they happen, one write at a time. Entries that arrive during a write
+ * Stores one document's transactions, one write at a time. Entries that arrive during a write
  * go together in the next, and those of a failed write go again, so the stored journal never has a gap.
  */
 export class Journal {
@@ -52,13 +52,13 @@ export class Journal {
 
   /** For a page that is closing, and would not live to start the next write. An entry may be put twice. */
   hurry(): void {
-    if (!this.current || this.isSkipping) return;
+    if (!this.unstored.length || this.isSkipping) return;
     try {
       const transaction = unwrap(this.database).transaction(STORES, "readwrite", DURABLE);
       this.puttingUnstored()(transaction);
       transaction.commit();
     } catch {
-      // The current write meets the same failure, and tells of it.
+      // If the page lives on, its next write meets the same failure, and tells of it.
     }
   }
 
