@@ -34,11 +34,15 @@ function startFor(state: EditorState, position: number): [from: number, lead: st
   return [position - from <= LONGEST_CONTEXT ? from : nearby, lead];
 }
 
-/** The syntax from `from` to `to`. It is empty within front matter. */
-export function excerpt(state: EditorState, from: number, to: number): Excerpt {
+/** What to parse for the syntax from `from` to `to`. It is empty within front matter. */
+export function excerptText(state: EditorState, from: number, to: number): Omit<Excerpt, "tree"> {
   const [start, lead] = startFor(state, from);
-  const text = lead + state.sliceDoc(start, Math.max(start, to));
-  return { text, tree: parser.parse(text), offset: start - lead.length };
+  return { text: lead + state.sliceDoc(start, Math.max(start, to)), offset: start - lead.length };
+}
+
+export function excerpt(state: EditorState, from: number, to: number): Excerpt {
+  const { text, offset } = excerptText(state, from, to);
+  return { text, tree: parser.parse(text), offset };
 }
 
 /** The syntax of all of the outermost block at `position`, however long that is. */
