@@ -198,3 +198,21 @@ def test_an_embedded_image_is_shown_whole_and_never_sent_to_the_worker(tab):
     preview.get_by_text("End").click(position={"x": 1, "y": 10})
     tab.type("The ")
     expect(preview.get_by_role("heading")).to_have_text("The End")
+
+
+def test_plain_typing_shows_with_its_key_and_ends_as_it_would_be_rendered(tab):
+    tab.open("the *tide* and the tide and the ti")
+    paragraph = prose_of(tab).locator("p")
+    tab.go_to_end_of(1)
+    tab.type("m")
+    expect(paragraph).to_have_text("the tide and the tide and the tim")
+    show_with_key = """paragraph => {
+        document.execCommand("insertText", false, "e");
+        return Promise.resolve().then(() => paragraph.textContent);
+    }"""
+    assert paragraph.evaluate(show_with_key) == "the tide and the tide and the time"
+    tab.press("Backspace", "Backspace")
+    tab.type("de is at www.example.org, *then* out", delay=20)
+    expect(paragraph).to_have_text("the tide and the tide and the tide is at www.example.org, then out")
+    expect(paragraph.locator("em")).to_have_text(["tide", "then"])
+    expect(paragraph.locator("a")).to_have_text("www.example.org")

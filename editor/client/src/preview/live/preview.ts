@@ -4,9 +4,10 @@ import type { Remote } from "comlink";
 import { Listeners } from "../../base/listeners";
 import { startThread } from "../../base/threads";
 import { frontMatterEnd } from "../../text/front-matter";
+import { editsOf } from "../edits";
 import type { Engine, Update } from "../engine";
 import { ID_PREFIX, type Surroundings, sanitise } from "../sanitise";
-import type { Embed } from "../types";
+import type { Edit, Embed } from "../types";
 import { elementOf } from "./element";
 import type { Place } from "./landmarks";
 import { Sheet } from "./sheet";
@@ -14,6 +15,8 @@ import { ShortText } from "./short-text";
 
 /** Edits within this time are drawn together, and after the agent that made them has its reply. */
 const REFRESH_DELAY_MS = 100;
+/** Typing that the pane already shows is rendered this much later. */
+const ECHOED_REFRESH_DELAY_MS = 500;
 /** A block of more elements than this takes longer to draw than a key may, so it waits for a pause in the typing. */
 const CROWDED_BLOCK = 1500;
 const CROWDED_REFRESH_DELAY_MS = 500;
@@ -42,6 +45,9 @@ export class LivePreview {
   private stale = true;
   private working: Promise<void> | null = null;
   private timer?: ReturnType<typeof setTimeout>;
+  private timerDelay = 0;
+  /** Where the writer's last key ended, unless anything else has happened since. */
+  private typedTo: number | null = null;
 
   constructor(
     private readonly pane: HTMLElement,
@@ -62,14 +68,15 @@ export class LivePreview {
 
   open(doc: Text): void {
     this.doc = doc;
-    this.unsent = this.goal = null;
+    this.unsent = this.goal = this.typedTo = null;
     this.centre = 0;
     this.stretch = 1;
     this.sheet.clear(doc.length);
     this.refreshSoon(0);
   }
 
-  edit(changes: ChangeSet, doc: Text): void {
+  edit(changes: ChangeSet, doc: Text, isKey: boolean): void {
+    const isEchoed = this.echo(isKey ? editsOf(changes) : []);
     this.doc = doc;
     this.unsent &&= this.unsent.compose(changes);
     // A long insertion between the two would push what is being read out of the rendered part.
@@ -77,13 +84,11 @@ export class LivePreview {
     const between = changes.touchesRange(Math.min(this.centre, reading), Math.max(this.centre, reading));
     this.centre = changes.mapPos(between && !this.goal ? reading : this.centre, 1);
     if (this.goal) this.goal.position = changes.mapPos(this.goal.position);
-    const crowded = this.sheet.elementsTouchedBy(changes) > CROWDED_BLOCK;
+    const crowded = !isEchoed && this.sheet.elementsTouchedBy(changes) > CROWDED_BLOCK;
     this.sheet.follow(changes);
-    if (crowded) {
-      clearTimeout(this.timer);
-      this.timer = undefined;
-    }
-    this.refreshSoon(crowded ? CROWDED_REFRESH_DELAY_MS : REFRESH_DELAY_MS);
+    if (crowded) this.stopTimer();
+    if (isEchoed) this.refreshSoon(ECHOED_REFRESH_DELAY_MS);
+    else this.refreshSoon(crowded ? CROWDED_REFRESH_DELAY_MS : REFRESH_DELAY_MS);
   }
 
   /** Scrolls so that a source position is `y` pixels below the top of the pane. */
@@ -117,9 +122,20 @@ export class LivePreview {
     return true;
   }
 
+  /**
+   * The first key in a new place waits to be rendered, which brings that place into sight. So does one during a
+   * request, whose answer would take it away again.
+   */
+  private echo([edit, another]: Edit[]): boolean {
+    const { typedTo } = this;
+    this.typedTo = edit && !another ? edit.from + edit.insert.length : null;
+    if (!edit || another || edit.to !== typedTo || this.working || !this.active.peek()) return false;
+    return this.sheet.echo(edit, this.doc);
+  }
+
   private onScroll(): void {
     if (!this.active.peek() || !this.sheet.noteScroll()) return;
-    this.goal = null;
+    this.goal = this.typedTo = null;
     void this.fill();
     this.scrolledByReader.notify();
   }
@@ -156,10 +172,18 @@ export class LivePreview {
   private refreshSoon(delay = REFRESH_DELAY_MS): void {
     this.stale = true;
     if (!this.active.peek()) return;
-    this.timer ??= setTimeout(() => {
+    if (this.timer && this.timerDelay <= delay) return;
+    this.stopTimer();
+    this.timerDelay = delay;
+    this.timer = setTimeout(() => {
       this.timer = undefined;
       if (this.stale) void this.refresh();
     }, delay);
+  }
+
+  private stopTimer(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
   }
 
   /** One request at a time: whatever happens meanwhile goes in the next. */

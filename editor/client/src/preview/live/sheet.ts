@@ -1,5 +1,6 @@
-import { type ChangeDesc, ChangeSet } from "@codemirror/state";
-import type { Rendered } from "../types";
+import { type ChangeDesc, ChangeSet, type Text } from "@codemirror/state";
+import type { Edit, Rendered } from "../types";
+import { echo } from "./echo";
 import { estimate, Gap, isFair } from "./gap";
 import { convert, type Landmark, lastUpTo, type Place, readingLine } from "./landmarks";
 
@@ -9,6 +10,8 @@ interface Shown {
   /** Equal for parts that look the same. Null for one that must be built again. */
   key: string | null;
   element: HTMLElement;
+  /** Whether the element holds typing that has yet to be rendered. */
+  isEchoing?: boolean;
 }
 
 /** The rendered part of the document, between two gaps that stand for the rest. */
@@ -48,6 +51,16 @@ export class Sheet {
     return Math.max(0, ...touched.map(({ element }) => element.getElementsByTagName("*").length));
   }
 
+  /** Shows a typed key ahead of its rendering, if it can. Ask before `follow`. */
+  echo(edit: Edit, before: Text): boolean {
+    const part = this.shown.findLast(({ from }) => this.since.mapPos(from) <= edit.from);
+    if (!part) return false;
+    const block = { from: this.since.mapPos(part.from), to: this.since.mapPos(part.to, 1) };
+    if (edit.to > block.to || !echo(edit, before, block, part.element)) return false;
+    Object.assign(part, { key: null, isEchoing: true });
+    return true;
+  }
+
   /** Where the first block in view starts. */
   get reading(): number {
     return this.held.position;
@@ -66,9 +79,17 @@ export class Sheet {
     goal: Place | null,
   ): boolean {
     const spare = Map.groupBy(this.shown, ({ key }) => key);
+    const echoes = this.shown.filter(({ isEchoing }) => isEchoing).map(({ element }) => element);
+    const isEchoing = echoes.length > 0;
+    const buildOrConfirm = (part: Rendered) => {
+      const built = build(part);
+      const index = echoes.findIndex((element) => element.isEqualNode(built));
+      return index < 0 ? built : (echoes.splice(index, 1)[0] as HTMLElement);
+    };
     const next = parts.map((part) => {
       const key = [part.html, part.direction, ...part.embeds].join("\0");
-      return { from: part.from, to: part.to, key, element: spare.get(key)?.shift()?.element ?? build(part) };
+      const element = spare.get(key)?.shift()?.element ?? buildOrConfirm(part);
+      return { from: part.from, to: part.to, key, element };
     });
     const [before, after] = [next[0]?.from ?? 0, since.length - (next.at(-1)?.to ?? 0)];
     const same =
@@ -78,7 +99,7 @@ export class Sheet {
     const place = untouched ? null : (goal ?? this.readingPlace());
     this.mount(next);
     this.since = since;
-    if (!place) return false;
+    if (!place) return isEchoing;
     this.below.resize(estimate(after));
     if (goal) this.above.resize(estimate(before));
     this.restore(place, !goal);

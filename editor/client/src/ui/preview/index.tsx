@@ -4,6 +4,7 @@ import "../../preview/export/fit.css";
 import "./preview.css";
 import { computed, signal } from "@preact/signals";
 import { LivePreview } from "../../preview/live/preview";
+import { isKeystroke } from "../../state/authorship";
 import type { App } from "../app";
 import { connectLinks } from "../links/load";
 import { installClicks } from "./clicks";
@@ -28,7 +29,10 @@ export function install(app: App): void {
   const surroundings = computed(() => ({ reachable: reachableFrom(app), theme: scheme.value, connect }));
   const preview = new LivePreview(shell.previewPane, app.view.state.doc, active, surroundings);
   project.switched.add(({ state }) => preview.open(state.doc));
-  project.changed.add(({ docChanged, changes, newDoc }) => docChanged && preview.edit(changes, newDoc));
+  project.changed.add((transaction) => {
+    if (transaction.docChanged)
+      preview.edit(transaction.changes, transaction.newDoc, isKeystroke(transaction));
+  });
   preview.failure.subscribe((reason) => reason && shell.notify(`The preview stopped. ${reason}`, "error"));
 
   shell.previewText.value = new PreviewText(preview, shell.previewPane, project);
