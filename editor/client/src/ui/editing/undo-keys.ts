@@ -24,6 +24,7 @@ export function install({ project, view }: App): void {
   const bindings = historyKeymap.filter(({ run }) => run === undo || run === redo);
   project.addExtension(keymap.of(bindings.map((binding) => ({ ...binding, scope: OUTSIDE_TEXT }))));
   addEventListener("keydown", (event) => {
+    if (!(event.ctrlKey || event.metaKey)) return;
     if (event.defaultPrevented || event.target === fieldInUse || document.querySelector(":modal")) return;
     if (event.key && runScopeHandlers(view, event, OUTSIDE_TEXT)) event.preventDefault();
   });
