@@ -43,7 +43,7 @@ def parse_options():
     add("--stdio", action="store_true", help="call through `tablacognita stdio`")
     add("--hidden", action="store_true", help="hide the tab")
     add("--review", type=int, metavar="N", help="only compare N undecided changes with none, in CPU time")
-    add("--page", action="store_true", help="only compare the Page view with the source and bare CodeMirror")
+    add("--page", action="store_true", help="only compare the source, split and Page with bare CodeMirror")
     add("--word", action="store_true", help="only compare exporting and opening a Word file with pandoc")
     add("--soak", type=int, metavar="N", help="only watch the page's memory over N edits")
     add("--folder", type=Path, help="only measure a copy of this folder, and a generated larger one")

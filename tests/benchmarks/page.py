@@ -1,4 +1,4 @@
-"""Typing and scrolling in the Page view, beside the source alone and bare CodeMirror, taking turns.
+"""Typing and scrolling in each layout, beside bare CodeMirror, taking turns.
 
 Each figure is the median of five turns, in CPU time. Runs differ by about a tenth.
 """
@@ -9,7 +9,7 @@ from statistics import median
 from .bare import open_bare
 
 ROUNDS = 5
-LAYOUTS = {"source": "Control+Alt+1", "page": "Control+Alt+4"}
+LAYOUTS = {"source": "Control+Alt+1", "split": "Control+Alt+2", "page": "Control+Alt+4"}
 FRAMES, PIXELS_A_FRAME = 300, 50
 TABLE_ROWS = 2000
 VIEW = "document.querySelector('.cm-content').cmTile.view"
@@ -62,7 +62,7 @@ def measure_page(session, bare_page):
     bare = open_bare(bare_page, session.text, seed=1, cpu_only=True)
     runs = defaultdict(lambda: defaultdict(list))
     for number in range(ROUNDS):
-        for name, each in [("source", session), ("page", session), ("bare", bare)]:
+        for name, each in (dict.fromkeys(LAYOUTS, session) | {"bare": bare}).items():
             each.tab.page.bring_to_front()
             if name in LAYOUTS:
                 each.tab.press(LAYOUTS[name])
