@@ -40,8 +40,8 @@ test.each([
   [
     "a row",
     table(row(["A", "B"]), row(["a", "b"], by("del", FIRST))),
-    "| A   | B   |\n| --- | --- |\n| a   | b   |",
-    "| A   | B   |\n| --- | --- |",
+    "| A | B |\n| --- | --- |\n| a | b |",
+    "| A | B |\n| --- | --- |",
   ],
   ["bold", p(r("a", `<w:b/>${by("rPrChange", FIRST, "<w:rPr/>")}`)), "a", "**a**"],
   ["a heading", p("a", val("outlineLvl", 1) + by("pPrChange", FIRST, "<w:pPr/>")), "a", "## a"],
@@ -66,6 +66,13 @@ test("a new note leaves the others' labels alone, and a change within a note has
   expect(result.before).toBe("a\n\nb[^2]\n\n[^2]: Old\n");
   expect(result.after).toBe("a[^1]\n\nb[^2]\n\n[^1]: New\n\n[^2]: Old note\n");
   expect(result.changes.at(-1)).toMatchObject({ author: SECOND, insert: " note" });
+});
+
+test("a longer cell is one change, and pads no other row", async () => {
+  const { changes } = await read(
+    table(row(["A", "B"]), row([p(r("a") + by("ins", FIRST, r(" longer cell"))), "b"])),
+  );
+  expect(changes.map(({ from, to, insert }) => [to - from, insert.trim()])).toEqual([[0, "longer cell"]]);
 });
 
 test("each change arrives for review under its author's name", async () => {

@@ -87,6 +87,8 @@ export interface Cell {
 
 export interface Table {
   kind: "table";
+  /** It differs between versions. */
+  isTracked?: boolean;
   indent: number;
   rows: Array<{ cells: Cell[]; tracking: Tracking }>;
 }

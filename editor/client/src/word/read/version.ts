@@ -10,9 +10,11 @@ import {
   UNTRACKED,
 } from "./model";
 
+const isSettled = ({ tracking, former }: Piece | Paragraph) => tracking === UNTRACKED && !former;
+
 /** The same list if nothing in it is tracked. */
 function piecesIn({ pieces }: Paragraph, accepts: Accepts): Piece[] {
-  if (pieces.every(({ tracking, former }) => tracking === UNTRACKED && !former)) return pieces;
+  if (pieces.every(isSettled)) return pieces;
   return pieces
     .filter(({ tracking }) => isPresent(tracking, accepts))
     .map((piece) =>
@@ -31,7 +33,8 @@ function tableIn(table: Table, accepts: Accepts, left: Piece[]): Table {
       return [];
     }),
   }));
-  return { ...table, rows: rows.filter(({ cells }) => cells.length) };
+  const isTracked = !paragraphsIn([table]).every((each) => isSettled(each) && each.pieces.every(isSettled));
+  return { ...table, isTracked, rows: rows.filter(({ cells }) => cells.length) };
 }
 
 export function versionOf(blocks: Block[], accepts: Accepts): Block[] {

@@ -46,7 +46,7 @@ function alignmentOf(cells: Array<Cell | undefined>): Layout["alignment"] {
 }
 
 /** Markdown has no table without a header, so the first row is one. */
-export function writeTable({ rows }: Table, context: Context, count: Count): string {
+export function writeTable({ rows, isTracked }: Table, context: Context, count: Count): string {
   const grid = rows.map(({ cells }) =>
     cells.flatMap((cell) => Array.from({ length: cell.columns }, (_, index) => (index ? undefined : cell))),
   );
@@ -60,7 +60,9 @@ export function writeTable({ rows }: Table, context: Context, count: Count): str
     for (const [column, text] of cells.entries())
       widest[column] = Math.max(widest[column] ?? 0, widthOf(text));
   const isRegular = texts.every(({ length }) => length === columns);
-  const isPadded = !context.forComparing && isRegular && widest.every((width) => width <= WIDEST_PADDED_CELL);
+  // With padding, a change to one cell would be a change to every row.
+  const isPadded =
+    !context.forComparing && !isTracked && isRegular && widest.every((width) => width <= WIDEST_PADDED_CELL);
   const line = (cells: string[], isWhole = false) => {
     const filled = isWhole ? widest.map((_, column) => cells[column] ?? "") : cells;
     const padded = filled.map((text, column) =>
