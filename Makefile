@@ -43,7 +43,7 @@ test: setup
 # The client, without its property tests and those that run pandoc, and the core of the server.
 test-quick: setup
 	SKIP_PROPERTIES=1 $(NPM) test -- --exclude 'test/word/write*'
-	$(BIN)/pytest -q -m "not slow" $(QUICK)
+	$(BIN)/pytest -q -m "not slow" -n 2 --dist loadfile $(QUICK)
 
 test-firefox: setup
 	$(NEEDS) firefox
