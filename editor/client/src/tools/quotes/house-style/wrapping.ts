@@ -7,7 +7,7 @@ const [NARROWEST, WIDEST] = [40, 130];
 /** Narrower lines may be verse or an address, which say nothing about other paragraphs. */
 const NARROWEST_HABIT = 60;
 /** A line may overrun by this much, so that changing one word seldom moves others. */
-const SLACK = 4;
+export const SLACK = 4;
 /** A longer word is an address or the like, which may stick out. */
 const LONGEST_WORD = 25;
 /** A line is full if the next word would take it past this share of the width. */
@@ -17,7 +17,7 @@ const WORD = /((?:[^ \n]|(?<=\0) (?=\0))+)( *\n[ \t>]*| *)/g;
 export const BREAK_IN_SENTENCE = /[^.!?:;\s"”'’)*_]["”'’)*_]* ?\n(?!\n)/;
 const HARD_BREAK = /(?: {2}|\\)\n/;
 /** At the start of a line, these could begin another block. */
-const BLOCK_START = /^(?:[-+*=_#]+$|\d+[.)]$|[><|:]|[`~]{3}|\$\$|!!!|\[\^?[^\]]*\]:)/;
+export const BLOCK_START = /^(?:[-+*=_#]+$|\d+[.)]$|[><|:]|[`~]{3}|\$\$|!!!|\[\^?[^\]]*\]:)/;
 /** A first line that would mean something else if broken: a callout's title, a component, an image or a field. */
 const UNBREAKABLE_LINE = /^(?:\[!|<[A-Z]|!\[|\S+:: ).*\n?[ \t>]*/;
 

@@ -1,0 +1,97 @@
+// Moves the colleague's edits from the text that was exported to the text as it is now.
+import { ChangeSet } from "@codemirror/state";
+import { countBelow } from "../../base/sorted";
+import { offsetsOf } from "../../text/alignment";
+import { applied, type Replacement } from "../../text/difference";
+import type { Span } from "../../text/literal";
+import { PositionMap } from "../../text/position-map";
+import { passagesOf } from "../../text/sentences";
+import { compare, exactDifference } from "./compare";
+
+/** A passage in which both changed the same words. It stays as the writer has it. */
+export interface Clash extends Span {
+  was: string;
+  becomes: string;
+}
+
+/** A shorter passage may be somewhere else by chance. */
+const SHORTEST_MOVED = 20;
+
+const squeezed = (text: string) => text.replace(/\s+/g, " ").trim();
+export const isSameEdit = (a: Replacement, b: Replacement) =>
+  a.from === b.from && a.to === b.to && squeezed(a.insert) === squeezed(b.insert);
+
+/** Those of `edits`, which are in order, that overlap or meet a range. */
+export function meeting<Each extends Span>(edits: Each[], { from, to }: Span): Each[] {
+  return edits.slice(
+    countBelow(edits, from, (each) => each.to),
+    countBelow(edits, to + 1, (each) => each.from),
+  );
+}
+
+/** Of two edits that overlap or meet. */
+function clash(a: Replacement, b: Replacement, base: string): boolean {
+  if (a.from < b.to && b.from < a.to) return true;
+  const [added, other] = a.from === a.to ? [a, b] : [b, a];
+  if (added.from < added.to) return false;
+  // One addition that holds the other is the same thought, taken further.
+  const [one, two] = [squeezed(added.insert), squeezed(other.insert)];
+  if (other.from === other.to) return one.includes(two) || two.includes(one);
+  // Words added to a line that the other side took out would end up on a different one.
+  return !added.insert.includes("\n") && !two && base.slice(other.from, other.to).includes("\n");
+}
+
+/** The edits of a passage stand or fall together, since one may open a mark that another closes. */
+function byPassage(base: string, edits: Replacement[]): Array<Span & { edits: Replacement[] }> {
+  const starts = offsetsOf(passagesOf(base));
+  const groups: Array<Span & { edits: Replacement[] }> = [];
+  for (const edit of edits) {
+    const from = starts[Math.max(0, countBelow(starts, edit.from + Number(edit.to > edit.from)) - 1)] as number;
+    const to = starts[countBelow(starts, edit.to)] ?? base.length;
+    const last = groups.at(-1);
+    if (last && from < last.to) Object.assign(last, { to: Math.max(to, last.to), edits: [...last.edits, edit] });
+    else groups.push({ from, to, edits: [edit] });
+  }
+  return groups;
+}
+
+/** `edits` are in `base`. Gives them, and the clashes, at positions in `present`. */
+export function catchUp(base: string, edits: Replacement[], present: string): { edits: Replacement[]; clashes: Clash[] } {
+  const map = new PositionMap(ChangeSet.of(exactDifference(base, present), base.length));
+  const ours = compare(base, present);
+  const [moved, clashes]: [Replacement[], Clash[]] = [[], []];
+  for (const { from, to, edits: all } of byPassage(base, edits)) {
+    const fresh = all.filter((edit) => !meeting(ours, edit).some((each) => isSameEdit(each, edit)));
+    const mapped = fresh.map((edit) => {
+      const start = map.map(edit.from, 1);
+      return { ...edit, from: start, to: edit.from < edit.to ? map.map(edit.to, -1) : start };
+    });
+    const placed = fresh.map((edit, index) => exactPlace(base, edit, present, mapped[index] as Replacement, map));
+    const isClear = fresh.every((edit) => !meeting(ours, edit).some((each) => clash(each, edit, base)));
+    if (isClear && placed.every(Boolean)) {
+      moved.push(...(placed as Replacement[]));
+      continue;
+    }
+    const [was, becomes] = [base.slice(from, to), applied(base.slice(from, to), all, from)];
+    const place = { from: map.map(from, -1), to: map.map(to, 1) };
+    if (becomes.trim() && squeezed(present.slice(place.from, place.to)).includes(squeezed(becomes))) continue;
+    // The writer may only have moved the passage.
+    const [at, start] = [present.indexOf(was.trim()), from + was.search(/\S/)];
+    const isWithin = all.every((edit) => edit.from >= start && edit.to <= start + was.trim().length);
+    const isOnce = (text: string) => text.indexOf(was.trim()) === text.lastIndexOf(was.trim());
+    if (at >= 0 && was.length >= SHORTEST_MOVED && isWithin && isOnce(base) && isOnce(present))
+      moved.push(...all.map((edit) => ({ ...edit, from: edit.from - start + at, to: edit.to - start + at })));
+    else clashes.push({ ...place, was: was.trim(), becomes: becomes.trim() });
+  }
+  return { edits: moved.sort((a, b) => a.from - b.from || a.to - b.to), clashes };
+}
+
+/** Where the words that an edit replaces are now, whichever side of a changed line break they end at. */
+function exactPlace(base: string, edit: Replacement, present: string, mapped: Replacement, map: PositionMap): Replacement | null {
+  const old = base.slice(edit.from, edit.to);
+  const wordsOf = (text: string) => text.replace(/\s*\n[ \t>]*/g, " ");
+  for (const from of [mapped.from, map.map(edit.from, -1)])
+    for (const to of old ? [mapped.to, map.map(edit.to, 1)] : [from])
+      if (from <= to && wordsOf(present.slice(from, to)) === wordsOf(old)) return { ...edit, from, to };
+  return null;
+}

@@ -1,0 +1,126 @@
+// What the colleague did to each leaf, and which of the writer's leaves that is about.
+import { likeness, vocabulary } from "../../text/words";
+import { atomKey } from "./atoms";
+import { type Leaf, sourceOf } from "./leaves";
+import { type Comparable, familyOf, twinsOf, wordsOf } from "./pairing";
+import type { Version } from "./version";
+
+/** Without `sent` it adds a leaf, and without `theirs` it removes one. */
+export interface Edit {
+  sent?: Leaf;
+  theirs?: Leaf;
+  /** The writer's leaf for `sent`, if it is known. */
+  own?: Leaf;
+  /** The writer's leaf that it comes after. */
+  after?: Leaf;
+  /** The colleague's leaf before it. */
+  above?: Leaf;
+  /** Of the footnote that it is in. */
+  label?: string;
+}
+
+/** The writer's text, how an untouched Word file of it reads, and how the colleague's does. */
+export interface Versions {
+  own: Version;
+  sent: Version;
+  theirs: Version;
+}
+
+const LEAST_LIKENESS_TO_REMOVE = 0.5;
+
+export const shapeKey = ({ path, shared }: Pick<Leaf, "path" | "shared">) => `${shared} ${path.map(({ kind }) => kind)}`;
+
+function byWords(leaves: Leaf[], family = familyOf(leaves[0] as Leaf)): Comparable {
+  const words = leaves.map(wordsOf).join(" ");
+  return { family, key: words.replace(/[^\p{L}\p{N}]+/gu, ""), words: () => words };
+}
+
+/** One program spells both sides, so what differs in spelling has been edited. Labels count on, though. */
+function bySource(leaf: Leaf): Comparable {
+  return { family: familyOf(leaf), key: leaf.body.replace(/\[\^[^\]]*\]/g, "[^]"), words: () => wordsOf(leaf) };
+}
+
+class Finder {
+  readonly edits: Edit[] = [];
+  /** For each of the colleague's leaves, the writer's that it is or comes after. */
+  readonly places = new Map<Leaf, Leaf | undefined>();
+
+  constructor(private readonly versions: Versions) {}
+
+  private differ(sent: Leaf, theirs: Leaf): boolean {
+    if (sent.kind !== theirs.kind || sent.level !== theirs.level || shapeKey(sent) !== shapeKey(theirs)) return true;
+    if (sourceOf(sent) === sourceOf(theirs) && !sent.body.includes("[^")) return false;
+    const keysOf = (version: Version, leaf: Leaf) => version.atoms(leaf).map(atomKey).join("\u0001");
+    return keysOf(this.versions.sent, sent) !== keysOf(this.versions.theirs, theirs);
+  }
+
+  /** Compares the main text, or one footnote. */
+  compare(own: Leaf[], sent: Leaf[], theirs: Leaf[], label?: string, start?: Leaf): void {
+    const [ownWords = [], sentWords = []] = [own, sent].map((side) => side.map((leaf) => byWords([leaf])));
+    const owners = twinsOf(ownWords, sentWords);
+    const twins = twinsOf(sent.map(bySource), theirs.map(bySource));
+    const ownAt = (index: number) => own[owners[index] as number];
+    let [after, next] = [start, 0];
+    const removeUpTo = (end: number) => {
+      for (; next < end; next++) {
+        const [leaf, twin] = [sent[next] as Leaf, ownAt(next)];
+        const [one, other] = [leaf, twin ?? leaf].map((each) => vocabulary(wordsOf(each))) as [Set<string>, Set<string>];
+        const isSure = !(one.size + other.size) || likeness(one, other) >= LEAST_LIKENESS_TO_REMOVE;
+        after = twin ?? after;
+        this.edits.push({ sent: leaf, own: isSure ? twin : undefined, after, label });
+      }
+    };
+    for (const [index, leaf] of theirs.entries()) {
+      const [twin, above] = [twins[index] as number, theirs[index - 1]];
+      if (twin < 0) this.edits.push({ theirs: leaf, after, above, label });
+      else {
+        removeUpTo(twin);
+        const [was, ours] = [sent[next] as Leaf, ownAt(next++)];
+        after = ours ?? after;
+        if (this.differ(was, leaf)) this.edits.push({ sent: was, theirs: leaf, own: ours, after, above, label });
+      }
+      this.places.set(leaf, after);
+    }
+    removeUpTo(sent.length);
+  }
+
+  /** Gives each footnote in Word the writer's label for it, and each new one a label that is free. */
+  compareNotes(): () => void {
+    const { own, sent, theirs } = this.versions;
+    const [ownNotes = [], sentNotes = [], theirNotes = []] = [own, sent, theirs].map((each) => [...each.notes()]);
+    const comparable = (notes: typeof ownNotes) => notes.map(([, leaves]) => byWords(leaves, "note"));
+    const owners = twinsOf(comparable(ownNotes), comparable(sentNotes));
+    const twins = twinsOf(comparable(sentNotes), comparable(theirNotes));
+    for (const [index, [label]] of sentNotes.entries())
+      sent.labels.set(label, ownNotes[owners[index] as number]?.[0] ?? `unknown-${label}`);
+    const removed = new Set(sentNotes.keys());
+    for (const twin of twins) removed.delete(twin);
+    let number = 0;
+    for (const [index, [label, leaves]] of theirNotes.entries()) {
+      // A footnote moves with its sentence.
+      const { key } = byWords(leaves, "note");
+      if (twins[index] === -1) twins[index] = [...removed].find((each) => byWords(sentNotes[each]?.[1] ?? [], "note").key === key) ?? -1;
+      removed.delete(twins[index] as number);
+      const twin = sentNotes[twins[index] as number];
+      if (!twin) while (own.text.includes(`[^${++number}]`));
+      theirs.labels.set(label, twin ? sent.labelOf(twin[0]) : String(number));
+    }
+    return () => {
+      const ownOf = (index: number) => ownNotes[owners[index] as number]?.[1] ?? [];
+      const last = own.leaves.findLast(({ path }) => path[0]?.kind === "note") ?? own.leaves.at(-1);
+      for (const [index, [label, leaves]] of theirNotes.entries()) {
+        const twin = twins[index] as number;
+        this.compare(ownOf(twin), sentNotes[twin]?.[1] ?? [], leaves, theirs.labelOf(label), last);
+      }
+      for (const index of removed) this.compare(ownOf(index), sentNotes[index]?.[1] ?? [], [], undefined, last);
+    };
+  }
+}
+
+export function findEdits(versions: Versions): Pick<Finder, "edits" | "places"> {
+  const finder = new Finder(versions);
+  const compareNotes = finder.compareNotes();
+  finder.compare(versions.own.body(), versions.sent.body(), versions.theirs.body());
+  compareNotes();
+  return finder;
+}
