@@ -6,20 +6,25 @@ import { leavesOf, marginLength } from "./leaves";
 
 /** Not one after two spaces or a backslash, which a reader sees. */
 const SOFT_BREAK = /(?<![ \\]) ?\n(.*)/g;
+const PRIVATE_USE = 0xe000;
 
 /** The text with each paragraph on one line, and the way back from its positions. */
 function unwrapped(text: string): { text: string; back: PositionMap } {
-  const joins: Replacement[] = [];
+  const [joins, quoted]: [Replacement[], Replacement[]] = [[], []];
   for (const { kind, from, prefix, opening, body, path } of leavesOf(text)) {
     const start = from + prefix.length + opening.length;
+    // A line that enters or leaves a quote needs other marks, so spaces match only at the same depth.
+    const depth = kind === "paragraph" ? path.filter((each) => each.kind === "quote").length : 0;
+    const space = depth ? String.fromCharCode(PRIVATE_USE + depth) : " ";
+    if (depth) quoted.push({ from: start, to: start + body.length, insert: body.replaceAll(" ", space) });
     for (const { 0: whole, 1: line = "", index } of kind === "paragraph" ? body.matchAll(SOFT_BREAK) : []) {
       const words = line.slice(marginLength(line, path)).trimStart();
-      joins.push({ from: start + index, to: start + index + whole.length - words.length, insert: " " });
+      joins.push({ from: start + index, to: start + index + whole.length - words.length, insert: space });
     }
   }
   // A join's first character stands for it, so only the rest shifts positions.
   const shifts = joins.map(({ from, to }) => ({ from: from + 1, to }));
-  return { text: applied(text, joins), back: new PositionMap(ChangeSet.of(shifts, text.length).invertedDesc) };
+  return { text: applied(applied(text, quoted), joins), back: new PositionMap(ChangeSet.of(shifts, text.length).invertedDesc) };
 }
 
 /** Without a time limit, since it runs in a worker and a coarse result would claim edits that nobody made. */

@@ -1,7 +1,7 @@
 // Within one leaf: makes the colleague's edits in the writer's own atoms.
 import { countBelow } from "../../base/sorted";
 import type { ChangedRange } from "../../text/position-map";
-import { readable } from "../../text/readable-changes";
+import { readableChanges } from "../../text/readable-changes";
 import { type Atom, atomKey, type Format, formatKey, isSpace, PICTURE, wordingKey } from "./atoms";
 import { differing } from "./pairing";
 
@@ -86,7 +86,7 @@ export function reword(own: Atom[], sentAtoms: Atom[], theirAtoms: Atom[]): Rewo
   const [sent, theirs] = [shown(sentAtoms), shown(theirAtoms)];
   const correspondence = new Correspondence(own, sent);
   const [sentKeys, theirKeys] = [sent.map(wordingKey), theirs.map(wordingKey)];
-  const edits = readable(differing(sentKeys, theirKeys), sentKeys, theirKeys);
+  const edits = readableChanges(differing(sentKeys, theirKeys), sentKeys, theirKeys);
   const kept: Array<[sent: number, theirs: Atom]> = [];
   let [i, j] = [0, 0];
   for (const edit of [...edits, null]) {
