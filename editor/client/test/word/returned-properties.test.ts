@@ -73,7 +73,7 @@ test("two Markdown texts that differ only in their wrapping are the same, and ot
     fc.property(documents, edits, (blocks, all) => {
       const [ours, theirs] = [spelled(blocks, true), spelled(unwrapped(edited(blocks, all, "theirs")), true)];
       expect(compare(ours, spelled(unwrapped(blocks), true))).toEqual([]);
-      expect(seen(applied(ours, compare(ours, theirs)))).toBe(seen(theirs));
+      expect(seen(applied(ours, compare(ours, theirs))), JSON.stringify([ours, theirs, compare(ours, theirs)])).toBe(seen(theirs));
     }),
     RUNS,
   );

@@ -2,6 +2,7 @@
 import { ChangeSet } from "@codemirror/state";
 import { countBelow } from "../../base/sorted";
 import { difference } from "../../text/difference";
+import { splitFrontMatter } from "../../text/front-matter";
 import type { Span } from "../../text/literal";
 import { type Atom, meaningOf } from "./atoms";
 import { type Edit, findEdits, shapeKey, type Versions } from "./edits";
@@ -103,10 +104,9 @@ class Carrier {
   /** New leaves go below what belongs to the leaf before them, such as a closing tag. */
   private anchorOf({ after, theirs, label }: Edit): Leaf | undefined {
     const { leaves, text } = this.versions.own;
-    let index = after ? countBelow(leaves, after.from, ({ from }) => from) : -1;
-    const belongsAbove = (leaf?: Leaf) =>
-      leaf?.kind === "hidden" &&
-      (index < 0 ? /^\s*[-+]{3}/.test(text) : leaf.gap === "\n" || CLOSES_WRAPPER.test(leaf.body));
+    if (!after) return splitFrontMatter(text).frontMatter ? leaves[0] : undefined;
+    let index = countBelow(leaves, after.from, ({ from }) => from);
+    const belongsAbove = (leaf?: Leaf) => leaf?.kind === "hidden" && (leaf.gap === "\n" || CLOSES_WRAPPER.test(leaf.body));
     while (!theirs?.shared && (label || !theirs?.path.length) && belongsAbove(leaves[index + 1])) index++;
     return leaves[index];
   }
@@ -199,7 +199,8 @@ export function carry(own: string, sent: string, theirs: string): Carried {
   const quoted = (leaf?: Leaf) => (leaf ? leaf.prefix.trimStart() + sourceOf(leaf) : "");
   const missed = carrier.attempts.flatMap(({ rewording, sent, theirs, own, after }) => {
     const { from, to } = spans.get(own ?? after) as Span;
-    return rewording ? [] : { from, to, was: quoted(sent), becomes: quoted(theirs), theirs };
+    const place = theirs && { from: theirs.from, to: theirs.to };
+    return rewording ? [] : { from, to, was: quoted(sent), becomes: quoted(theirs), theirs: place };
   });
   return { text, missed, locate };
 }

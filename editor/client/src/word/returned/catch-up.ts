@@ -17,6 +17,8 @@ export interface Clash extends Span {
 /** A shorter passage may be somewhere else by chance. */
 const SHORTEST_MOVED = 20;
 
+const MARK = /[*_`~=[\]#>]/;
+
 const squeezed = (text: string) => text.replace(/\s+/g, " ").trim();
 export const isSameEdit = (a: Replacement, b: Replacement) =>
   a.from === b.from && a.to === b.to && squeezed(a.insert) === squeezed(b.insert);
@@ -32,6 +34,9 @@ export function meeting<Each extends Span>(edits: Each[], { from, to }: Span): E
 /** Of two edits that overlap or meet. */
 function clash(a: Replacement, b: Replacement, base: string): boolean {
   if (a.from < b.to && b.from < a.to) return true;
+  // Marks that meet could pair with the wrong partner.
+  const changesMarks = ({ from, to, insert }: Replacement) => !insert.includes("\n") && MARK.test(base.slice(from, to) + insert);
+  if (changesMarks(a) || changesMarks(b)) return true;
   const [added, other] = a.from === a.to ? [a, b] : [b, a];
   if (added.from < added.to) return false;
   // One addition that holds the other is the same thought, taken further.
@@ -62,11 +67,7 @@ export function catchUp(base: string, edits: Replacement[], present: string): { 
   const [moved, clashes]: [Replacement[], Clash[]] = [[], []];
   for (const { from, to, edits: all } of byPassage(base, edits)) {
     const fresh = all.filter((edit) => !meeting(ours, edit).some((each) => isSameEdit(each, edit)));
-    const mapped = fresh.map((edit) => {
-      const start = map.map(edit.from, 1);
-      return { ...edit, from: start, to: edit.from < edit.to ? map.map(edit.to, -1) : start };
-    });
-    const placed = fresh.map((edit, index) => exactPlace(base, edit, present, mapped[index] as Replacement, map));
+    const placed = fresh.map((edit) => placeOf(edit, base, present, map));
     const isClear = fresh.every((edit) => !meeting(ours, edit).some((each) => clash(each, edit, base)));
     if (isClear && placed.every(Boolean)) {
       moved.push(...(placed as Replacement[]));
@@ -87,11 +88,20 @@ export function catchUp(base: string, edits: Replacement[], present: string): { 
 }
 
 /** Where the words that an edit replaces are now, whichever side of a changed line break they end at. */
-function exactPlace(base: string, edit: Replacement, present: string, mapped: Replacement, map: PositionMap): Replacement | null {
+function placeOf(edit: Replacement, base: string, present: string, map: PositionMap): Replacement | null {
   const old = base.slice(edit.from, edit.to);
+  if (!old) {
+    const [before, after] = [map.map(edit.from, -1), map.map(edit.from, 1)];
+    // Of two additions at one place, what continues the line goes before new lines, and what leads into it after them.
+    const ours = present.slice(before, after);
+    const goesFirst = ours.startsWith("\n") ? !edit.insert.startsWith("\n") : !ours.endsWith("\n") && /^[^\s]|\n$/.test(edit.insert) && !/^\n/.test(edit.insert);
+    const range = map.changeOver(edit.from);
+    const isFirst = range ? range.fromA === edit.from : map.changeOver(edit.from - 1) ? false : goesFirst;
+    return { ...edit, from: isFirst ? before : after, to: isFirst ? before : after };
+  }
   const wordsOf = (text: string) => text.replace(/\s*\n[ \t>]*/g, " ");
-  for (const from of [mapped.from, map.map(edit.from, -1)])
-    for (const to of old ? [mapped.to, map.map(edit.to, 1)] : [from])
+  for (const from of [map.map(edit.from, 1), map.map(edit.from, -1)])
+    for (const to of [map.map(edit.to, -1), map.map(edit.to, 1)])
       if (from <= to && wordsOf(present.slice(from, to)) === wordsOf(old)) return { ...edit, from, to };
   return null;
 }

@@ -31,8 +31,7 @@ function unwrapped(text: string): { text: string; back: PositionMap } {
 export const exactDifference = (before: string, after: string) =>
   difference(before, after, 0, Number.POSITIVE_INFINITY);
 
-/** What to replace in `ours` so that it says what `theirs` does. Both have plain line breaks. */
-export function compare(ours: string, theirs: string): Replacement[] {
+function unwrappedDifference(ours: string, theirs: string): Replacement[] {
   const [one, other] = [unwrapped(ours.trimEnd()), unwrapped(theirs.trimEnd())];
   let shift = 0;
   return exactDifference(one.text, other.text).map(({ from, to, insert }) => {
@@ -44,4 +43,15 @@ export function compare(ours: string, theirs: string): Replacement[] {
       insert: theirs.slice(other.back.map(start, 1), other.back.map(start + insert.length, 1)),
     };
   });
+}
+
+/** What to replace in `ours` so that it says what `theirs` does. Both have plain line breaks. */
+export function compare(ours: string, theirs: string): Replacement[] {
+  const first = unwrappedDifference(ours, theirs);
+  if (!first.length) return first;
+  // A line break that stayed may now come before words that start a block.
+  const result = applied(ours, first);
+  const second = unwrappedDifference(result, theirs);
+  if (!second.length) return first;
+  return exactDifference(ours, applied(result, second));
 }

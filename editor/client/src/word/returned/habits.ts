@@ -2,7 +2,7 @@
 import { countBelow } from "../../base/sorted";
 import { type QuoteStyle, quoteStyle } from "../../tools/quotes/house-style/quote-marks";
 import { prevailingWidth, widthOf } from "../../tools/quotes/house-style/wrapping";
-import { Parsed } from "../../tools/quotes/markup";
+import { ParsedMarkdown } from "../../tools/quotes/markup";
 import type { Format } from "./atoms";
 import { type Leaf, marginOf } from "./leaves";
 import type { Version } from "./version";
@@ -15,24 +15,24 @@ const STARRED = { emphasis: /(?<![*\\])\*[^\s*][^*\n]*\*(?!\*)/g, strong: /\*\*[
 export class Habits {
   private readonly paragraphs: Leaf[];
   private readonly marks = new Map<string, string>();
-  private readonly samples = new Map<number, Parsed>();
+  private readonly samples = new Map<number, ParsedMarkdown>();
 
   constructor(private readonly version: Version) {
     this.paragraphs = version.leaves.filter(({ kind }) => kind === "paragraph");
   }
 
-  private sampleAt(position: number): Parsed {
+  private sampleAt(position: number): ParsedMarkdown {
     const start = Math.max(0, Math.floor(countBelow(this.paragraphs, position, ({ from }) => from) / REACH) - 1) * REACH;
     const near = this.paragraphs.slice(start, start + 3 * REACH);
-    if (!this.samples.has(start)) this.samples.set(start, new Parsed(near.map(({ body }) => body).join("\n\n")));
-    return this.samples.get(start) as Parsed;
+    if (!this.samples.has(start)) this.samples.set(start, new ParsedMarkdown(near.map(({ body }) => body).join("\n\n")));
+    return this.samples.get(start) as ParsedMarkdown;
   }
 
   /** Where lines are broken in one of the writer's leaves or, without one, near a position. */
   width(position: number, own?: Leaf): number | null {
     if (own?.body.includes("\n")) {
       const margin = " ".repeat(marginOf(own.path).length ? 2 : 0);
-      const parsed = new Parsed(`${margin}${own.body}`);
+      const parsed = new ParsedMarkdown(`${margin}${own.body}`);
       const width = widthOf(parsed, { from: margin.length, to: parsed.text.length });
       return width && Math.max(width, prevailingWidth(this.sampleAt(position)) ?? 0);
     }

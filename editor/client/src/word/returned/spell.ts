@@ -3,7 +3,7 @@ import { applied } from "../../text/difference";
 import { displayWidth } from "../../text/display-width";
 import { requoted } from "../../tools/quotes/house-style/quote-marks";
 import { BLOCK_START, SLACK } from "../../tools/quotes/house-style/wrapping";
-import { Parsed } from "../../tools/quotes/markup";
+import { ParsedMarkdown } from "../../tools/quotes/markup";
 import { type Atom, type Format, isSpace } from "./atoms";
 import type { Habits } from "./habits";
 import { type Leaf, marginOf } from "./leaves";
@@ -109,7 +109,7 @@ function withQuoteMarks(parts: Part[], { host, isOwn, position, habits }: Settin
   const isMeant = isOwn && text.replace(QUOTE_MARKS, "") === host.body.replace(QUOTE_MARKS, "");
   if (isMeant || !parts.some(({ isNew, source }) => isNew && source.search(QUOTE_MARKS) >= 0)) return text;
   const isNew = Uint8Array.from(parts.flatMap((part) => Array(part.source.length).fill(Number(Boolean(part.isNew)))));
-  return applied(text, requoted(new Parsed(text).prose(), isNew, habits.quotes(position)));
+  return applied(text, requoted(new ParsedMarkdown(text).prose(), isNew, habits.quotes(position)));
 }
 
 /** New and changed cells are padded as the model's are. */
