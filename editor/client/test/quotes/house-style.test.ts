@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { ParsedMarkdown } from "../../src/tools/quotes/markup";
+import { ParsedMarkdown } from "../../src/text/parsed-markdown";
 import { useMatching } from "./support";
 
 const { edit, open } = useMatching();

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { ParsedMarkdown } from "../../src/tools/quotes/markup";
+import { ParsedMarkdown } from "../../src/text/parsed-markdown";
 import { WordIndex } from "../../src/tools/quotes/word-index";
 import { useMatching } from "./support";
 

@@ -4,7 +4,11 @@ import { carry } from "../../src/word/returned/carry";
 /** `sent` is how Word shows `own`, and the colleague makes `old` into `now` there. */
 function edited(own: string, sent: string, old: string, now: string): string {
   expect(sent).toContain(old);
-  const { text, missed } = carry(own, sent, sent.replace(old, () => now));
+  const { text, missed } = carry(
+    own,
+    sent,
+    sent.replace(old, () => now),
+  );
   expect(missed).toEqual([]);
   return text;
 }
@@ -82,14 +86,32 @@ describe("an edit in Word changes only its own place in the Markdown", () => {
     ["an emphasised word", "boats", "ships", "_boats_", "_ships_"],
     ["a reference link's words", "harbour master", "old master", "[harbour master]", "[old master]"],
     ["a link's address", "example.org/master", "example.org/new", "[hm] w", "(https://example.org/new) w"],
-    ["a link taken off", "[harbour master](https://example.org/master)", "harbour master", "[harbour master][hm]", "harbour master"],
+    [
+      "a link taken off",
+      "[harbour master](https://example.org/master)",
+      "harbour master",
+      "[harbour master][hm]",
+      "harbour master",
+    ],
     ["new emphasis", "at dawn", "at *dawn*", "at dawn", "at _dawn_"],
     ["bold drawn out", "was **full**", "**was full**", "was __full__", "__was full__"],
     ["bold taken off", "**full**", "full", "__full__", "full"],
     ["words across a line break", "from the end of", "from a corner of", "the\nend", "a\ncorner"],
-    ["words around a hidden comment", "pier. By noon", "quay. At noon", "pier. <!-- check this --> By", "quay. <!-- check this --> At"],
+    [
+      "words around a hidden comment",
+      "pier. By noon",
+      "quay. At noon",
+      "pier. <!-- check this --> By",
+      "quay. <!-- check this --> At",
+    ],
     ["a word with an entity", "café", "bar", "caf&eacute;", "bar"],
-    ["a heading's level", "# Harbour", "### Harbour", "Harbour notes {#top}\n=============", "### Harbour notes {#top}"],
+    [
+      "a heading's level",
+      "# Harbour",
+      "### Harbour",
+      "Harbour notes {#top}\n=============",
+      "### Harbour notes {#top}",
+    ],
     ["a heading's words", "Harbour notes", "Harbour log", "Harbour notes", "Harbour log"],
     ["a new item", "- nets\n", "- nets\n- floats\n", "* nets\n", "* nets\n* floats\n"],
     ["a new inner item", "tarred\n", "tarred\n  - plain\n", "tarred\n", "tarred\n    * plain\n"],
@@ -101,7 +123,13 @@ describe("an edit in Word changes only its own place in the Markdown", () => {
     ["a quote made plain", "> They", "They", "> They always come\n> back", "They always come\nback"],
     ["a cell", "Petrel", "Tern", "| Petrel |", "| Tern   |"],
     ["a new row", "| 4 |\n", "| 4 |\n| Gull | 2 |\n", "| 4    |\n", "| 4    |\n| Gull   | 2    |\n"],
-    ["a new column", "Crew |\n| --- | ---: |\n| Petrel | 4 |", "Crew | Age |\n| --- | ---: | --- |\n| Petrel | 4 | 9 |", "Crew |\n|--------|-----:|\n| Petrel | 4    |", "Crew | Age |\n|--------|-----:|---|\n| Petrel | 4    | 9 |"],
+    [
+      "a new column",
+      "Crew |\n| --- | ---: |\n| Petrel | 4 |",
+      "Crew | Age |\n| --- | ---: | --- |\n| Petrel | 4 | 9 |",
+      "Crew |\n|--------|-----:|\n| Petrel | 4    |",
+      "Crew | Age |\n|--------|-----:|---|\n| Petrel | 4    | 9 |",
+    ],
     ["a picture's description", "A chart", "The chart", "A chart", "The chart"],
     ["an equation", "{x}^{2}", "x^3", "x^2", "x^3"],
     ["a line of code", "sail --far\n", "sail --near\n  moor\n", "sail --far\n", "sail --near\n  moor\n"],
@@ -115,13 +143,19 @@ describe("an edit in Word changes only its own place in the Markdown", () => {
 });
 
 test("a new footnote takes a free label, and the others keep theirs", () => {
-  const theirs = SENT.replace("wait.[^1]", "wait.[^2]").replace("dawn,", "dawn,[^1]").replace("[^1]: For", "[^1]: At five.\n\n[^2]: For");
-  expect(carry(OWN, SENT, theirs).text).toBe(OWN.replace("dawn,", "dawn,[^1]").replace("hours.\n", "hours.\n\n[^1]: At five.\n"));
+  const theirs = SENT.replace("wait.[^1]", "wait.[^2]")
+    .replace("dawn,", "dawn,[^1]")
+    .replace("[^1]: For", "[^1]: At five.\n\n[^2]: For");
+  expect(carry(OWN, SENT, theirs).text).toBe(
+    OWN.replace("dawn,", "dawn,[^1]").replace("hours.\n", "hours.\n\n[^1]: At five.\n"),
+  );
 });
 
 test("a removed footnote goes with its text", () => {
   const theirs = SENT.replace("[^1]", "").replace("\n[^1]: For hours.\n", "");
-  expect(carry(OWN, SENT, theirs).text).toBe(OWN.replace("[^wait]", "").replace("[^wait]: For hours.\n\n", ""));
+  expect(carry(OWN, SENT, theirs).text).toBe(
+    OWN.replace("[^wait]", "").replace("[^wait]: For hours.\n\n", ""),
+  );
 });
 
 test("new text is wrapped and quoted like its neighbours, whose lines stay", () => {

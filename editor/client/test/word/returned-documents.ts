@@ -14,13 +14,22 @@ export interface Block {
 }
 
 const word = fc.record({
-  format: fc.oneof({ arbitrary: fc.constant(undefined), weight: 4 }, fc.constantFrom("emphasis", "strong", "code", "link")),
-  gap: fc.oneof({ arbitrary: fc.constant(undefined), weight: 4 }, fc.constantFrom("break", "break", "comment")),
+  format: fc.oneof(
+    { arbitrary: fc.constant(undefined), weight: 4 },
+    fc.constantFrom("emphasis", "strong", "code", "link"),
+  ),
+  gap: fc.oneof(
+    { arbitrary: fc.constant(undefined), weight: 4 },
+    fc.constantFrom("break", "break", "comment"),
+  ),
 });
 const kind = fc.constantFrom("paragraph", "paragraph", "heading", "item", "item", "inner", "quote", "step");
 
 export const documents: fc.Arbitrary<Block[]> = fc
-  .array(fc.record({ kind, words: fc.array(word, { minLength: 4, maxLength: 12 }) }), { minLength: 2, maxLength: 8 })
+  .array(fc.record({ kind, words: fc.array(word, { minLength: 4, maxLength: 12 }) }), {
+    minLength: 2,
+    maxLength: 8,
+  })
   .map((blocks) =>
     blocks.map(({ kind, words }, block) => ({
       kind,
@@ -52,16 +61,23 @@ export function edited(original: Block[], all: Edits, by: string): Block[] {
     if (edit.does === "insert") block.words.splice(index, 0, { text, format: edit.format });
     if (edit.does === "delete" && block.words.length > 2) block.words.splice(index, 1);
     if (edit.does === "format") word.format = edit.format;
-    if (edit.does === "add") blocks.splice(at, 0, { kind: edit.kind, words: [{ text }, { text: `${text}x` }] });
+    if (edit.does === "add")
+      blocks.splice(at, 0, { kind: edit.kind, words: [{ text }, { text: `${text}x` }] });
     if (edit.does === "remove" && blocks.length > 1) blocks.splice(at, 1);
     if (edit.does === "reshape") block.kind = edit.kind;
-    if (edit.does === "split" && index) blocks.splice(at + 1, 0, { kind: block.kind, words: block.words.splice(index) });
+    if (edit.does === "split" && index)
+      blocks.splice(at + 1, 0, { kind: block.kind, words: block.words.splice(index) });
   }
   return blocks;
 }
 
 const OWN = { emphasis: ["_", "_"], strong: ["__", "__"], code: ["``", "``"], link: ["[", "][site]"] };
-const PLAIN = { emphasis: ["*", "*"], strong: ["**", "**"], code: ["`", "`"], link: ["[", "](https://example.org/)"] };
+const PLAIN = {
+  emphasis: ["*", "*"],
+  strong: ["**", "**"],
+  code: ["`", "`"],
+  link: ["[", "](https://example.org/)"],
+};
 
 /** As the writer spells it, or else as a converter does. */
 export function spelled(blocks: Block[], isOwn: boolean): string {
@@ -70,7 +86,9 @@ export function spelled(blocks: Block[], isOwn: boolean): string {
     const kind = block.kind === "inner" && last !== "item" && last !== "inner" ? "item" : block.kind;
     step = kind === "step" ? step + 1 : 0;
     const [bullet, inner] = isOwn ? ["*   ", "    + "] : ["- ", "  - "];
-    const marker = { paragraph: "", heading: "## ", item: bullet, inner, quote: "> ", step: `${step}. ` }[kind];
+    const marker = { paragraph: "", heading: "## ", item: bullet, inner, quote: "> ", step: `${step}. ` }[
+      kind
+    ];
     const margin = kind === "quote" ? marker : " ".repeat(marker.length);
     const words = block.words.map(({ text, format, gap }, index) => {
       const [open, close] = format ? (isOwn ? OWN : PLAIN)[format] : ["", ""];

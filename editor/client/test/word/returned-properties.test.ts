@@ -18,11 +18,12 @@ function seen(text: string): string {
     .replace(/\s+/g, " ")
     .replace(/<\/(em|strong|code|a)> <\1[^>]*>/g, " ")
     .replace(/ ?(<\/?(?:li|ul|ol|h2|blockquote)>) ?/g, "$1")
+    .replace(/<\/([uo]l|blockquote)><\1>/g, "")
     .trim();
 }
 
 function returned(blocks: Block[], theirs: Block[]) {
-  const file = { before: spelled(theirs, false), changes: [], threads: [] };
+  const file = { text: spelled(theirs, false), credits: [], threads: [] };
   return returnedText(spelled(blocks, true), spelled(blocks, false), file, "Reviewer");
 }
 
@@ -58,7 +59,10 @@ test("after edits on both sides no new word is lost, no removed one is back, and
       const isNew = (word: string) => !wordsIn(file.base).includes(word);
       expect(wordsIn(result), story).toEqual(expect.arrayContaining(wordsIn(present).filter(isNew)));
       expect(wordsIn(result + said), story).toEqual(expect.arrayContaining(wordsIn(file.text).filter(isNew)));
-      expect(wordsIn(result).filter((word) => !isNew(word) && !wordsIn(present).includes(word)), story).toEqual([]);
+      expect(
+        wordsIn(result).filter((word) => !isNew(word) && !wordsIn(present).includes(word)),
+        story,
+      ).toEqual([]);
       expect(new Set(wordsIn(result)).size, story).toBe(wordsIn(result).length);
       expect(landing(file, result, [file]).changes, story).toEqual([]);
     }),
@@ -68,12 +72,18 @@ test("after edits on both sides no new word is lost, no removed one is back, and
 
 test("two Markdown texts that differ only in their wrapping are the same, and otherwise one becomes the other", () => {
   const unwrapped = (blocks: Block[]) =>
-    blocks.map((block) => ({ ...block, words: block.words.map((word) => (word.gap === "break" ? { ...word, gap: undefined } : word)) }));
+    blocks.map((block) => ({
+      ...block,
+      words: block.words.map((word) => (word.gap === "break" ? { ...word, gap: undefined } : word)),
+    }));
   fc.assert(
     fc.property(documents, edits, (blocks, all) => {
       const [ours, theirs] = [spelled(blocks, true), spelled(unwrapped(edited(blocks, all, "theirs")), true)];
       expect(compare(ours, spelled(unwrapped(blocks), true))).toEqual([]);
-      expect(seen(applied(ours, compare(ours, theirs))), JSON.stringify([ours, theirs, compare(ours, theirs)])).toBe(seen(theirs));
+      expect(
+        seen(applied(ours, compare(ours, theirs))),
+        JSON.stringify([ours, theirs, compare(ours, theirs)]),
+      ).toBe(seen(theirs));
     }),
     RUNS,
   );

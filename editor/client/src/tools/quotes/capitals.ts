@@ -1,4 +1,4 @@
-import { ParsedMarkdown } from "./markup";
+import { ParsedMarkdown } from "../../text/parsed-markdown";
 import type { Quote, Wording } from "./quote";
 
 const upper = (text: string) => text.toUpperCase();

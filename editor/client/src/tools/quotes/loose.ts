@@ -8,8 +8,8 @@ import {
   MIN_SLIPPED_QUOTE_CHARACTERS,
 } from "../../protocol/generated";
 import type { Span } from "../../text/literal";
+import { ParsedMarkdown } from "../../text/parsed-markdown";
 import { inEachCase } from "./capitals";
-import { ParsedMarkdown } from "./markup";
 import type { Match } from "./match";
 import { nearest } from "./nearest";
 import { Passage } from "./passage";

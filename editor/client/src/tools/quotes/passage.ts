@@ -3,7 +3,7 @@ import type { MarkedText, Markup } from "../../protocol/generated";
 import { blockStartBefore, restartBefore } from "../../state/sections";
 import { applied, type Replacement } from "../../text/difference";
 import { type Span, wholeCharacters } from "../../text/literal";
-import { countMarkupCharacters, type MarkupCounts, ParsedMarkdown } from "./markup";
+import { countMarkupCharacters, type MarkupCounts, ParsedMarkdown } from "../../text/parsed-markdown";
 import type { PlacedChange, Wording } from "./quote";
 
 /** In a huge block, how far from a passage its markup may open or close. */

@@ -49,7 +49,13 @@ const PAIRS: Record<string, string> = {
   Strikethrough: "strike",
   Highlight: "highlight",
 };
-const TAG_KINDS: Record<string, string> = { b: "strong", i: "emphasis", em: "emphasis", del: "strike", s: "strike" };
+const TAG_KINDS: Record<string, string> = {
+  b: "strong",
+  i: "emphasis",
+  em: "emphasis",
+  del: "strike",
+  s: "strike",
+};
 const IN_HTML = /<!--.*?-->|<(?:[^<>"]|"[^"]*")*>|&#?\w+;/gs;
 const nameOf = ({ type }: Element) => parser.nodeSet.types[type]?.name ?? "";
 const decoded = (source: string) => reader.utils.unescapeAll(source);
@@ -111,7 +117,10 @@ class AtomReader {
     children: Element[] = [],
   ): void {
     const [open, close] = [this.source.slice(outer.from, inner[0]), this.source.slice(inner[1], outer.to)];
-    if (inner[0] === inner[1]) return this.add("", outer.from, outer.to);
+    if (inner[0] === inner[1]) {
+      this.add("", outer.from, outer.to);
+      return;
+    }
     const around = this.formats;
     this.formats = [...around, { ...format, open, close }];
     this.elements(children, ...inner);
@@ -122,7 +131,9 @@ class AtomReader {
   private tagged(elements: Element[], index: number): number {
     const opening = elements[index] as Element;
     const name = /^<(\w+)/.exec(this.masked.slice(opening.from, opening.to))?.[1];
-    const closing = elements.find(({ from, to }) => from >= opening.to && this.masked.slice(from, to) === `</${name}>`);
+    const closing = elements.find(
+      ({ from, to }) => from >= opening.to && this.masked.slice(from, to) === `</${name}>`,
+    );
     if (!name || !closing) return 0;
     const kind = TAG_KINDS[name] ?? (name === "strong" ? name : `<${name}>`);
     this.within({ kind }, { from: opening.from, to: closing.to }, [opening.to, closing.from], elements);
@@ -153,7 +164,8 @@ class AtomReader {
       this.within({ kind: "wiki" }, element, inner);
     else if (name === "WikiLink" || name === "BlockLabel" || name === "EmojiCode")
       this.add(text[0] === "!" ? PICTURE : text, from, to);
-    else if (name === "HTMLTag") this.add(/^<br\b/i.test(text) ? "\n" : /^<img\b/i.test(text) ? PICTURE : "", from, to);
+    else if (name === "HTMLTag")
+      this.add(/^<br\b/i.test(text) ? "\n" : /^<img\b/i.test(text) ? PICTURE : "", from, to);
     else if (/Comment|Processing/.test(name)) this.add("", from, to);
     else this.words(from, to);
     return to;
@@ -178,7 +190,8 @@ class AtomReader {
     let end = 0;
     const cell = (to: number) => {
       if (!isDashes) this.inline(end, to);
-      else if (to > end) this.add(this.masked.slice(end, to).replace(/-+/, "-").replace(/^:-$/, "-"), end, to);
+      else if (to > end)
+        this.add(this.masked.slice(end, to).replace(/-+/, "-").replace(/^:-$/, "-"), end, to);
     };
     if (this.masked[0] !== "|") this.add(BAR, 0, 0);
     for (const { 0: bar, index } of this.masked.matchAll(/[ \t]*(?<!\\)\|(?:[ \t]+(?![ \t|])|[ \t]?)/g)) {
@@ -204,7 +217,9 @@ function linesOf({ body, path, indent }: Leaf): Atom[] {
 export function atomsOf(leaf: Leaf, definitions: Definitions): Atom[] {
   const { kind, body, path } = leaf;
   if (kind === "code") return linesOf(leaf);
-  const masked = body.replace(/(?<=\n).+/g, (line) => line.slice(marginLength(line, path)).padStart(line.length));
+  const masked = body.replace(/(?<=\n).+/g, (line) =>
+    line.slice(marginLength(line, path)).padStart(line.length),
+  );
   const found = new AtomReader(body, masked, definitions);
   if (kind === "row" || kind === "dashes") found.row(kind === "dashes");
   else if (kind === "html") found.html();
@@ -216,7 +231,8 @@ export const isSpace = (atom?: Atom) => atom?.text === " ";
 export const formatKey = ({ kind, target }: Format) => (target === undefined ? kind : `${kind} ${target}`);
 
 /** Word processors each spell a formula in their own way, so its braces and spacing are passed over. */
-const looseTex = (tex: string) => tex.replace(/\\(?:left|right|mathrm|text|operatorname|mathit|[,;:! ])|[\s{}]/g, "");
+const looseTex = (tex: string) =>
+  tex.replace(/\\(?:left|right|mathrm|text|operatorname|mathit|[,;:! ])|[\s{}]/g, "");
 
 /** The same for two atoms that read the same, whatever their formatting. */
 export function wordingKey({ text, detail }: Atom): string {
@@ -236,5 +252,8 @@ export function meaningOf(atoms: Atom[]): string {
     meaning += (look === last ? "" : `\u0001${look}\u0002`) + wordingKey(atom);
     last = look;
   }
-  return meaning.replace(/ +/g, " ").replace(/ ?(\n|\ufffcbar) ?/g, "$1").trim();
+  return meaning
+    .replace(/ +/g, " ")
+    .replace(/ ?(\n|\ufffcbar) ?/g, "$1")
+    .trim();
 }

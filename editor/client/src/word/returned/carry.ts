@@ -57,7 +57,9 @@ class Carrier {
     this.places = places;
     this.attempts = edits.map((edit) => ({ ...edit, rewording: this.rewordingOf(edit), step: 0 }));
     this.habits = new Habits(versions.own);
-    this.moves = new Moves(this.attempts.flatMap(({ rewording, own }) => (own?.kind !== "code" && rewording?.removals) || []));
+    this.moves = new Moves(
+      this.attempts.flatMap(({ rewording, own }) => (own?.kind !== "code" && rewording?.removals) || []),
+    );
   }
 
   private ownAtoms({ own }: Edit): Atom[] {
@@ -67,11 +69,15 @@ class Carrier {
   private rewordingOf(edit: Edit): Rewording | null {
     const { sent, theirs, own } = edit;
     if (sent && !own) return null;
-    const atoms = [sent ? this.versions.sent.atoms(sent) : [], theirs ? this.versions.theirs.atoms(theirs) : []] as const;
+    const atoms = [
+      sent ? this.versions.sent.atoms(sent) : [],
+      theirs ? this.versions.theirs.atoms(theirs) : [],
+    ] as const;
     const rewording = reword(this.ownAtoms(edit), ...atoms);
     if (theirs || !rewording) return rewording;
     // Of a removed paragraph only what the colleague could not see stays, such as a hidden comment.
-    const hidden = own?.kind === "paragraph" ? rewording.atoms.filter(({ text }) => !text) : [];
+    const hidden =
+      own?.kind === "paragraph" || own?.kind === "heading" ? rewording.atoms.filter(({ text }) => !text) : [];
     return { ...rewording, atoms: hidden.map((atom) => ({ ...atom, formats: [] })) };
   }
 
@@ -79,7 +85,9 @@ class Carrier {
     const row = own ?? (theirs?.kind === "row" && !theirs.level ? after : undefined);
     if (row?.kind !== "row" && row?.kind !== "dashes") return undefined;
     const { leaves } = this.versions.own;
-    const header = leaves.findLastIndex(({ from, kind, level }) => from <= row.from && kind === "row" && level);
+    const header = leaves.findLastIndex(
+      ({ from, kind, level }) => from <= row.from && kind === "row" && level,
+    );
     return { model: (own ?? (leaves[header] as Leaf)).body, dashes: leaves[header + 1]?.body ?? "" };
   }
 
@@ -88,14 +96,27 @@ class Carrier {
     if (!rewording) return own ? [{ leaf: own, own }] : [];
     if (!theirs && !rewording.atoms.length) return [];
     const host = (own ?? theirs) as Leaf;
-    const moved = host.kind === "code" || step ? rewording.atoms : this.moves.respelled(rewording.atoms, marginOf(host.path));
+    const moved =
+      host.kind === "code" || step
+        ? rewording.atoms
+        : this.moves.respelled(rewording.atoms, marginOf(host.path));
     const atoms = withSpacesSettled(moved, this.ownAtoms(attempt));
-    const setting = { host, isOwn: Boolean(own), position: (own ?? after)?.from ?? 0, habits: this.habits, step };
-    const leaf = { ...host, body: spell(atoms, this.ownAtoms(attempt), { ...setting, table: this.tableOf(attempt) }) };
+    const setting = {
+      host,
+      isOwn: Boolean(own),
+      position: (own ?? after)?.from ?? 0,
+      habits: this.habits,
+      step,
+    };
+    const leaf = {
+      ...host,
+      body: spell(atoms, this.ownAtoms(attempt), { ...setting, table: this.tableOf(attempt) }),
+    };
     if (own && sent && theirs && (sent.kind !== theirs.kind || sent.level !== theirs.level)) {
       Object.assign(leaf, { kind: theirs.kind, level: theirs.level });
       if (theirs.kind !== "row") Object.assign(leaf, reheaded(leaf, theirs));
     }
+    if (!theirs) Object.assign(leaf, { kind: "paragraph", level: 0, opening: "", closing: "" });
     const isReshaped = theirs && (!sent || shapeKey(sent) !== shapeKey(theirs));
     const wanted = isReshaped ? { shape: theirs, above } : undefined;
     return [{ leaf, own, wanted, label, attempt, meaning: withoutQuoteStyle(meaningOf(atoms)) }];
@@ -106,14 +127,18 @@ class Carrier {
     const { leaves, text } = this.versions.own;
     if (!after) return splitFrontMatter(text).frontMatter ? leaves[0] : undefined;
     let index = countBelow(leaves, after.from, ({ from }) => from);
-    const belongsAbove = (leaf?: Leaf) => leaf?.kind === "hidden" && (leaf.gap === "\n" || CLOSES_WRAPPER.test(leaf.body));
+    const belongsAbove = (leaf?: Leaf) =>
+      leaf?.kind === "hidden" && (leaf.gap === "\n" || CLOSES_WRAPPER.test(leaf.body));
     while (!theirs?.shared && (label || !theirs?.path.length) && belongsAbove(leaves[index + 1])) index++;
     return leaves[index];
   }
 
   pieces(): Drafted[] {
     const ofLeaf = new Map(this.attempts.flatMap((each) => (each.own ? [[each.own, each] as const] : [])));
-    const added = Map.groupBy(this.attempts.filter(({ sent }) => !sent), (each) => this.anchorOf(each));
+    const added = Map.groupBy(
+      this.attempts.filter(({ sent }) => !sent),
+      (each) => this.anchorOf(each),
+    );
     const addedAfter = (leaf?: Leaf) => added.get(leaf)?.flatMap((each) => this.pieceOf(each)) ?? [];
     const pieces = this.versions.own.leaves.flatMap((leaf): Drafted[] => {
       const attempt = ofLeaf.get(leaf);
@@ -152,7 +177,8 @@ class Carrier {
     for (let round = 0; ; round++) {
       const pieces = this.pieces();
       const { text, placed } = layOut(pieces, this.versions.own, this.habits);
-      if (!this.attempts.some(({ rewording }) => rewording)) return { pieces, placed, text: this.versions.own.text };
+      if (!this.attempts.some(({ rewording }) => rewording))
+        return { pieces, placed, text: this.versions.own.text };
       const faults = this.faults(pieces, placed, text);
       if (!faults.size) return { pieces, placed, text };
       for (const attempt of round < MOST_ROUNDS ? faults : this.attempts)
@@ -165,7 +191,11 @@ class Carrier {
 function reheaded({ body, closing }: Leaf, theirs: Leaf): Partial<Leaf> {
   if (theirs.kind !== "heading") return { opening: "", closing: "" };
   const attributes = /[ \t]*\{.*\}/.exec(closing)?.[0] ?? "";
-  return { opening: `${"#".repeat(theirs.level)} `, body: body.replace(/[ \t]*\n[ \t>]*/g, " "), closing: attributes };
+  return {
+    opening: `${"#".repeat(theirs.level)} `,
+    body: body.replace(/[ \t]*\n[ \t>]*/g, " "),
+    closing: attributes,
+  };
 }
 
 /** `own` is the Markdown that was exported, `sent` how its Word file reads, and `theirs` how the returned one does. */

@@ -17,11 +17,11 @@ export interface Clash extends Span {
 /** A shorter passage may be somewhere else by chance. */
 const SHORTEST_MOVED = 20;
 
+/** Room for a blank line and a bullet. */
+const LEEWAY = 8;
 const MARK = /[*_`~=[\]#>]/;
 
 const squeezed = (text: string) => text.replace(/\s+/g, " ").trim();
-export const isSameEdit = (a: Replacement, b: Replacement) =>
-  a.from === b.from && a.to === b.to && squeezed(a.insert) === squeezed(b.insert);
 
 /** Those of `edits`, which are in order, that overlap or meet a range. */
 export function meeting<Each extends Span>(edits: Each[], { from, to }: Span): Each[] {
@@ -31,11 +31,26 @@ export function meeting<Each extends Span>(edits: Each[], { from, to }: Span): E
   );
 }
 
+/** What is only added or removed fits in several places, such as before a blank line or after it. */
+export function near(edits: Replacement[], { from, to }: Span): Replacement[] {
+  return meeting(edits, { from: from - LEEWAY, to: to + LEEWAY });
+}
+
+/** Whether one of `edits` does the same to `base` as `edit`. */
+export function isAmong(edits: Replacement[], edit: Replacement, base: string): boolean {
+  return near(edits, edit).some((other) => {
+    const [from, to] = [Math.min(edit.from, other.from), Math.max(edit.to, other.to)];
+    const made = (each: Replacement) => applied(base.slice(from, to), [each], from).replace(/\s+/g, " ");
+    return made(edit) === made(other);
+  });
+}
+
 /** Of two edits that overlap or meet. */
 function clash(a: Replacement, b: Replacement, base: string): boolean {
   if (a.from < b.to && b.from < a.to) return true;
   // Marks that meet could pair with the wrong partner.
-  const changesMarks = ({ from, to, insert }: Replacement) => !insert.includes("\n") && MARK.test(base.slice(from, to) + insert);
+  const changesMarks = ({ from, to, insert }: Replacement) =>
+    !insert.includes("\n") && MARK.test(base.slice(from, to) + insert);
   if (changesMarks(a) || changesMarks(b)) return true;
   const [added, other] = a.from === a.to ? [a, b] : [b, a];
   if (added.from < added.to) return false;
@@ -51,22 +66,29 @@ function byPassage(base: string, edits: Replacement[]): Array<Span & { edits: Re
   const starts = offsetsOf(passagesOf(base));
   const groups: Array<Span & { edits: Replacement[] }> = [];
   for (const edit of edits) {
-    const from = starts[Math.max(0, countBelow(starts, edit.from + Number(edit.to > edit.from)) - 1)] as number;
+    const from = starts[
+      Math.max(0, countBelow(starts, edit.from + Number(edit.to > edit.from)) - 1)
+    ] as number;
     const to = starts[countBelow(starts, edit.to)] ?? base.length;
     const last = groups.at(-1);
-    if (last && from < last.to) Object.assign(last, { to: Math.max(to, last.to), edits: [...last.edits, edit] });
+    if (last && from < last.to)
+      Object.assign(last, { to: Math.max(to, last.to), edits: [...last.edits, edit] });
     else groups.push({ from, to, edits: [edit] });
   }
   return groups;
 }
 
 /** `edits` are in `base`. Gives them, and the clashes, at positions in `present`. */
-export function catchUp(base: string, edits: Replacement[], present: string): { edits: Replacement[]; clashes: Clash[] } {
+export function catchUp(
+  base: string,
+  edits: Replacement[],
+  present: string,
+): { edits: Replacement[]; clashes: Clash[] } {
   const map = new PositionMap(ChangeSet.of(exactDifference(base, present), base.length));
   const ours = compare(base, present);
   const [moved, clashes]: [Replacement[], Clash[]] = [[], []];
   for (const { from, to, edits: all } of byPassage(base, edits)) {
-    const fresh = all.filter((edit) => !meeting(ours, edit).some((each) => isSameEdit(each, edit)));
+    const fresh = all.filter((edit) => !isAmong(ours, edit, base));
     const placed = fresh.map((edit) => placeOf(edit, base, present, map));
     const isClear = fresh.every((edit) => !meeting(ours, edit).some((each) => clash(each, edit, base)));
     if (isClear && placed.every(Boolean)) {
@@ -94,7 +116,9 @@ function placeOf(edit: Replacement, base: string, present: string, map: Position
     const [before, after] = [map.map(edit.from, -1), map.map(edit.from, 1)];
     // Of two additions at one place, what continues the line goes before new lines, and what leads into it after them.
     const ours = present.slice(before, after);
-    const goesFirst = ours.startsWith("\n") ? !edit.insert.startsWith("\n") : !ours.endsWith("\n") && /^[^\s]|\n$/.test(edit.insert) && !/^\n/.test(edit.insert);
+    const goesFirst = ours.startsWith("\n")
+      ? !edit.insert.startsWith("\n")
+      : !ours.endsWith("\n") && /^[^\s]|\n$/.test(edit.insert) && !/^\n/.test(edit.insert);
     const range = map.changeOver(edit.from);
     const isFirst = range ? range.fromA === edit.from : map.changeOver(edit.from - 1) ? false : goesFirst;
     return { ...edit, from: isFirst ? before : after, to: isFirst ? before : after };

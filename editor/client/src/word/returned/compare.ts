@@ -24,7 +24,10 @@ function unwrapped(text: string): { text: string; back: PositionMap } {
   }
   // A join's first character stands for it, so only the rest shifts positions.
   const shifts = joins.map(({ from, to }) => ({ from: from + 1, to }));
-  return { text: applied(applied(text, quoted), joins), back: new PositionMap(ChangeSet.of(shifts, text.length).invertedDesc) };
+  return {
+    text: applied(applied(text, quoted), joins),
+    back: new PositionMap(ChangeSet.of(shifts, text.length).invertedDesc),
+  };
 }
 
 /** Without a time limit, since it runs in a worker and a coarse result would claim edits that nobody made. */

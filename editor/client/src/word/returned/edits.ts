@@ -2,7 +2,7 @@
 import { likeness, vocabulary } from "../../text/words";
 import { atomKey } from "./atoms";
 import { type Leaf, sourceOf } from "./leaves";
-import { type Comparable, familyOf, twinsOf, wordsOf } from "./pairing";
+import { byWords, type Comparable, familyOf, twinsOf, wordsOf } from "./pairing";
 import type { Version } from "./version";
 
 /** Without `sent` it adds a leaf, and without `theirs` it removes one. */
@@ -28,16 +28,16 @@ export interface Versions {
 
 const LEAST_LIKENESS_TO_REMOVE = 0.5;
 
-export const shapeKey = ({ path, shared }: Pick<Leaf, "path" | "shared">) => `${shared} ${path.map(({ kind }) => kind)}`;
-
-function byWords(leaves: Leaf[], family = familyOf(leaves[0] as Leaf)): Comparable {
-  const words = leaves.map(wordsOf).join(" ");
-  return { family, key: words.replace(/[^\p{L}\p{N}]+/gu, ""), words: () => words };
-}
+export const shapeKey = ({ path, shared }: Pick<Leaf, "path" | "shared">) =>
+  `${shared} ${path.map(({ kind }) => kind)}`;
 
 /** One program spells both sides, so what differs in spelling has been edited. Labels count on, though. */
 function bySource(leaf: Leaf): Comparable {
-  return { family: familyOf(leaf), key: leaf.body.replace(/\[\^[^\]]*\]/g, "[^]"), words: () => wordsOf(leaf) };
+  return {
+    family: familyOf(leaf),
+    key: leaf.body.replace(/\[\^[^\]]*\]/g, "[^]"),
+    words: () => wordsOf(leaf),
+  };
 }
 
 class Finder {
@@ -48,7 +48,8 @@ class Finder {
   constructor(private readonly versions: Versions) {}
 
   private differ(sent: Leaf, theirs: Leaf): boolean {
-    if (sent.kind !== theirs.kind || sent.level !== theirs.level || shapeKey(sent) !== shapeKey(theirs)) return true;
+    if (sent.kind !== theirs.kind || sent.level !== theirs.level || shapeKey(sent) !== shapeKey(theirs))
+      return true;
     if (sourceOf(sent) === sourceOf(theirs) && !sent.body.includes("[^")) return false;
     const keysOf = (version: Version, leaf: Leaf) => version.atoms(leaf).map(atomKey).join("\u0001");
     return keysOf(this.versions.sent, sent) !== keysOf(this.versions.theirs, theirs);
@@ -64,7 +65,10 @@ class Finder {
     const removeUpTo = (end: number) => {
       for (; next < end; next++) {
         const [leaf, twin] = [sent[next] as Leaf, ownAt(next)];
-        const [one, other] = [leaf, twin ?? leaf].map((each) => vocabulary(wordsOf(each))) as [Set<string>, Set<string>];
+        const [one, other] = [leaf, twin ?? leaf].map((each) => vocabulary(wordsOf(each))) as [
+          Set<string>,
+          Set<string>,
+        ];
         const isSure = !(one.size + other.size) || likeness(one, other) >= LEAST_LIKENESS_TO_REMOVE;
         after = twin ?? after;
         this.edits.push({ sent: leaf, own: isSure ? twin : undefined, after, label });
@@ -77,7 +81,8 @@ class Finder {
         removeUpTo(twin);
         const [was, ours] = [sent[next] as Leaf, ownAt(next++)];
         after = ours ?? after;
-        if (this.differ(was, leaf)) this.edits.push({ sent: was, theirs: leaf, own: ours, after, above, label });
+        if (this.differ(was, leaf))
+          this.edits.push({ sent: was, theirs: leaf, own: ours, after, above, label });
       }
       this.places.set(leaf, after);
     }
@@ -87,7 +92,9 @@ class Finder {
   /** Gives each footnote in Word the writer's label for it, and each new one a label that is free. */
   compareNotes(): () => void {
     const { own, sent, theirs } = this.versions;
-    const [ownNotes = [], sentNotes = [], theirNotes = []] = [own, sent, theirs].map((each) => [...each.notes()]);
+    const [ownNotes = [], sentNotes = [], theirNotes = []] = [own, sent, theirs].map((each) => [
+      ...each.notes(),
+    ]);
     const comparable = (notes: typeof ownNotes) => notes.map(([, leaves]) => byWords(leaves, "note"));
     const owners = twinsOf(comparable(ownNotes), comparable(sentNotes));
     const twins = twinsOf(comparable(sentNotes), comparable(theirNotes));
@@ -99,7 +106,9 @@ class Finder {
     for (const [index, [label, leaves]] of theirNotes.entries()) {
       // A footnote moves with its sentence.
       const { key } = byWords(leaves, "note");
-      if (twins[index] === -1) twins[index] = [...removed].find((each) => byWords(sentNotes[each]?.[1] ?? [], "note").key === key) ?? -1;
+      if (twins[index] === -1)
+        twins[index] =
+          [...removed].find((each) => byWords(sentNotes[each]?.[1] ?? [], "note").key === key) ?? -1;
       removed.delete(twins[index] as number);
       const twin = sentNotes[twins[index] as number];
       if (!twin) while (own.text.includes(`[^${++number}]`));
@@ -112,7 +121,8 @@ class Finder {
         const twin = twins[index] as number;
         this.compare(ownOf(twin), sentNotes[twin]?.[1] ?? [], leaves, theirs.labelOf(label), last);
       }
-      for (const index of removed) this.compare(ownOf(index), sentNotes[index]?.[1] ?? [], [], undefined, last);
+      for (const index of removed)
+        this.compare(ownOf(index), sentNotes[index]?.[1] ?? [], [], undefined, last);
     };
   }
 }

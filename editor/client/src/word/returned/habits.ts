@@ -1,15 +1,18 @@
 // How the writer spells things, for what the colleague adds.
 import { countBelow } from "../../base/sorted";
-import { type QuoteStyle, quoteStyle } from "../../tools/quotes/house-style/quote-marks";
-import { prevailingWidth, widthOf } from "../../tools/quotes/house-style/wrapping";
-import { ParsedMarkdown } from "../../tools/quotes/markup";
+import { type QuoteStyle, quoteStyle } from "../../text/house-style/quote-marks";
+import { prevailingWidth, widthOf } from "../../text/house-style/wrapping";
+import { ParsedMarkdown } from "../../text/parsed-markdown";
 import type { Format } from "./atoms";
 import { type Leaf, marginOf } from "./leaves";
 import type { Version } from "./version";
 
 /** So many paragraphs on either side show a habit. */
 const REACH = 8;
-const UNDERSCORED = { emphasis: /(?<![\w\\])_[^\s_][^_]*_(?!\w)/g, strong: /(?<![\w\\])__[^\s_][^_]*__(?!\w)/g };
+const UNDERSCORED = {
+  emphasis: /(?<![\w\\])_[^\s_][^_]*_(?!\w)/g,
+  strong: /(?<![\w\\])__[^\s_][^_]*__(?!\w)/g,
+};
 const STARRED = { emphasis: /(?<![*\\])\*[^\s*][^*\n]*\*(?!\*)/g, strong: /\*\*[^\s*][^*]*\*\*/g };
 
 export class Habits {
@@ -22,9 +25,11 @@ export class Habits {
   }
 
   private sampleAt(position: number): ParsedMarkdown {
-    const start = Math.max(0, Math.floor(countBelow(this.paragraphs, position, ({ from }) => from) / REACH) - 1) * REACH;
+    const start =
+      Math.max(0, Math.floor(countBelow(this.paragraphs, position, ({ from }) => from) / REACH) - 1) * REACH;
     const near = this.paragraphs.slice(start, start + 3 * REACH);
-    if (!this.samples.has(start)) this.samples.set(start, new ParsedMarkdown(near.map(({ body }) => body).join("\n\n")));
+    if (!this.samples.has(start))
+      this.samples.set(start, new ParsedMarkdown(near.map(({ body }) => body).join("\n\n")));
     return this.samples.get(start) as ParsedMarkdown;
   }
 

@@ -5,7 +5,7 @@ import type { Span } from "../../text/literal";
 import { PositionMap } from "../../text/position-map";
 import { wordsIn } from "../../text/words";
 import type { TrackedChange, WordThread } from "../types";
-import { type Clash, catchUp, isSameEdit, meeting } from "./catch-up";
+import { type Clash, catchUp, isAmong, meeting, near } from "./catch-up";
 import { exactDifference } from "./compare";
 import type { ReturnedText } from "./returned-text";
 
@@ -36,27 +36,39 @@ function news(returned: ReturnedText, present: string, earlier: EarlierReturn[])
   // One that left no trace was undone, so its edits are news again.
   const landed = earlier
     .map((each) => ({ ...each, edits: exactDifference(base, each.text) }))
-    .filter((each) => each.edits.some((edit) => meeting(ours, edit).length));
+    .filter((each) => each.edits.some((edit) => near(ours, edit).length));
   if (landed.some((each) => each.text === text)) return [text, []];
   const previous = landed.find(
-    (each) => each.author === author && 2 * each.edits.filter((edit) => meeting(edits, edit).length).length > each.edits.length,
+    (each) =>
+      each.author === author &&
+      2 * each.edits.filter((edit) => near(edits, edit).length).length > each.edits.length,
   );
   if (previous) return [previous.text, exactDifference(previous.text, text)];
-  const isKnown = (edit: Replacement) => landed.some((each) => meeting(each.edits, edit).some((other) => isSameEdit(other, edit)));
+  const isKnown = (edit: Replacement) => landed.some((each) => isAmong(each.edits, edit, base));
   return [base, edits.filter((edit) => !isKnown(edit))];
 }
 
 /** Names the author of an edit whose new words are at `place` in the returned text. Several may have written them. */
 function credited(edit: Replacement, removed: string, place: Span, returned: ReturnedText): TrackedChange[] {
-  const near = meeting(returned.credits, place);
-  const writers = near.filter(({ from, to }) => Math.min(to, place.to) > Math.max(from, place.from));
-  const remover = near.find((each) => each.removed && wordsIn(each.removed).slice(0, 1).every((word) => removed.includes(word)));
+  const credits = meeting(returned.credits, place);
+  const writers = credits.filter(({ from, to }) => Math.min(to, place.to) > Math.max(from, place.from));
+  const remover = credits.find(
+    (each) =>
+      each.removed &&
+      wordsIn(each.removed)
+        .slice(0, 1)
+        .every((word) => removed.includes(word)),
+  );
   // A mark such as a hash or a bullet lies beside the words that it is tracked with.
-  const marker = wordsIn(edit.insert + removed).length ? undefined : near[0];
-  const [first = remover ?? marker, ...others] = writers.filter(({ author }, index) => author !== writers[index - 1]?.author);
+  const marker = wordsIn(edit.insert + removed).length ? undefined : credits[0];
+  const [first = remover ?? marker, ...others] = writers.filter(
+    ({ author }, index) => author !== writers[index - 1]?.author,
+  );
   const changes = [{ ...edit, author: first?.author ?? returned.author }];
   if (returned.text.slice(place.from, place.to) !== edit.insert) return changes;
-  const starts = others.map(({ from }) => edit.insert.slice(0, from - place.from).replace(/\n[^\p{L}\p{N}]*$/u, "").length);
+  const starts = others.map(
+    ({ from }) => edit.insert.slice(0, from - place.from).replace(/\n[^\p{L}\p{N}]*$/u, "").length,
+  );
   return [first, ...others].map((credit, index) => ({
     from: index ? edit.to : edit.from,
     to: edit.to,
@@ -65,7 +77,12 @@ function credited(edit: Replacement, removed: string, place: Span, returned: Ret
   }));
 }
 
-function standIn(place: Span, author: string, why: string, { was, becomes }: Pick<Clash, "was" | "becomes">): WordThread {
+function standIn(
+  place: Span,
+  author: string,
+  why: string,
+  { was, becomes }: Pick<Clash, "was" | "becomes">,
+): WordThread {
   const what = !becomes ? `It removes “${was}”` : was ? `It reads: “${becomes}”` : `It adds “${becomes}”`;
   return { ...place, messages: [{ author, text: `${why} ${what}`, time: null }], resolved: false };
 }
@@ -76,14 +93,20 @@ export function landing(returned: ReturnedText, present: string, earlier: Earlie
   const result = applied(present, edits);
   const toResult = mapOf(present, edits);
   const differences = ChangeSet.of(exactDifference(returned.text, result), returned.text.length);
-  const [fromReturned, toReturned] = [new PositionMap(differences), new PositionMap(differences.invertedDesc)];
+  const [fromReturned, toReturned] = [
+    new PositionMap(differences),
+    new PositionMap(differences.invertedDesc),
+  ];
   const over = (map: PositionMap, span: Span): Span => {
     const [from, to] = [map.map(span.from, 1), map.map(span.to, -1)];
     return from <= to ? { from, to } : { from: to, to: from };
   };
   const words = ({ from, to }: Span): Span => {
     const text = result.slice(from, to);
-    return { from: to - text.trimStart().length, to: Math.max(to - text.trimStart().length, from + text.trimEnd().length) };
+    return {
+      from: to - text.trimStart().length,
+      to: Math.max(to - text.trimStart().length, from + text.trimEnd().length),
+    };
   };
   let shift = 0;
   const changes = edits.flatMap((edit) => {
@@ -98,10 +121,20 @@ export function landing(returned: ReturnedText, present: string, earlier: Earlie
     clashes: clashes.map((clash) => {
       const place = words(over(toResult, clash));
       const author = meeting(returned.credits, over(toReturned, place))[0]?.author ?? returned.author;
-      return standIn(place, author, "These words have changed here since the export, so this edit was not made.", clash);
+      return standIn(
+        place,
+        author,
+        "These words have changed here since the export, so this edit was not made.",
+        clash,
+      );
     }),
     missed: returned.missed.map((each) =>
-      standIn(over(fromReturned, each), each.author, "This edit could not be made safely in the Markdown.", each),
+      standIn(
+        over(fromReturned, each),
+        each.author,
+        "This edit could not be made safely in the Markdown.",
+        each,
+      ),
     ),
   };
 }

@@ -66,7 +66,9 @@ class Layout {
     const goesOn = shape.shared > 0 || (isItem(shape.path[0]) && isItem(above?.path[0]));
     const offset = goesOn && above ? this.shownDepth - above.path.length : 0;
     const shared = Math.max(0, Math.min(shape.shared + offset, this.open.length));
-    const opened = shape.path.slice(shape.shared).map((each, index) => this.styled(each, shared + index, piece, next));
+    const opened = shape.path
+      .slice(shape.shared)
+      .map((each, index) => this.styled(each, shared + index, piece, next));
     return { path: [...this.open.slice(0, shared), ...opened], shared };
   }
 
@@ -92,7 +94,8 @@ class Layout {
       containers.map(({ marker, margin }, depth) => (depth < shared ? margin : marker)).join("");
     const isAsItWas = own?.shared === shared && prefixOf(path) === prefixOf(own.path);
     const margin = marginOf(path);
-    const source = margin === marginOf(leaf.path) ? sourceOf(leaf) : withMargin(sourceOf(leaf), leaf.path, margin);
+    const source =
+      margin === marginOf(leaf.path) ? sourceOf(leaf) : withMargin(sourceOf(leaf), leaf.path, margin);
     this.text += this.gapBefore(piece, { path, shared }, wasNext);
     const from = this.text.length;
     this.text += (isAsItWas ? own.prefix : prefixOf(path)) + source;
@@ -103,7 +106,11 @@ class Layout {
 }
 
 /** The text, and where each piece is in it. */
-export function layOut(pieces: Piece[], original: Version, habits: Habits): { text: string; placed: Placed[] } {
+export function layOut(
+  pieces: Piece[],
+  original: Version,
+  habits: Habits,
+): { text: string; placed: Placed[] } {
   const layout = new Layout(original, habits);
   const { leaves, text } = original;
   const earlier = new Map(leaves.map((leaf, index) => [leaf, leaves[index - 1]]));

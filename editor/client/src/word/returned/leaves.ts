@@ -91,7 +91,11 @@ function around(kind: Leaf["kind"], source: string, pattern: RegExp): Parts {
 }
 
 function headingParts(source: string, level: number): Parts {
-  const { opening = "", body: rest } = around("heading", source, source.includes("\n") ? /^\s*/ : /^\s*#+\s*/);
+  const { opening = "", body: rest } = around(
+    "heading",
+    source,
+    source.includes("\n") ? /^\s*/ : /^\s*#+\s*/,
+  );
   const body = withoutAttributes(rest.replace(source.includes("\n") ? /\n.*$/ : /(^|\s)#+$/, "").trimEnd());
   return { kind: "heading", level, opening, body, closing: source.slice(opening.length + body.length) };
 }
@@ -101,7 +105,13 @@ function fenceParts(source: string): Parts {
   const opening = /^.*\n?/.exec(source)?.[0] ?? "";
   const closing = new RegExp(String.raw`\n[ \t>]*${fence}+[ \t]*$`).exec(source)?.[0] ?? "";
   const end = Math.max(opening.length, source.length - closing.length);
-  return { kind: "code", indent, opening, body: source.slice(opening.length, end), closing: source.slice(end) };
+  return {
+    kind: "code",
+    indent,
+    opening,
+    body: source.slice(opening.length, end),
+    closing: source.slice(end),
+  };
 }
 
 function partsOf({ type, level }: Place, source: string, prefix: string): Parts {
@@ -166,7 +176,10 @@ class LeafReader {
   private addRows(from: number, to: number): void {
     for (let [start, row] = [from, 0]; start < to; start = this.lineEnd(start) + 1, row++) {
       const kind = row === 1 ? "dashes" : "row";
-      this.add(start, this.lineEnd(start), (line) => ({ ...around(kind, line, /^\s*/), level: Number(!row) }));
+      this.add(start, this.lineEnd(start), (line) => ({
+        ...around(kind, line, /^\s*/),
+        level: Number(!row),
+      }));
     }
   }
 
@@ -175,7 +188,10 @@ class LeafReader {
     const container = containerOf(kind, MARKERS[kind].exec(rest)?.[0] ?? "");
     if (sibling?.list && sibling.kind === kind) {
       const isTight = from === (this.leaves.at(-1)?.to ?? 0) + 1;
-      container.list = Object.assign(sibling.list, { isTight, repeatsNumber: sibling.marker === container.marker });
+      container.list = Object.assign(sibling.list, {
+        isTight,
+        repeatsNumber: sibling.marker === container.marker,
+      });
     } else if (isItem(container))
       container.list = { first: container.marker, isTight: true, repeatsNumber: false };
     this.path = [...this.path, container];

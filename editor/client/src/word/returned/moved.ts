@@ -15,7 +15,8 @@ export class Moves {
       for (let at = 0; at + SURE_RUN <= keys.length; at++)
         this.starts.set(keys.slice(at, at + SURE_RUN).join(), { removal, at });
       const [first, last] = [keys.findIndex((key) => key !== " "), keys.findLastIndex((key) => key !== " ")];
-      if (last - first < SURE_RUN) this.starts.set(keys.slice(first, last + 1).join(), { removal, at: first });
+      if (last - first < SURE_RUN)
+        this.starts.set(keys.slice(first, last + 1).join(), { removal, at: first });
     }
   }
 
@@ -33,12 +34,15 @@ export class Moves {
       for (const { sent, own } of found.removal.slice(found.at)) {
         if (atomKey(sent) !== keys[index]) break;
         const atom = atoms[index] as Worded;
-        for (const format of atom.formats) formats.set(format, own.formats.find(({ kind }) => kind === format.kind) ?? format);
+        for (const format of atom.formats)
+          formats.set(format, own.formats.find(({ kind }) => kind === format.kind) ?? format);
         const source = isSpace(own) ? own.source.replace(/\n.*/, `\n${margin}`) : own.source;
         result[index++] = { ...own, source, own, theirs: atom.theirs };
       }
       index--;
     }
-    return result.map((atom) => (atom.own ? atom : { ...atom, formats: atom.formats.map((each) => formats.get(each) ?? each) }));
+    return result.map((atom) =>
+      atom.own ? atom : { ...atom, formats: atom.formats.map((each) => formats.get(each) ?? each) },
+    );
   }
 }

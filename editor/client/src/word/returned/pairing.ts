@@ -18,12 +18,20 @@ export interface Comparable {
   words(): string;
 }
 
+export const withoutUnread = (markdown: string) => markdown.replace(UNREAD, "");
+
 export function wordsOf({ kind, body }: Leaf): string {
-  return kind === "code" ? body : body.replace(UNREAD, "");
+  return kind === "code" ? body : withoutUnread(body);
 }
 
 export function familyOf({ kind }: Leaf): string {
   return kind === "heading" || kind === "html" ? "paragraph" : kind;
+}
+
+/** Two spellings of the same words have the same key. */
+export function byWords(leaves: Leaf[], family = familyOf(leaves[0] as Leaf)): Comparable {
+  const words = leaves.map(wordsOf).join(" ");
+  return { family, key: words.replace(/[^\p{L}\p{N}]+/gu, ""), words: () => words };
 }
 
 export function differing(a: string[], b: string[]): ChangedRange[] {
@@ -33,7 +41,10 @@ export function differing(a: string[], b: string[]): ChangedRange[] {
 /** The pairs, in order, that are most alike in sum. */
 function mostAlike(a: Comparable[], b: Comparable[]): Array<[number, number]> {
   if (!a.length || !b.length || a.length * b.length > MOST_COMPARISONS) return [];
-  const [inA, inB] = [a, b].map((side) => side.map((each) => vocabulary(each.words()))) as [Set<string>[], Set<string>[]];
+  const [inA, inB] = [a, b].map((side) => side.map((each) => vocabulary(each.words()))) as [
+    Set<string>[],
+    Set<string>[],
+  ];
   const width = b.length + 1;
   const sums = new Float64Array((a.length + 1) * width);
   const best = (i: number, j: number) => sums[i * width + j] as number;

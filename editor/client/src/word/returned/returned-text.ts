@@ -23,23 +23,32 @@ export interface ReturnedText {
   missed: Array<Missed & { author: string }>;
 }
 
-/** `sent` is how an untouched Word file of `base` reads. */
-export function returnedText(base: string, sent: string, returned: ReviewedText, author: string): ReturnedText {
-  const { before, changes } = returned;
-  const theirs = applied(before, changes);
-  const { text, missed, locate } = carry(base, sent, theirs);
+/** What a Word file reads as with every tracked change accepted. */
+export type Accepted = Pick<ReturnedText, "text" | "credits" | "threads">;
+
+export function accepted({ before, changes, threads }: ReviewedText): Accepted {
   let shift = 0;
-  const tracked = changes.map(({ from, to, insert, author }) => {
+  const credits = changes.map(({ from, to, insert, author }) => {
     const start = from + shift;
     shift += insert.length - (to - from);
     return { from: start, to: start + insert.length, author, removed: before.slice(from, to) };
   });
+  return { text: applied(before, changes), credits, threads };
+}
+
+/** `sent` is how an untouched Word file of `base` reads. */
+export function returnedText(base: string, sent: string, returned: Accepted, author: string): ReturnedText {
+  const { text: theirs, credits: tracked } = returned;
+  const { text, missed, locate } = carry(base, sent, theirs);
   const trimmed = ({ from, to }: Span): Span => {
     const words = theirs.slice(from, to);
-    return words.trim() ? { from: from + words.search(/\S/), to: from + words.trimEnd().length } : { from, to };
+    return words.trim()
+      ? { from: from + words.search(/\S/), to: from + words.trimEnd().length }
+      : { from, to };
   };
   const authorOf = ({ theirs: place, was }: Missed) =>
-    (place ? meeting(tracked, place)[0] : tracked.find(({ removed }) => removed.includes(was)))?.author ?? author;
+    (place ? meeting(tracked, place)[0] : tracked.find(({ removed }) => removed.includes(was)))?.author ??
+    author;
   return {
     base,
     text,

@@ -54,7 +54,9 @@ class Correspondence {
       return !range ? index : index < range.toA ? null : index - range.toA + range.toB;
     };
     const [start, end] = [placeOf(from), placeOf(to)];
-    return start === null || end === null ? null : { removed: this.own.slice(start, end), before: this.own[start - 1] };
+    return start === null || end === null
+      ? null
+      : { removed: this.own.slice(start, end), before: this.own[start - 1] };
   }
 
   /** All the writer's atoms in the differing part that holds this one. */
@@ -65,8 +67,14 @@ class Correspondence {
 }
 
 /** The writer's formats, changed as the colleague changed what Word showed. */
-function reformatted(own: Format[], sent: Format[], theirs: Format[], spelled: Map<Format, Format>): Format[] {
-  const lacks = (formats: Format[]) => (format: Format) => !formats.some((each) => formatKey(each) === formatKey(format));
+function reformatted(
+  own: Format[],
+  sent: Format[],
+  theirs: Format[],
+  spelled: Map<Format, Format>,
+): Format[] {
+  const lacks = (formats: Format[]) => (format: Format) =>
+    !formats.some((each) => formatKey(each) === formatKey(format));
   const [gone, added] = [sent.filter(lacks(theirs)), theirs.filter(lacks(sent))];
   if (!gone.length && !added.length) return own;
   const staying = own.filter(({ kind }) => ![...gone, ...added].some((each) => each.kind === kind));
@@ -76,9 +84,12 @@ function reformatted(own: Format[], sent: Format[], theirs: Format[], spelled: M
 /** A picture with a new description keeps the writer's address. */
 function redescribed(atom: Atom, removal: Removal): Atom {
   const [address, words] = atom.detail?.split("\n") ?? [];
-  const old = atom.text === PICTURE && removal.find(({ sent }) => sent.detail?.split("\n")[0] === address)?.own;
-  const rest = old && old.detail && /\](?:\(.*\)|\[[^\]]+\])$/s.exec(old.source)?.[0];
-  return rest ? { ...atom, source: `![${words}${rest}`, detail: `${old.detail?.split("\n")[0]}\n${words}` } : atom;
+  const old =
+    atom.text === PICTURE && removal.find(({ sent }) => sent.detail?.split("\n")[0] === address)?.own;
+  const rest = old?.detail && /\](?:\(.*\)|\[[^\]]+\])$/s.exec(old.source)?.[0];
+  return rest
+    ? { ...atom, source: `![${words}${rest}`, detail: `${old.detail?.split("\n")[0]}\n${words}` }
+    : atom;
 }
 
 /** Null if an edit falls in words that Word showed otherwise than the writer has them. */

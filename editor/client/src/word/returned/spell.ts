@@ -1,9 +1,9 @@
 // From the atoms of an edited leaf back to its source. What is the writer's own is spelled as it was.
 import { applied } from "../../text/difference";
 import { displayWidth } from "../../text/display-width";
-import { requoted } from "../../tools/quotes/house-style/quote-marks";
-import { BLOCK_START, SLACK } from "../../tools/quotes/house-style/wrapping";
-import { ParsedMarkdown } from "../../tools/quotes/markup";
+import { restyledQuoteMarks } from "../../text/house-style/quote-marks";
+import { BLOCK_START, SLACK } from "../../text/house-style/wrapping";
+import { ParsedMarkdown } from "../../text/parsed-markdown";
 import { type Atom, type Format, isSpace } from "./atoms";
 import type { Habits } from "./habits";
 import { type Leaf, marginOf } from "./leaves";
@@ -48,7 +48,9 @@ export function withSpacesSettled(atoms: Worded[], own: Atom[]): Worded[] {
 }
 
 function partsOf(atoms: Worded[], own: Atom[], { host, habits, step }: Setting): Part[] {
-  const ownFormats = new Set(atoms.flatMap((atom) => atom.own?.formats ?? []).concat(own.flatMap(({ formats }) => formats)));
+  const ownFormats = new Set(
+    atoms.flatMap((atom) => atom.own?.formats ?? []).concat(own.flatMap(({ formats }) => formats)),
+  );
   const marksOf = (format: Format): Format => {
     if (step === IN_HOUSE_STYLE) return ownFormats.has(format) ? format : habits.spelled(format);
     const stars = /^_+$/.test(format.open) && format.open.replaceAll("_", "*");
@@ -59,9 +61,11 @@ function partsOf(atoms: Worded[], own: Atom[], { host, habits, step }: Setting):
   for (const [index, atom] of [...atoms, null].entries()) {
     const wanted = atom?.formats ?? [];
     const lapsed = open.findIndex(
-      (format) => !wanted.includes(format) || (format.kind === "code" && wanted.some((each) => !open.includes(each))),
+      (format) =>
+        !wanted.includes(format) || (format.kind === "code" && wanted.some((each) => !open.includes(each))),
     );
-    for (const format of lapsed < 0 ? [] : open.splice(lapsed).reverse()) parts.push({ source: marksOf(format).close });
+    for (const format of lapsed < 0 ? [] : open.splice(lapsed).reverse())
+      parts.push({ source: marksOf(format).close });
     if (!atom) break;
     // What goes on longest is outermost, and nothing is inside code.
     const reach = (format: Format) => {
@@ -75,7 +79,8 @@ function partsOf(atoms: Worded[], own: Atom[], { host, habits, step }: Setting):
     }
     const isPlain = !atom.own || (step === WITH_THEIR_ESCAPES && atom.detail === undefined && !isSpace(atom));
     let source = isPlain && atom.own ? (atom.theirs ?? atom).source : atom.source;
-    if (!atom.own && host.kind === "html") source = atom.text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+    if (!atom.own && host.kind === "html")
+      source = atom.text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
     if (!atom.own) source = source.replace(/\n[ \t>]*/g, `\n${marginOf(host.path)}`);
     const mayBreak = !atom.own && source === " " && !wanted.some(({ kind }) => kind === "code");
     parts.push({ source, isNew: !atom.own, mayBreak });
@@ -108,8 +113,10 @@ function withQuoteMarks(parts: Part[], { host, isOwn, position, habits }: Settin
   // An edit of nothing but quote marks is meant as it is.
   const isMeant = isOwn && text.replace(QUOTE_MARKS, "") === host.body.replace(QUOTE_MARKS, "");
   if (isMeant || !parts.some(({ isNew, source }) => isNew && source.search(QUOTE_MARKS) >= 0)) return text;
-  const isNew = Uint8Array.from(parts.flatMap((part) => Array(part.source.length).fill(Number(Boolean(part.isNew)))));
-  return applied(text, requoted(new ParsedMarkdown(text).prose(), isNew, habits.quotes(position)));
+  const isNew = Uint8Array.from(
+    parts.flatMap((part) => Array(part.source.length).fill(Number(Boolean(part.isNew)))),
+  );
+  return applied(text, restyledQuoteMarks(new ParsedMarkdown(text).prose(), isNew, habits.quotes(position)));
 }
 
 /** New and changed cells are padded as the model's are. */

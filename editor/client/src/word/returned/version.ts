@@ -19,7 +19,8 @@ export class Version implements Definitions {
   get links(): Definitions["links"] {
     if (!this.definitions) {
       const found = { references: Object.create(null) };
-      for (const { kind, body } of this.leaves) if (kind === "hidden" && /^\s*\[/.test(body)) reader.parse(body, found);
+      for (const { kind, body } of this.leaves)
+        if (kind === "hidden" && /^\s*\[/.test(body)) reader.parse(body, found);
       this.definitions = found.references as Definitions["links"];
     }
     return this.definitions;
@@ -44,7 +45,9 @@ export class Version implements Definitions {
     const all = Map.groupBy(this.leaves, noteOf);
     const notes = new Map<string, Leaf[]>();
     for (const { kind, body } of all.size > 1 ? this.leaves : []) {
-      for (const [, label = ""] of kind === "code" || kind === "hidden" ? [] : body.matchAll(NOTE_REFERENCE)) {
+      for (const [, label = ""] of kind === "code" || kind === "hidden"
+        ? []
+        : body.matchAll(NOTE_REFERENCE)) {
         const leaves = all.get(label)?.filter((leaf) => leaf.kind !== "hidden");
         if (leaves) notes.set(label, leaves);
       }

@@ -3,14 +3,14 @@
 import { ChangeSet, type EditorState } from "@codemirror/state";
 import { applied, changesBetween, type Replacement } from "../../../text/difference";
 import { frontMatterEnd, splitFrontMatter } from "../../../text/front-matter";
+import { restyledQuoteMarks } from "../../../text/house-style/quote-marks";
+import { BREAK_IN_SENTENCE, rewrapped, widthOf } from "../../../text/house-style/wrapping";
 import type { Span } from "../../../text/literal";
-import { ParsedMarkdown } from "../markup";
+import { ParsedMarkdown } from "../../../text/parsed-markdown";
 import { contextEnd, contextOf } from "../passage";
 import type { Wording } from "../quote";
 import { widenDeletions } from "./deletion";
 import { quoteStyleNear, widthNear } from "./nearby";
-import { restyledQuoteMarks } from "./quote-marks";
-import { BREAK_IN_SENTENCE, rewrapped, widthOf } from "./wrapping";
 
 const MAX_STYLED_CHARACTERS = 100_000;
 const PARAGRAPH_BREAK = /\S\s*?\n[ \t>]*\n\s*\S/;

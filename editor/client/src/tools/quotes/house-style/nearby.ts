@@ -1,9 +1,9 @@
 import type { EditorState } from "@codemirror/state";
+import { type QuoteStyle, quoteStyle } from "../../../text/house-style/quote-marks";
+import { BREAK_IN_SENTENCE, prevailingWidth } from "../../../text/house-style/wrapping";
 import type { Span } from "../../../text/literal";
-import { ParsedMarkdown } from "../markup";
+import { ParsedMarkdown } from "../../../text/parsed-markdown";
 import { contextOf } from "../passage";
-import { type QuoteStyle, quoteStyle } from "./quote-marks";
-import { BREAK_IN_SENTENCE, prevailingWidth } from "./wrapping";
 
 /** How much text on either side of an edit shows the document's habits. */
 const [QUOTES_REACH, WIDTH_REACH] = [8000, 3000];

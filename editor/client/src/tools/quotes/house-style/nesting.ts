@@ -1,6 +1,6 @@
 import type { EditorState } from "@codemirror/state";
 import type { Replacement } from "../../../text/difference";
-import { ParsedMarkdown } from "../markup";
+import { ParsedMarkdown } from "../../../text/parsed-markdown";
 import { contextOf, SHOWS_NESTING } from "../passage";
 import type { Wording } from "../quote";
 

@@ -1,8 +1,8 @@
 import type { SyntaxNode, Tree } from "@lezer/common";
 import { parser as commonMark } from "@lezer/markdown";
-import type { Markup } from "../../protocol/generated";
-import { treeSyntax } from "../../text/dialect/tree";
-import type { Span } from "../../text/literal";
+import type { Markup } from "../protocol/generated";
+import { treeSyntax } from "./dialect/tree";
+import type { Span } from "./literal";
 
 const parser = commonMark.configure(treeSyntax);
 

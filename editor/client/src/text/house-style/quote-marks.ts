@@ -1,4 +1,4 @@
-import type { Replacement } from "../../../text/difference";
+import type { Replacement } from "../difference";
 
 /** French sets a space inside its marks. A mark after `=` or a letter opens nothing. */
 const DOUBLES =

@@ -1,7 +1,7 @@
-import type { Replacement } from "../../../text/difference";
-import type { Span } from "../../../text/literal";
-import { HAS_UNSPACED } from "../../../text/words";
-import type { ParsedMarkdown } from "../markup";
+import type { Replacement } from "../difference";
+import type { Span } from "../literal";
+import type { ParsedMarkdown } from "../parsed-markdown";
+import { HAS_UNSPACED } from "../words";
 
 const [NARROWEST, WIDEST] = [40, 130];
 /** Narrower lines may be verse or an address, which say nothing about other paragraphs. */

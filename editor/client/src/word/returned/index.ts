@@ -1,0 +1,93 @@
+// A Word file that has come back. It needs no DOM, so it runs in a worker.
+//
+//   the exported Markdown ─ write, read ─> as it was sent ─┐
+//   the returned file ───────────── read ─> as they have it ┴ carry.ts ─> their text, our spelling ─ landing.ts ─> changes
+import { type Origin, originsIn } from "../origin";
+import { openDocx, type Picture, type WordText } from "../read";
+import { Draft, type Needs, type Resources } from "../write";
+import { BLANK } from "../write/drawing";
+import { partsOf } from "./parts";
+import { type Candidate, closest, type Resemblance } from "./resemblance";
+import { accepted, type ReturnedText, returnedText } from "./returned-text";
+import { originalOf } from "./same-picture";
+
+type Opened = Awaited<ReturnType<typeof openDocx>>;
+
+const FOR_COMPARING = { forComparing: true };
+const isSame = (a: Uint8Array, b: Uint8Array) =>
+  a.length === b.length && a.every((byte, index) => byte === b[index]);
+
+/** Its methods are called in the order in which they stand. */
+export class ReturnedFile {
+  private bases: string[] = [];
+  private draft?: Draft;
+  private sent?: Opened;
+  /** Of the pictures in either file, by their names. */
+  private readonly addresses = new Map<string, string>();
+  private readonly theirs: WordText;
+  readonly origins: Origin[];
+
+  private constructor(
+    private readonly file: Opened,
+    readonly author: string,
+  ) {
+    this.theirs = file.text(FOR_COMPARING);
+    this.origins = originsIn(file.properties);
+  }
+
+  static async open(bytes: Uint8Array, name: string): Promise<ReturnedFile> {
+    const file = await openDocx(bytes);
+    return new ReturnedFile(file, file.lastModifiedBy ?? name);
+  }
+
+  closest(candidates: Candidate[]): Resemblance {
+    return closest(accepted(this.theirs).text, candidates);
+  }
+
+  /** `bases` are the texts that it was exported from. Gives what is needed to export them again. */
+  needs(bases: string[]): Needs {
+    this.bases = bases;
+    this.draft = new Draft(bases.map((before) => ({ before, changes: [], threads: [] })));
+    return this.draft.needs();
+  }
+
+  private parts(addresses?: Map<string, string>) {
+    const sent = (this.sent as Opened).text({ ...FOR_COMPARING, addresses });
+    const theirs = addresses ? this.file.text({ ...FOR_COMPARING, addresses }) : this.theirs;
+    const bookmarked = (text: WordText) => ({ ...accepted(text), bookmarks: text.bookmarks });
+    return { ...partsOf(bookmarked(sent), bookmarked(theirs), this.bases.length), lost: sent.leftOut };
+  }
+
+  /** Exports the texts again. Gives the pictures that the colleague has added to each. */
+  async newPictures(resources: Resources): Promise<Picture[][]> {
+    const draft = this.draft as Draft;
+    this.sent = await openDocx(draft.write(resources).bytes);
+    const originals = this.sent.pictures;
+    for (const need of draft.needs().pictures) {
+      const { bytes } = resources.pictures?.get(need.key) ?? BLANK;
+      const name = originals.find((each) => isSame(each.bytes, bytes))?.name;
+      if (name) this.addresses.set(name, need.kind === "picture" ? need.address : name);
+    }
+    const missing = originals.filter(({ name }) => !this.file.pictures.some((each) => each.name === name));
+    const added: Picture[] = [];
+    for (const picture of this.file.pictures.filter(({ name }) => !this.addresses.has(name))) {
+      const original = await originalOf(picture, missing);
+      if (original) this.addresses.set(picture.name, this.addresses.get(original.name) ?? original.name);
+      else added.push(picture);
+    }
+    if (!added.length) return this.bases.map(() => []);
+    return this.parts().theirs.map(({ text }) => added.filter(({ name }) => text.includes(name)));
+  }
+
+  /** `stored` has the addresses of the new pictures. `leftOut` is what the colleague added that Markdown can't hold. */
+  texts(stored: Map<string, string> = new Map()): { texts: ReturnedText[]; leftOut: string[] } {
+    const addresses = new Map([...this.addresses, ...stored]);
+    const { sent, theirs, lost } = this.parts(addresses.size ? addresses : undefined);
+    return {
+      texts: this.bases.map((base, index) =>
+        returnedText(base, sent[index]?.text ?? "", theirs[index] as (typeof theirs)[number], this.author),
+      ),
+      leftOut: this.theirs.leftOut.filter((each) => !lost.includes(each)),
+    };
+  }
+}
