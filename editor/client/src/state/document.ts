@@ -1,5 +1,6 @@
 import { history } from "@codemirror/commands";
 import { EditorState, type Extension } from "@codemirror/state";
+import { continuesStep } from "./authorship";
 import { commentsField, undoableComments } from "./comments";
 import { endingsOf, lineEndingsField, lineEndingsOf, undoableLineEndings } from "./line-endings";
 import { reviewField, undoableReview } from "./review";
@@ -17,7 +18,7 @@ function tracking(number: number): Extension {
     idPrefix.of(`sec_${number}`),
     [lineEndingsField, reviewField, commentsField, outlineField, dirtyField, locksField],
     [undoableIds, undoableComments, undoableLineEndings, undoableReview, undoableRejections],
-    history(),
+    history({ joinToEvent: (transaction, isAdjacent) => isAdjacent || !!transaction.annotation(continuesStep) }),
   ];
 }
 

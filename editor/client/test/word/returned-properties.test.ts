@@ -18,7 +18,7 @@ function seen(text: string): string {
     .replace(/\s+/g, " ")
     .replace(/<\/(em|strong|code|a)> <\1[^>]*>/g, " ")
     .replace(/ ?(<\/?(?:li|ul|ol|h2|blockquote)>) ?/g, "$1")
-    .replace(/<\/([uo]l|blockquote)><\1>/g, "")
+    .replace(/<\/blockquote><blockquote>/g, "")
     .trim();
 }
 

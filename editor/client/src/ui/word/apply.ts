@@ -4,7 +4,7 @@ import { ChangeSet, type EditorState, Transaction } from "@codemirror/state";
 import { randomId } from "../../base/random-id";
 import type { LiveState } from "../../project/live-state";
 import type { CommentMessage } from "../../protocol/generated";
-import { agentEdit } from "../../state/authorship";
+import { agentEdit, continuesStep } from "../../state/authorship";
 import { addThread, message, newThread, type Thread, WRITER } from "../../state/comments";
 import { DOCUMENT_LIMIT, isTooLarge } from "../../text/size";
 import type { ReviewedText, TrackedChange, WordComment, WordThread } from "../../word/types";
@@ -38,7 +38,7 @@ function changesBy(author: string, changes: TrackedChange[], earlier: Set<string
 
 /**
  * `changes` are at positions in the session's present text, and `threads` in the text that they lead to.
- * Each author's changes are one step to undo, if they are undoable.
+ * Together they are one step to undo, if they are undoable.
  */
 export function applyReviewed(
   session: LiveState,
@@ -49,12 +49,13 @@ export function applyReviewed(
   if (isTooLarge(ChangeSet.of(changes, doc.length).apply(doc)))
     throw new Error(`With these changes the document would be over ${DOCUMENT_LIMIT}.`);
   const earlier = new Set<string>();
-  for (const author of new Set(changes.map((change) => change.author))) {
+  const [authors, time] = [new Set(changes.map((change) => change.author)), Date.now()];
+  for (const author of authors) {
     const id = `word:${author}`;
     const edit = { id: randomId("call"), caller: { id, session: id, name: shownName(author) }, note };
     session.dispatch({
       changes: changesBy(author, changes, earlier),
-      annotations: [agentEdit.of(edit), isolateHistory.of("full"), Transaction.addToHistory.of(isUndoable)],
+      annotations: [agentEdit.of(edit), Transaction.time.of(time), earlier.size ? continuesStep.of(true) : isolateHistory.of("before"), ...(earlier.size === authors.size - 1 ? [isolateHistory.of(earlier.size ? "after" : "full")] : []), Transaction.addToHistory.of(isUndoable)],
       filter: false,
     });
     earlier.add(author);

@@ -115,7 +115,7 @@ async function write(
   return [...omissions];
 }
 
-function linksBetween(links: Needs["links"], scopes: LinkScope[]): Map<string, number> {
+export function linksBetween(links: Needs["links"], scopes: LinkScope[]): Map<string, number> {
   const indexes = new Map(scopes.map(({ path }, index) => [path, index]));
   return new Map(
     links.flatMap((link) => {

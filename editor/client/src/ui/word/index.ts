@@ -1,9 +1,19 @@
 // Word, there and back. Only the commands are part of the first load.
 import type { App } from "../app";
+import { chooseFiles } from "../folders/opening";
 
 export function install(app: App): void {
   const { shell, project } = app;
   shell.commands.push(
+    {
+      title: "Bring back edits…",
+      menu: "file",
+      run: () =>
+        project.withShown(async (session) => {
+          const [file] = (await chooseFiles({ accept: ".docx,.md,.markdown,.mdx,.txt" })) ?? [];
+          if (file) await (await import("./bring-back")).bringBack(app, session, file);
+        }),
+    },
     {
       title: "Export as Word",
       menu: "export",

@@ -58,13 +58,27 @@ export class ReturnedFile {
     return { ...partsOf(bookmarked(sent), bookmarked(theirs), this.bases.length), lost: sent.leftOut };
   }
 
+  /** A picture may have gone missing since the export, or turned up. What stood in for a missing one tells. */
+  private asExported(now: Resources["pictures"]): Resources["pictures"] {
+    if (!now) return now;
+    const { text } = accepted(this.theirs);
+    const pictures = new Map(now);
+    for (const need of this.draft?.needs().pictures ?? []) {
+      if (need.kind !== "picture") continue;
+      const standIn = need.alt ? `[Picture: ${need.alt}]` : "[Picture]";
+      if (text.replaceAll("\\", "").includes(standIn)) pictures.delete(need.key);
+    }
+    return pictures;
+  }
+
   /** Exports the texts again. Gives the pictures that the colleague has added to each. */
   async newPictures(resources: Resources): Promise<Picture[][]> {
     const draft = this.draft as Draft;
-    this.sent = await openDocx(draft.write(resources).bytes);
+    const pictures = this.asExported(resources.pictures);
+    this.sent = await openDocx(draft.write({ ...resources, pictures }).bytes);
     const originals = this.sent.pictures;
     for (const need of draft.needs().pictures) {
-      const { bytes } = resources.pictures?.get(need.key) ?? BLANK;
+      const { bytes } = pictures?.get(need.key) ?? BLANK;
       const name = originals.find((each) => isSame(each.bytes, bytes))?.name;
       if (name) this.addresses.set(name, need.kind === "picture" ? need.address : name);
     }

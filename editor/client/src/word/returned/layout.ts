@@ -15,6 +15,8 @@ export interface Piece {
   wanted?: { shape: Shape; above?: Shape };
   /** What a footnote that it opens is called. */
   label?: string;
+  /** It is the hidden rest of a removed leaf, which belongs in no container of its own. */
+  isLeftOver?: boolean;
 }
 
 export interface Placed extends Span, Shape {}
@@ -51,7 +53,13 @@ class Layout {
   }
 
   private shapeOf(piece: Piece, next?: Piece): Shape {
-    const { leaf, wanted } = piece;
+    const { leaf, wanted, isLeftOver } = piece;
+    if (isLeftOver) {
+      // It must not close what the next leaf goes on with, such as a list.
+      const { path, shared } = next?.wanted?.shape ?? next?.leaf ?? { path: [], shared: 0 };
+      const around = this.open.slice(0, shared + Number(isItem(path[shared]) && isItem(this.open[shared])));
+      return { path: around, shared: around.length };
+    }
     if (!wanted) {
       // A list starts at the number of its first item, whichever that now is.
       const opened = leaf.path.slice(leaf.shared).map((each, index) => {
@@ -65,7 +73,7 @@ class Layout {
     const { shape, above } = wanted;
     const goesOn = shape.shared > 0 || (isItem(shape.path[0]) && isItem(above?.path[0]));
     const offset = goesOn && above ? this.shownDepth - above.path.length : 0;
-    const shared = Math.max(0, Math.min(shape.shared + offset, this.open.length));
+    const shared = Math.max(0, shape.shared + offset);
     const opened = shape.path
       .slice(shape.shared)
       .map((each, index) => this.styled(each, shared + index, piece, next));
@@ -76,8 +84,9 @@ class Layout {
     const { leaf, own, wanted } = piece;
     if (!this.last) return this.original.leaves[0]?.gap ?? "";
     const sharedMargin = marginOf(path.slice(0, shared));
-    const isInPlace = own && !wanted && sharedMargin === marginOf(own.path.slice(0, shared));
-    const isSameKind = (each: Piece) => each.leaf.kind === each.own?.kind && !each.wanted;
+    if (piece.isLeftOver && shared && leaf.body.startsWith("<!--")) return "\n";
+ const isInPlace = own && !wanted && !piece.isLeftOver && sharedMargin === marginOf(own.path.slice(0, shared));
+    const isSameKind = (each: Piece) => each.leaf.kind === each.own?.kind && !each.wanted && !each.isLeftOver;
     if (isInPlace && wasNext && isSameKind(piece) && isSameKind(this.last)) return own.gap;
     if (leaf.kind === "dashes" || (leaf.kind === "row" && !leaf.level)) return "\n";
     const [opened, above] = [path[shared], this.open[shared]];
@@ -101,7 +110,7 @@ class Layout {
     this.text += (isAsItWas ? own.prefix : prefixOf(path)) + source;
     this.placed.push({ from, to: this.text.length, path, shared });
     [this.open, this.last] = [path, piece];
-    if (leaf.kind !== "hidden") this.shownDepth = path.length;
+    if (leaf.kind !== "hidden" && !piece.isLeftOver) this.shownDepth = path.length;
   }
 }
 

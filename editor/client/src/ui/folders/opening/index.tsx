@@ -11,7 +11,7 @@ export function awaitsPermission({ project }: App): boolean {
   return folder?.record.kind === "picked" && !(folder.home as PickedHome).isAllowed.value;
 }
 
-function chooseFiles(options: { accept?: string; webkitdirectory?: boolean }): Promise<File[] | null> {
+export function chooseFiles(options: { accept?: string; webkitdirectory?: boolean }): Promise<File[] | null> {
   const input = Object.assign(document.createElement("input"), { type: "file", hidden: true }, options);
   document.body.append(input);
   return new Promise<File[] | null>((resolve) => {
