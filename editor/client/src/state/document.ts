@@ -18,7 +18,9 @@ function tracking(number: number): Extension {
     idPrefix.of(`sec_${number}`),
     [lineEndingsField, reviewField, commentsField, outlineField, dirtyField, locksField],
     [undoableIds, undoableComments, undoableLineEndings, undoableReview, undoableRejections],
-    history({ joinToEvent: (transaction, isAdjacent) => isAdjacent || !!transaction.annotation(continuesStep) }),
+    history({
+      joinToEvent: (transaction, isAdjacent) => isAdjacent || !!transaction.annotation(continuesStep),
+    }),
   ];
 }
 

@@ -55,7 +55,13 @@ export function applyReviewed(
     const edit = { id: randomId("call"), caller: { id, session: id, name: shownName(author) }, note };
     session.dispatch({
       changes: changesBy(author, changes, earlier),
-      annotations: [agentEdit.of(edit), Transaction.time.of(time), earlier.size ? continuesStep.of(true) : isolateHistory.of("before"), ...(earlier.size === authors.size - 1 ? [isolateHistory.of(earlier.size ? "after" : "full")] : []), Transaction.addToHistory.of(isUndoable)],
+      annotations: [
+        agentEdit.of(edit),
+        Transaction.time.of(time),
+        earlier.size ? continuesStep.of(true) : isolateHistory.of("before"),
+        ...(earlier.size === authors.size - 1 ? [isolateHistory.of(earlier.size ? "after" : "full")] : []),
+        Transaction.addToHistory.of(isUndoable),
+      ],
       filter: false,
     });
     earlier.add(author);

@@ -36,7 +36,11 @@ export async function onPresentText<Planned, Result>(
   }
 }
 
-export function land(session: DocumentSession, landing: Partial<Landing> & { changes: TrackedChange[] }, note: string): Landed {
+export function land(
+  session: DocumentSession,
+  landing: Partial<Landing> & { changes: TrackedChange[] },
+  note: string,
+): Landed {
   const { changes, threads = [], clashes = [], missed = [] } = landing;
   const earlier = new Set(pendingChanges(session.state).map((change) => latestEdit(change).id));
   applyReviewed(session, { changes, threads: [] }, { note });
@@ -45,7 +49,9 @@ export function land(session: DocumentSession, landing: Partial<Landing> & { cha
   if (said.effects.length) session.dispatch({ effects: said.effects });
   const added = (all: typeof threads) => all.filter((thread) => said.threads.includes(thread));
   return {
-    changes: pendingChanges(session.state).filter((change) => !earlier.has(latestEdit(change).id)).length || changes.length,
+    changes:
+      pendingChanges(session.state).filter((change) => !earlier.has(latestEdit(change).id)).length ||
+      changes.length,
     authors: changes.map(({ author }) => author),
     comments: added(threads).reduce((sum, { messages }) => sum + messages.length, said.replies),
     resolutions: said.resolutions,
@@ -65,7 +71,10 @@ export async function landReturned(
   const family = `returned_${hashText(docOf(base))}_`;
   const records = (await session.history()).filter(({ id }) => id.startsWith(family));
   const earlier = await Promise.all(
-    records.map(async ({ id, author }) => ({ text: (await snapshots.text(session.id, id)) ?? base, author: author ?? "" })),
+    records.map(async ({ id, author }) => ({
+      text: (await snapshots.text(session.id, id)) ?? base,
+      author: author ?? "",
+    })),
   );
   const landed = await onPresentText(
     session,
@@ -75,7 +84,10 @@ export async function landReturned(
   await session.stored();
   if (text !== base) {
     const doc = docOf(text);
-    await session.snapshot({ id: family + hashText(doc), label: `As it came back in “${name}”`, source: "writer", author }, doc);
+    await session.snapshot(
+      { id: family + hashText(doc), label: `As it came back in “${name}”`, source: "writer", author },
+      doc,
+    );
   }
   return landed;
 }

@@ -21,9 +21,13 @@ export function report(shell: Shell, name: string, all: Landed[], nothing: strin
     total("resolutions") ? counted(total("resolutions"), "resolved thread") : [],
   ].flat();
   const inComments = (count: number, why: string) =>
-    count ? `${counted(count, "edit")} ${why}, and ${count === 1 ? "is a comment" : "are comments"} instead.` : [];
+    count
+      ? `${counted(count, "edit")} ${why}, and ${count === 1 ? "is a comment" : "are comments"} instead.`
+      : [];
   const sentences = [
-    brought.length ? `“${name}” brought ${listed(brought)}${documents > 1 ? `, in ${documents} documents` : ""}.` : [],
+    brought.length
+      ? `“${name}” brought ${listed(brought)}${documents > 1 ? `, in ${documents} documents` : ""}.`
+      : [],
     inComments(total("clashes"), "met words that have changed since the export"),
     inComments(total("missed"), "could not be made safely"),
   ].flat();
@@ -31,6 +35,10 @@ export function report(shell: Shell, name: string, all: Landed[], nothing: strin
   const show = () => {
     shell.openPanel.value = isForComments ? "comments" : "changes";
   };
-  if (documents) shell.notify(sentences.join(" "), "info", { label: isForComments ? "Show comments" : "Show changes", run: show });
+  if (documents)
+    shell.notify(sentences.join(" "), "info", {
+      label: isForComments ? "Show comments" : "Show changes",
+      run: show,
+    });
   else shell.notify(nothing);
 }

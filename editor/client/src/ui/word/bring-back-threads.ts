@@ -41,7 +41,12 @@ export interface Said {
 
 export function newlySaid(state: EditorState, theirs: WordThread[]): Said {
   const twins = twinsOf(state.field(commentsField), theirs);
-  const said: Said = { threads: theirs.filter((thread) => !twins.has(thread)), effects: [], replies: 0, resolutions: 0 };
+  const said: Said = {
+    threads: theirs.filter((thread) => !twins.has(thread)),
+    effects: [],
+    replies: 0,
+    resolutions: 0,
+  };
   for (const [thread, { conversation }] of twins) {
     const unpaired = new Set(conversation.messages);
     const replies = thread.messages.filter((message) => {
@@ -52,7 +57,9 @@ export function newlySaid(state: EditorState, theirs: WordThread[]): Said {
     const resolves = thread.resolved && !conversation.resolved && !unpaired.size;
     if (!replies.length && !resolves) continue;
     const messages = [...conversation.messages, ...replies.map(messageFrom)];
-    said.effects.push(updateThread.of({ id: conversation.id, messages, resolved: thread.resolved && !unpaired.size }));
+    said.effects.push(
+      updateThread.of({ id: conversation.id, messages, resolved: thread.resolved && !unpaired.size }),
+    );
     said.replies += replies.length;
     said.resolutions += Number(resolves);
   }

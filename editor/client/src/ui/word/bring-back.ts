@@ -14,8 +14,8 @@ import type { Picture } from "../../word/write";
 import type { App } from "../app";
 import { decodeFile } from "../files/decode-file";
 import { reachableFrom } from "../preview/hosts";
-import { hasNews, report } from "./bring-back-report";
 import { type Landed, land, landReturned, onPresentText } from "./bring-back-landing";
+import { hasNews, report } from "./bring-back-report";
 import { findSources, type Source } from "./bring-back-sources";
 import { linksBetween } from "./export";
 import { pictureFor } from "./export-pictures";
@@ -24,14 +24,24 @@ type Worker = Remote<ReturnWorker>;
 
 const SLOW_MS = 700;
 
-async function compareMarkdown(app: App, worker: Worker, session: DocumentSession, file: File): Promise<void> {
+async function compareMarkdown(
+  app: App,
+  worker: Worker,
+  session: DocumentSession,
+  file: File,
+): Promise<void> {
   const decoded = await decodeFile(app.dialogs, file.name, file);
   if (!decoded) return;
   const theirs = withPlainBreaks(decoded.text);
   const landed = await onPresentText(
     session,
     (present) => worker.compare(present, theirs),
-    (edits) => land(session, { changes: edits.map((edit) => ({ ...edit, author: file.name })) }, "Compared with the present text"),
+    (edits) =>
+      land(
+        session,
+        { changes: edits.map((edit) => ({ ...edit, author: file.name })) },
+        "Compared with the present text",
+      ),
   );
   report(app.shell, file.name, [landed], `“${file.name}” reads the same as “${session.record.peek().name}”.`);
 }
@@ -39,7 +49,10 @@ async function compareMarkdown(app: App, worker: Worker, session: DocumentSessio
 /** Exports the texts again as they went out, and stores the pictures that are new. Gives their addresses. */
 async function prepare(app: App, file: Remote<ReturnedFile>, sessions: DocumentSession[], sources: Source[]) {
   const scopes = sessions.map((session) => new LinkScope(app.project, session));
-  const [needs] = await Promise.all([file.needs(sources.map(({ text }) => text)), ...scopes.map(({ ready }) => ready)]);
+  const [needs] = await Promise.all([
+    file.needs(sources.map(({ text }) => text)),
+    ...scopes.map(({ ready }) => ready),
+  ]);
   const pictures = new Map<string, Picture>();
   await aFewAtOnce(needs.pictures, async (wanted) => {
     const found = await pictureFor(wanted, scopes[wanted.document] as LinkScope, reachableFrom(app));
@@ -59,30 +72,46 @@ async function bringBackWord(app: App, worker: Worker, shown: DocumentSession, c
   const file = (await worker.open(chosen)) as unknown as Remote<ReturnedFile>;
   const sources = await findSources(app, shown, file, name);
   if (!sources) return;
-  const holds = sources.map(({ documentId }) => <Result>(use: (session: DocumentSession) => Result) => project.withDocument(documentId, use));
+  const holds = sources.map(
+    ({ documentId }) =>
+      <Result>(use: (session: DocumentSession) => Result) =>
+        project.withDocument(documentId, use),
+  );
   await holdingAll<DocumentSession, void>(holds, async (sessions) => {
     const { texts, leftOut } = await file.texts(await prepare(app, file, sessions, sources));
     const all: Landed[] = [];
     for (const [index, returned] of texts.entries()) {
       const plan = (...rest: [string, Parameters<Worker["landing"]>[2]]) => worker.landing(returned, ...rest);
-      all.push(await landReturned(sessions[index] as DocumentSession, project.snapshots, returned, name, plan));
+      all.push(
+        await landReturned(sessions[index] as DocumentSession, project.snapshots, returned, name, plan),
+      );
     }
     const isUntouched = texts.every(({ base, text, missed }) => base === text && !missed.length);
-    report(shell, name, all, isUntouched ? `“${name}” has no edits, so nothing changed.` : `The edits in “${name}” were brought back before, so nothing changed.`);
+    report(
+      shell,
+      name,
+      all,
+      isUntouched
+        ? `“${name}” has no edits, so nothing changed.`
+        : `The edits in “${name}” were brought back before, so nothing changed.`,
+    );
     if (leftOut.length) shell.notify(`Not brought back: ${leftOut.join("; ")}.`, "error");
     const changed = sessions.filter((_, index) => hasNews(all[index] as Landed));
     // The writer may have moved on, or be typing.
-    if (changed[0] && !changed.includes(shown) && project.shown.peek() === shown && !project.activity.hasTypedSince(began))
+    if (
+      changed[0] &&
+      !changed.includes(shown) &&
+      project.shown.peek() === shown &&
+      !project.activity.hasTypedSince(began)
+    )
       await project.open(changed[0].id);
   });
 }
 
-
-
 /** `session` is the document that was in view when the writer asked. */
 export async function bringBack(app: App, session: DocumentSession, file: File): Promise<void> {
   const { shell } = app;
-  
+
   const { api, worker } = await startThread<ReturnWorker>(workerAddress);
   const waiting = `Comparing “${file.name}”…`;
   const timer = setTimeout(() => app.dialogs.current.peek() || shell.notify(waiting), SLOW_MS);

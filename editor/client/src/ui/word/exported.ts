@@ -25,7 +25,9 @@ export async function rememberExport(
 }
 
 /** The ID and document of each text that was ever exported from this browser. */
-export async function allExports({ database }: DocumentStore): Promise<Array<[documentId: string, id: string]>> {
+export async function allExports({
+  database,
+}: DocumentStore): Promise<Array<[documentId: string, id: string]>> {
   return (await database.getAllKeys("snapshots")).filter(([, id]) => id.startsWith(snapshotId("")));
 }
 

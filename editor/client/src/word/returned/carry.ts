@@ -119,7 +119,17 @@ class Carrier {
     if (!theirs) Object.assign(leaf, { kind: "paragraph", level: 0, opening: "", closing: "" });
     const isReshaped = theirs && (!sent || shapeKey(sent) !== shapeKey(theirs));
     const wanted = isReshaped ? { shape: theirs, above } : undefined;
-    return [{ leaf, own, wanted, label, isLeftOver: !theirs, attempt, meaning: withoutQuoteStyle(meaningOf(atoms)) }];
+    return [
+      {
+        leaf,
+        own,
+        wanted,
+        label,
+        isLeftOver: !theirs,
+        attempt,
+        meaning: withoutQuoteStyle(meaningOf(atoms)),
+      },
+    ];
   }
 
   /** New leaves go below what belongs to the leaf before them, such as a closing tag. */

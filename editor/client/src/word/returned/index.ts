@@ -58,13 +58,14 @@ export class ReturnedFile {
     return { ...partsOf(bookmarked(sent), bookmarked(theirs), this.bases.length), lost: sent.leftOut };
   }
 
-  /** A picture may have gone missing since the export, or turned up. What stood in for a missing one tells. */
+  /** A picture may have turned up since the export. The file then has the words that stood in for it. */
   private asExported(now: Resources["pictures"]): Resources["pictures"] {
     if (!now) return now;
     const { text } = accepted(this.theirs);
     const pictures = new Map(now);
     for (const need of this.draft?.needs().pictures ?? []) {
-      if (need.kind !== "picture") continue;
+      const bytes = now.get(need.key)?.bytes;
+      if (!bytes || this.file.pictures.some((each) => isSame(each.bytes, bytes))) continue;
       const standIn = need.alt ? `[Picture: ${need.alt}]` : "[Picture]";
       if (text.replaceAll("\\", "").includes(standIn)) pictures.delete(need.key);
     }
@@ -95,7 +96,8 @@ export class ReturnedFile {
 
   /** `stored` has the addresses of the new pictures. `leftOut` is what the colleague added that Markdown can't hold. */
   texts(stored: Map<string, string> = new Map()): { texts: ReturnedText[]; leftOut: string[] } {
-    const addresses = new Map([...this.addresses, ...stored]);
+    const names = this.file.pictures.map(({ name }) => [name, name] as const);
+    const addresses = new Map([...names, ...this.addresses, ...stored]);
     const { sent, theirs, lost } = this.parts(addresses.size ? addresses : undefined);
     return {
       texts: this.bases.map((base, index) =>

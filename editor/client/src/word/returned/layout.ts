@@ -85,7 +85,8 @@ class Layout {
     if (!this.last) return this.original.leaves[0]?.gap ?? "";
     const sharedMargin = marginOf(path.slice(0, shared));
     if (piece.isLeftOver && shared && leaf.body.startsWith("<!--")) return "\n";
- const isInPlace = own && !wanted && !piece.isLeftOver && sharedMargin === marginOf(own.path.slice(0, shared));
+    const isInPlace =
+      own && !wanted && !piece.isLeftOver && sharedMargin === marginOf(own.path.slice(0, shared));
     const isSameKind = (each: Piece) => each.leaf.kind === each.own?.kind && !each.wanted && !each.isLeftOver;
     if (isInPlace && wasNext && isSameKind(piece) && isSameKind(this.last)) return own.gap;
     if (leaf.kind === "dashes" || (leaf.kind === "row" && !leaf.level)) return "\n";

@@ -85,7 +85,7 @@ function reformatted(
 function redescribed(atom: Atom, removal: Removal): Atom {
   const [address, words] = atom.detail?.split("\n") ?? [];
   const old =
-    atom.text === PICTURE && removal.find(({ sent }) => sent.detail?.split("\n")[0] === address)?.own;
+    removal.find(({ sent }) => atom.text === PICTURE && sent.detail?.split("\n")[0] === address)?.own;
   const rest = old?.detail && /\](?:\(.*\)|\[[^\]]+\])$/s.exec(old.source)?.[0];
   return rest
     ? { ...atom, source: `![${words}${rest}`, detail: `${old.detail?.split("\n")[0]}\n${words}` }

@@ -38,12 +38,25 @@ export function withSpacesSettled(atoms: Worded[], own: Atom[]): Worded[] {
   const places = new Map(own.map((atom, index) => [atom, index]));
   const isAsItWas = (atom: Worded | undefined, place: number) =>
     atom ? atom.own === own[place] && atom.formats === own[place]?.formats : !own[place];
-  return atoms.flatMap((atom, index) => {
+  // A comment that came to start a line would make the whole line HTML.
+  const start =
+    atoms[0]?.own === own[0]
+      ? 0
+      : Math.max(
+          0,
+          atoms.findIndex((atom) => atom.text && !isSpace(atom)),
+        );
+  const leading = atoms.slice(0, start).filter(({ text }) => !text);
+  const ordered = leading.length
+    ? [...atoms.slice(start), { text: " ", source: " ", formats: [] }, ...leading]
+    : atoms;
+  return ordered.flatMap((atom: Worded, index, atoms) => {
     if (!isSpace(atom)) return atom;
     const [before, after, place] = [atoms[index - 1], atoms[index + 1], atom.own && places.get(atom.own)];
     if (place !== undefined && isAsItWas(before, place - 1) && isAsItWas(after, place + 1)) return atom;
     if (!before || !after || isSpace(after)) return [];
-    return { ...atom, formats: before.formats.filter((format) => after.formats.includes(format)) };
+    const formats = before.formats.filter((format) => after.formats.includes(format));
+    return { ...atom, formats, source: after.text ? atom.source : " " };
   });
 }
 

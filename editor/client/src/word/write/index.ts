@@ -83,7 +83,7 @@ export class Draft {
       for (const { inlines } of paragraphs)
         for (const inline of inlines) {
           const { link } = inline.format;
-          if (inline.kind === "picture") pictures.set(...need(inline.source));
+          if (inline.kind === "picture") pictures.set(...need({ ...inline.source, alt: inline.alt }));
           if (link && addressOf(link)?.path) links.set(...need(link));
         }
     }

@@ -20,7 +20,7 @@ export interface Picture {
 export type Need<Wanted> = Wanted & { key: string; document: number };
 
 export interface Needs {
-  pictures: Need<PictureSource>[];
+  pictures: Need<PictureSource & { alt: string }>[];
   /** Those that may lead to another document of the project. */
   links: Need<Target>[];
 }
