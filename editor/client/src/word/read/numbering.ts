@@ -78,7 +78,8 @@ function readLevel(instance: Element, definition: Element, level: number): Level
   const format = valueIn(own, "w:numFmt") ?? (own === NOTHING ? "bullet" : "decimal");
   const marker = valueIn(own, "w:lvlText") ?? "•";
   const newStart = numberOf(valueIn(override, "w:startOverride"));
-  const kind = format === "none" || !marker.trim() ? "none" : format === "bullet" ? format : "number";
+  // LibreOffice saves a blank bullet as the Symbol font's space.
+ const kind = format === "none" || /^[\s\uf020]*$/.test(marker) ? "none" : format === "bullet" ? format : "number";
   return {
     kind,
     marker,

@@ -3,6 +3,7 @@ import { parser as commonMark } from "@lezer/markdown";
 import { reader } from "../../text/dialect";
 import { spanAt } from "../../text/dialect/spans";
 import { treeSyntax } from "../../text/dialect/tree";
+import { percentDecoded } from "../../base/percent-decoded";
 import { tokensOf } from "../../text/words";
 import { type Leaf, marginLength } from "./leaves";
 
@@ -228,7 +229,14 @@ export function atomsOf(leaf: Leaf, definitions: Definitions): Atom[] {
 }
 
 export const isSpace = (atom?: Atom) => atom?.text === " ";
-export const formatKey = ({ kind, target }: Format) => (target === undefined ? kind : `${kind} ${target}`);
+
+/** Word processors tidy a web address, and rewrite the folders of a relative one to fit where the file is saved. */
+function looseAddress(address: string): string {
+  const isOnWeb = URL.canParse(address) && !address.startsWith("file:");
+  return percentDecoded(isOnWeb ? new URL(address).href : address.replace(/^[^#?]*[/\\](?=[^/#?])/, "").replace(/\/(?=#|$)/, ""));
+}
+
+export const formatKey = ({ kind, target }: Format) => (target === undefined ? kind : `${kind} ${looseAddress(target)}`);
 
 /** Word processors each spell a formula in their own way, so its braces and spacing are passed over. */
 const looseTex = (tex: string) =>

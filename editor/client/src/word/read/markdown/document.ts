@@ -118,6 +118,8 @@ export class DocumentWriter {
     const link = { address, title: forComparing ? "" : cleaned(title ?? "") };
     if (anchor) return forComparing ? link : { ...link, address: `#${anchor}` };
     if (anchor === null || address.startsWith("#_")) return void lose("innerLinks");
-    return DEAD_END.test(address.replace(/\s/g, "")) ? void lose("links") : link;
+    // A word processor may have made a relative address absolute.
+ if (this.style.forComparing && address.startsWith("file:")) return link;
+ return DEAD_END.test(address.replace(/\s/g, "")) ? void lose("links") : link;
   }
 }

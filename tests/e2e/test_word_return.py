@@ -1,0 +1,185 @@
+"""File > Bring back edits, with files that have been through another program."""
+
+import io
+import os
+import zipfile
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.colleague import edit_in_libreoffice
+from tests.support.menus import choose, open_panel
+from tests.support.office import parts_of
+
+REPORT = """\
+---
+status: draft
+---
+
+Harbour report
+==============
+
+The _boats_ left at dawn, and the [harbour master][hm] watched them go from the
+end of the pier. <!-- check this --> By noon the caf&eacute; was __full__ of people
+who had nothing to do but wait.[^wait]
+
+## Stores
+
+* nets
+* ropes
+
+| Boat   | Crew |
+|--------|-----:|
+| Petrel | 4    |
+
+The tide rises by $h = \\frac{a}{2} \\sin t$ metres. See [the chart](maps/chart.html).
+
+[^wait]: For hours.
+
+[hm]: https://example.org
+"""
+
+
+def picture_of(tab):
+    """Draws the page when `SCREENSHOTS` names a folder."""
+    if folder := os.environ.get("SCREENSHOTS"):
+        tab.page.wait_for_timeout(500)
+        tab.page.screenshot(path=f"{folder}/{len(os.listdir(folder))}.png")
+
+
+def export(tab, path, answer=None):
+    with tab.page.expect_download() as download:
+        choose(tab.page, "Export", "Export as Word")
+        if answer:
+            tab.page.get_by_role("dialog").get_by_role("button", name=answer).click()
+    download.value.save_as(path)
+    return path
+
+
+def bring_back(tab, path):
+    with tab.page.expect_file_chooser() as chooser:
+        choose(tab.page, "File", "Bring back edits…")
+    chooser.value.set_files(path)
+
+
+def told(tab, words):
+    expect(tab.page.get_by_text(words).first).to_be_visible(timeout=60_000)
+    picture_of(tab)
+
+
+def retyped(source, target, old, new, without=""):
+    """A copy of a Word file with other words, and without one of its parts."""
+    parts = parts_of(source)
+    assert old.encode() in parts["word/document.xml"]
+    parts["word/document.xml"] = parts["word/document.xml"].replace(old.encode(), new.encode())
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name in parts.keys() - {without}:
+            archive.writestr(name, parts[name])
+    target.write_bytes(content.getvalue())
+    return target
+
+
+def test_edits_go_back_to_their_own_document_and_only_once(tab, tmp_path):
+    tab.open(REPORT, "report.md")
+    sent = export(tab, tmp_path / "sent.docx")
+    bring_back(tab, sent)
+    told(tab, "“sent.docx” has no edits, so nothing changed.")
+    tab.go_to_end_of(10)
+    tab.type(" Mine.")
+    mine = REPORT.replace("wait.[^wait]", "wait.[^wait] Mine.")
+
+    tab.open("# Shopping\n\nBread at dawn.\n", "shopping.md")
+    bring_back(tab, retyped(sent, tmp_path / "back.docx", "dawn", "dusk"))
+    told(tab, "“back.docx” was exported from “report.md”.")
+    tab.page.get_by_role("button", name="Bring them back there").click()
+    told(tab, "“back.docx” brought 1 change.")
+    tab.until(lambda: "report.md" in tab.page.title())
+    assert tab.save().decode() == mine.replace("dawn", "dusk")
+
+    bring_back(tab, retyped(sent, tmp_path / "bare.docx", "dawn", "dusk", without="docProps/custom.xml"))
+    told(tab, "The edits in “bare.docx” were brought back before")
+    tab.content.press("Control+z")
+    assert tab.save().decode() == mine
+
+    other = tmp_path / "other.md"
+    other.write_bytes(mine.replace("the\nend", "the end").replace("nets", "floats").replace("\n", "\r\n").encode("utf-16"))
+    bring_back(tab, other)
+    told(tab, "“other.md” brought 1 change.")
+    assert tab.save().decode() == mine.replace("nets", "floats")
+
+
+def test_a_file_from_another_computer_is_compared_only_after_asking(tab, new_tab, tmp_path):
+    tab.open(REPORT)
+    back = retyped(export(tab, tmp_path / "sent.docx"), tmp_path / "back.docx", "dawn", "dusk")
+    elsewhere = new_tab()
+    elsewhere.open("# Shopping\n\nBread at dawn.\n")
+    bring_back(elsewhere, back)
+    told(elsewhere, "It was exported from another document")
+    elsewhere.open(REPORT.replace("ropes", "lines"))
+    bring_back(elsewhere, back)
+    told(elsewhere, "Compare with the present text?")
+    elsewhere.page.get_by_role("button", name="Compare", exact=True).click()
+    told(elsewhere, "brought 2 changes")
+    assert elsewhere.save().decode() == REPORT.replace("dawn", "dusk")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("tracked", [True, False])
+def test_just_the_edits_made_in_libreoffice_come_back(tab, agent, tmp_path, tracked):
+    tab.open(REPORT)
+    agent.call("replace_text", search="nets", replace="new nets")
+    agent.call("add_comment", search="Petrel", text="Is she still afloat?")
+    sent = export(tab, tmp_path / "sent.docx", "Export")
+    agent.call("replace_text", search="By noon", replace="By ten")
+    ours = REPORT.replace("nets", "new nets").replace("noon", "ten")
+
+    picture = tmp_path / "gull.png"
+    tab.page.screenshot(path=picture, clip={"x": 0, "y": 0, "width": 120, "height": 40})
+    first = [
+        ("replace", "dawn", "first light"),
+        ("replace", "noon", "midday"),
+        ("format", "nothing", "CharWeight", 150),
+        ("add_paragraph", "ropes", "floats"),
+        ("replace", "4", "5"),
+        ("add_footnote", "metres.", "At springs."),
+        ("comment", "harbour master", "Give her name."),
+    ]
+    second = [("replace", "hours", "days"), ("format", "Stores", "ParaStyleName", "Heading 3"), ("add_picture", "Stores", picture)]
+    files = {name: tmp_path / f"{name}.docx" for name in ("opened", "first", "second")}
+    edit_in_libreoffice(
+        tmp_path / "profile",
+        {"source": sent, "target": files["opened"], "author": "Reviewer", "tracked": tracked, "edits": []},
+        {"source": sent, "target": files["first"], "author": "Reviewer", "tracked": tracked, "edits": first},
+        {"source": files["first"], "target": files["second"], "author": "Second reviewer", "tracked": tracked, "edits": second},
+    )
+
+    bring_back(tab, files["opened"])
+    told(tab, "“opened.docx” has no edits, so nothing changed.")
+    bring_back(tab, files["first"])
+    told(tab, "by Reviewer and 1 comment. 1 edit met words that have changed since the export")
+    theirs = (
+        ours.replace("dawn", "first light")
+        .replace("nothing", "__nothing__")
+        .replace("ropes\n", "ropes\n* floats\n")
+        .replace("| 4 ", "| 5 ")
+        .replace("metres.", "metres.[^1]")
+        .replace("hours.\n", "hours.\n\n[^1]: At springs.\n")
+    )
+    assert agent.text() == theirs
+    comments = open_panel(tab.page, "Comments")
+    for words in ("Is she still afloat?", "Give her name.", "By midday"):
+        expect(comments.get_by_text(words)).to_have_count(1)
+    picture_of(tab)
+
+    bring_back(tab, files["second"])
+    told(tab, "by Second reviewer.")
+    open_panel(tab.page, "Changes")
+    picture_of(tab)
+    heading = next(line for line in agent.text().splitlines() if "Stores" in line)
+    assert heading.startswith("### Stores![](")
+    assert agent.text() == theirs.replace("hours", "days").replace("## Stores", heading)
+    tab.content.press("Control+z")
+    assert agent.text() == theirs
+    tab.content.press("Control+z")
+    assert agent.text() == ours
