@@ -3,6 +3,7 @@
 import io
 import os
 import zipfile
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -44,7 +45,7 @@ def picture_of(tab):
     """Draws the page when `SCREENSHOTS` names a folder."""
     if folder := os.environ.get("SCREENSHOTS"):
         tab.page.wait_for_timeout(500)
-        tab.page.screenshot(path=f"{folder}/{len(os.listdir(folder))}.png")
+        tab.page.screenshot(path=f"{folder}/{len(list(Path(folder).iterdir()))}.png")
 
 
 def export(tab, path, answer=None):
@@ -85,7 +86,8 @@ def test_edits_go_back_to_their_own_document_and_only_once(tab, tmp_path):
     sent = export(tab, tmp_path / "sent.docx")
     bring_back(tab, sent)
     told(tab, "“sent.docx” has no edits, so nothing changed.")
-    tab.go_to_end_of(10)
+    tab.content.get_by_text("who had nothing").click()
+    tab.press("End")
     tab.type(" Mine.")
     mine = REPORT.replace("wait.[^wait]", "wait.[^wait] Mine.")
 
@@ -103,7 +105,9 @@ def test_edits_go_back_to_their_own_document_and_only_once(tab, tmp_path):
     assert tab.save().decode() == mine
 
     other = tmp_path / "other.md"
-    other.write_bytes(mine.replace("the\nend", "the end").replace("nets", "floats").replace("\n", "\r\n").encode("utf-16"))
+    other.write_bytes(
+        mine.replace("the\nend", "the end").replace("nets", "floats").replace("\n", "\r\n").encode("utf-16")
+    )
     bring_back(tab, other)
     told(tab, "“other.md” brought 1 change.")
     assert tab.save().decode() == mine.replace("nets", "floats")
@@ -115,7 +119,7 @@ def test_a_file_from_another_computer_is_compared_only_after_asking(tab, new_tab
     elsewhere = new_tab()
     elsewhere.open("# Shopping\n\nBread at dawn.\n")
     bring_back(elsewhere, back)
-    told(elsewhere, "It was exported from another document")
+    told(elsewhere, "but from a document that is not in this browser")
     elsewhere.open(REPORT.replace("ropes", "lines"))
     bring_back(elsewhere, back)
     told(elsewhere, "Compare with the present text?")
@@ -129,8 +133,8 @@ def test_a_file_from_another_computer_is_compared_only_after_asking(tab, new_tab
 def test_just_the_edits_made_in_libreoffice_come_back(tab, agent, tmp_path, tracked):
     tab.open(REPORT)
     agent.call("replace_text", search="nets", replace="new nets")
-    agent.call("add_comment", search="Petrel", text="Is she still afloat?")
-    sent = export(tab, tmp_path / "sent.docx", "Export")
+    agent.call("add_comment", quote="Petrel", text="Is she still afloat?")
+    sent = export(tab, tmp_path / "sent.docx", "With changes and comments")
     agent.call("replace_text", search="By noon", replace="By ten")
     ours = REPORT.replace("nets", "new nets").replace("noon", "ten")
 
@@ -145,13 +149,23 @@ def test_just_the_edits_made_in_libreoffice_come_back(tab, agent, tmp_path, trac
         ("add_footnote", "metres.", "At springs."),
         ("comment", "harbour master", "Give her name."),
     ]
-    second = [("replace", "hours", "days"), ("format", "Stores", "ParaStyleName", "Heading 3"), ("add_picture", "Stores", picture)]
+    second = [
+        ("replace", "hours", "days"),
+        ("format", "Stores", "ParaStyleName", "Heading 3"),
+        ("add_picture", "Stores", picture),
+    ]
     files = {name: tmp_path / f"{name}.docx" for name in ("opened", "first", "second")}
     edit_in_libreoffice(
         tmp_path / "profile",
         {"source": sent, "target": files["opened"], "author": "Reviewer", "tracked": tracked, "edits": []},
         {"source": sent, "target": files["first"], "author": "Reviewer", "tracked": tracked, "edits": first},
-        {"source": files["first"], "target": files["second"], "author": "Second reviewer", "tracked": tracked, "edits": second},
+        {
+            "source": files["first"],
+            "target": files["second"],
+            "author": "Second reviewer",
+            "tracked": tracked,
+            "edits": second,
+        },
     )
 
     bring_back(tab, files["opened"])

@@ -16,7 +16,7 @@ START_SECONDS = 120
 
 
 def edit_in_libreoffice(profile: Path, *jobs: dict[str, Any]) -> None:
-    """Each job has `source`, `target`, `author`, `tracked` and `edits`: a method of `Editor`, and its arguments."""
+    """A job has `source`, `target`, `author`, `tracked` and `edits`, which are calls of `Editor`."""
     pipe = f"pipe,name={uuid.uuid4().hex}"
     command = ["soffice", f"-env:UserInstallation={profile.as_uri()}", "--headless", f"--accept={pipe};urp;"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as office:
@@ -100,7 +100,9 @@ def _work(pipe: str, jobs: list[dict[str, Any]]) -> None:
         for job in jobs:
             user.givenname = job["author"]
             user.commitChanges()
-            document = desktop.loadComponentFromURL(Path(job["source"]).as_uri(), "_blank", 0, settings(Hidden=True))
+            document = desktop.loadComponentFromURL(
+                Path(job["source"]).as_uri(), "_blank", 0, settings(Hidden=True)
+            )
             document.RecordChanges = job["tracked"]
             for action, *arguments in job["edits"]:
                 getattr(Editor(document, job["author"]), action)(*arguments)

@@ -39,7 +39,7 @@ export async function onPresentText<Planned, Result>(
 export function land(
   session: DocumentSession,
   landing: Partial<Landing> & { changes: TrackedChange[] },
-  note: string,
+  note: string | null,
 ): Landed {
   const { changes, threads = [], clashes = [], missed = [] } = landing;
   const earlier = new Set(pendingChanges(session.state).map((change) => latestEdit(change).id));
@@ -79,7 +79,12 @@ export async function landReturned(
   const landed = await onPresentText(
     session,
     (present) => plan(present, earlier),
-    (landing) => land(session, landing, `From “${name}”`),
+    (landing) =>
+      land(
+        session,
+        landing,
+        landing.changes.every((change) => change.author === name) ? null : `From “${name}”`,
+      ),
   );
   await session.stored();
   if (text !== base) {

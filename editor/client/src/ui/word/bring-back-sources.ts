@@ -87,7 +87,7 @@ async function askForBase(
   } = await file.closest(candidates);
   if (isOfAnother && likeness < LEAST_LIKENESS)
     throw new Error(
-      `It was exported from another document than ${nameOf(shown)}, which is not in this browser.`,
+      `It was not exported from ${nameOf(shown)}, but from a document that is not in this browser.`,
     );
   const closer = history[best - 1];
   const time =

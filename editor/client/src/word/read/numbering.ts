@@ -79,7 +79,8 @@ function readLevel(instance: Element, definition: Element, level: number): Level
   const marker = valueIn(own, "w:lvlText") ?? "•";
   const newStart = numberOf(valueIn(override, "w:startOverride"));
   // LibreOffice saves a blank bullet as the Symbol font's space.
- const kind = format === "none" || /^[\s\uf020]*$/.test(marker) ? "none" : format === "bullet" ? format : "number";
+  const kind =
+    format === "none" || /^[\s\uf020]*$/.test(marker) ? "none" : format === "bullet" ? format : "number";
   return {
     kind,
     marker,

@@ -1,9 +1,9 @@
 // A leaf's body as what a reader sees: words, spaces and objects, each with its formatting and its spelling.
 import { parser as commonMark } from "@lezer/markdown";
+import { percentDecoded } from "../../base/percent-decoded";
 import { reader } from "../../text/dialect";
 import { spanAt } from "../../text/dialect/spans";
 import { treeSyntax } from "../../text/dialect/tree";
-import { percentDecoded } from "../../base/percent-decoded";
 import { tokensOf } from "../../text/words";
 import { type Leaf, marginLength } from "./leaves";
 
@@ -233,10 +233,13 @@ export const isSpace = (atom?: Atom) => atom?.text === " ";
 /** Word processors tidy a web address, and rewrite the folders of a relative one to fit where the file is saved. */
 function looseAddress(address: string): string {
   const isOnWeb = URL.canParse(address) && !address.startsWith("file:");
-  return percentDecoded(isOnWeb ? new URL(address).href : address.replace(/^[^#?]*[/\\](?=[^/#?])/, "").replace(/\/(?=#|$)/, ""));
+  return percentDecoded(
+    isOnWeb ? new URL(address).href : address.replace(/^[^#?]*[/\\](?=[^/#?])/, "").replace(/\/(?=#|$)/, ""),
+  );
 }
 
-export const formatKey = ({ kind, target }: Format) => (target === undefined ? kind : `${kind} ${looseAddress(target)}`);
+export const formatKey = ({ kind, target }: Format) =>
+  target === undefined ? kind : `${kind} ${looseAddress(target)}`;
 
 /** Word processors each spell a formula in their own way, so its braces and spacing are passed over. */
 const looseTex = (tex: string) =>

@@ -23,6 +23,7 @@ export interface Rewording {
 
 const shown = (atoms: Atom[]) => atoms.filter(({ text }) => text);
 const isCode = ({ formats }: Atom) => formats.some(({ kind }) => kind === "code");
+const linkOf = (atom?: Atom) => atom?.formats.find(({ kind }) => kind === "link");
 const isBreak = (atom?: Atom) => isSpace(atom) && Boolean(atom?.source.includes("\n"));
 
 /** How the atoms that Word showed lie in the writer's leaf. */
@@ -84,8 +85,9 @@ function reformatted(
 /** A picture with a new description keeps the writer's address. */
 function redescribed(atom: Atom, removal: Removal): Atom {
   const [address, words] = atom.detail?.split("\n") ?? [];
-  const old =
-    removal.find(({ sent }) => atom.text === PICTURE && sent.detail?.split("\n")[0] === address)?.own;
+  const old = removal.find(
+    ({ sent }) => atom.text === PICTURE && sent.detail?.split("\n")[0] === address,
+  )?.own;
   const rest = old?.detail && /\](?:\(.*\)|\[[^\]]+\])$/s.exec(old.source)?.[0];
   return rest
     ? { ...atom, source: `![${words}${rest}`, detail: `${old.detail?.split("\n")[0]}\n${words}` }
@@ -104,6 +106,8 @@ export function reword(own: Atom[], sentAtoms: Atom[], theirAtoms: Atom[]): Rewo
     for (; i < (edit?.fromA ?? sent.length); i++, j++) kept.push([i, theirs[j] as Atom]);
     if (edit) [i, j] = [edit.toA, edit.toB];
   }
+
+  mendLinks(kept, sent);
 
   // A format of theirs that covers words which had it already is the writer's own, drawn out.
   const spelled = new Map<Format, Format>();
@@ -146,6 +150,24 @@ export function reword(own: Atom[], sentAtoms: Atom[], theirAtoms: Atom[]): Rewo
     removals.push(removal);
   }
   return { atoms: [...start, ...[...worded.values()].flat()], removals };
+}
+
+/** LibreOffice ends a link to a place in a page where its formatting first changes, which is no edit. */
+function mendLinks(kept: Array<[sent: number, theirs: Atom]>, sent: Atom[]): void {
+  let cut: { sent: Format; theirs: Format } | undefined;
+  for (const [position, [index, atom]] of kept.entries()) {
+    const [was, [earlier = -1, previous] = []] = [sent[index] as Atom, kept[position - (isSpace(kept[position - 1]?.[1]) ? 2 : 1)]];
+    const [link, theirs] = [linkOf(was), linkOf(previous)];
+    if (!link?.target?.includes("#") || linkOf(atom)) continue;
+    const before = sent[earlier];
+    if (
+      theirs &&
+      linkOf(before) === link &&
+      `${before?.formats.map(formatKey)}` !== `${was.formats.map(formatKey)}`
+    )
+      cut = { sent: link, theirs };
+    if (cut?.sent === link) kept[position] = [index, { ...atom, formats: [cut.theirs, ...atom.formats] }];
+  }
 }
 
 /** The formats that both neighbours of a place have. */
