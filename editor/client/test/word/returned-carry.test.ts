@@ -167,15 +167,40 @@ test("new text is wrapped and quoted like its neighbours, whose lines stay", () 
   );
 });
 
+test("a wiki link with new words leads to the same note", () => {
+  expect(edited("See [[Tide tables]].\n", "See Tide tables.\n", "tables", "charts")).toBe(
+    "See [[Tide tables|Tide charts]].\n",
+  );
+});
+
+test("a paragraph that is split in a list indented with tabs stays in its item", () => {
+  const [own, sent] = ["1. Go\n\t1. Out to sea\n", "1. Go\n   1. Out to sea\n"];
+  expect(edited(own, sent, "Out to", "Out\n\n      to")).toBe("1. Go\n\t1. Out\n\n\t   to sea\n");
+});
+
+test.each([
+  ["tidies a web address", "[a b](https://example.org)", "[a b](https://example.org/)"],
+  ["rewrites a relative address", "[a b](maps/one.html)", "[a b](file:///home/mail/maps/one.html)"],
+  ["cuts a link short", "[a `b` c](one.html#top)", "[a](one.html#top) `b` c"],
+])("it is no edit when a word processor %s", (_, sent, saved) => {
+  expect(edited(sent, sent, sent, saved)).toBe(sent);
+});
+
 test("words that would become a mark are escaped", () => {
   expect(edited("See 1. Then go.\n", "See 1. Then go.\n", "See 1.", "1\\.")).toBe("1\\. Then go.\n");
 });
 
 test("an edit inside what Word shows differently is left out, and reported with its place", () => {
-  const own = "One.\n\nSee [[Tide tables]] first.\n";
-  const { text, missed } = carry(own, "One.\n\nSee Tide tables first.\n", "Two.\n\nSee Tide charts first.\n");
+  const own = "One.\n\nSee <https://example.org/tables> first.\n";
+  const { text, missed } = carry(
+    own,
+    "One.\n\nSee https://example.org/tables first.\n",
+    "Two.\n\nSee https://example.org/charts first.\n",
+  );
   expect(text).toBe(own.replace("One", "Two"));
-  expect(missed).toMatchObject([{ from: 6, to: own.length - 1, becomes: "See Tide charts first." }]);
+  expect(missed).toMatchObject([
+    { from: 6, to: own.length - 1, becomes: "See https://example.org/charts first." },
+  ]);
 });
 
 test("a range of their text is found in the writer's", () => {

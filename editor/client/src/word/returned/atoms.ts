@@ -13,6 +13,8 @@ export interface Format {
   kind: string;
   /** Where a link leads. */
   target?: string;
+  /** Of a wiki link whose words are also its address. */
+  words?: string;
   open: string;
   close: string;
 }
@@ -112,7 +114,7 @@ class AtomReader {
 
   /** Reads `inner` as formatted by what `outer` has around it. */
   private within(
-    format: Pick<Format, "kind" | "target">,
+    format: Omit<Format, "open" | "close">,
     outer: { from: number; to: number },
     inner: [number, number],
     children: Element[] = [],
@@ -161,8 +163,12 @@ class AtomReader {
     else if (name === "FootnoteReference") {
       const label = this.definitions.labelOf(text.slice(2, -1));
       this.atoms.push({ text: NOTE, detail: label, source: `[^${label}]`, formats: this.formats });
-    } else if (name === "WikiLink" && text.includes("|") && text[0] !== "!")
-      this.within({ kind: "wiki" }, element, inner);
+    } else if (name === "WikiLink" && text[0] !== "!")
+      this.within(
+        { kind: "wiki", words: text.includes("|") ? undefined : text.slice(2, -2) },
+        element,
+        inner,
+      );
     else if (name === "WikiLink" || name === "BlockLabel" || name === "EmojiCode")
       this.add(text[0] === "!" ? PICTURE : text, from, to);
     else if (name === "HTMLTag")

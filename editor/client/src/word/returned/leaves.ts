@@ -2,6 +2,7 @@
 import { CALLOUT_LABEL } from "../../text/dialect/callouts";
 import { withoutAttributes } from "../../text/dialect/heading-attributes";
 import { type Place, placesOf } from "../../text/dialect/places";
+import { INDENT } from "../../text/dialect/rules";
 import { splitFrontMatter } from "../../text/front-matter";
 
 export interface Container {
@@ -47,6 +48,7 @@ const MARKERS = {
 };
 const UNSEEN_HTML = /^(?:\s|<!--(?:(?!-->).)*-->|<(?!img)(?:[^<>"]|"[^"]*")*>)*$/is;
 
+const widthOf = (indent: string) => indent.replaceAll("\t", " ".repeat(INDENT)).length;
 export const isItem = (container?: Container) => container?.kind === "bullet" || container?.kind === "number";
 export const marginOf = (path: Container[]) => path.map(({ margin }) => margin).join("");
 export const sourceOf = (leaf: Leaf) => leaf.opening + leaf.body + leaf.closing;
@@ -57,8 +59,8 @@ export function marginLength(line: string, path: Container[]): number {
   for (const { kind, margin } of path) {
     if (kind === "quote") at += MARKERS.quote.exec(line.slice(at))?.[0].length ?? 0;
     else
-      for (let width = 0; width < margin.length && /[ \t]/.test(line.charAt(at)); at++)
-        width += line[at] === "\t" ? 4 : 1;
+      for (let left = widthOf(margin); left > 0 && /[ \t]/.test(line.charAt(at)); at++)
+        left -= widthOf(line.charAt(at));
   }
   return at;
 }
@@ -72,9 +74,13 @@ export function withMargin(source: string, path: Container[], margin: string): s
 }
 
 export function containerOf(kind: Container["kind"], marker: string): Container {
-  const width = kind === "bullet" || kind === "number" ? marker.replace(/\S$/, "$& ").length : 4;
-  const margin = kind === "quote" ? marker.replace(/>$/, "> ") : " ".repeat(width);
-  return { kind, marker, margin: marker.endsWith("\t") ? "\t" : margin };
+  if (kind === "note" || kind === "admonition") return { kind, marker, margin: " ".repeat(INDENT) };
+  const spaced = marker.replace(/\S$/, "$& ");
+  return {
+    kind,
+    marker,
+    margin: kind === "quote" ? spaced : spaced.replace(/\S+\t$/, "\t").replace(/\S/g, " "),
+  };
 }
 
 function containerKind({ type, marker }: Place): Container["kind"] | null {
@@ -185,6 +191,11 @@ class LeafReader {
 
   private open(kind: Container["kind"], from: number, sibling?: Container): void {
     const rest = this.text.slice(from + this.prefixAt(from).length, this.lineEnd(from));
+    const parent = this.path.at(-1);
+    const indented =
+      this.text[from + marginLength(this.text.slice(from, this.lineEnd(from)), this.path.slice(0, -1))];
+    // What is added to a list that is indented with tabs is too.
+    if (parent && isItem(parent) && !this.opened && indented === "\t") parent.margin = "\t";
     const container = containerOf(kind, MARKERS[kind].exec(rest)?.[0] ?? "");
     if (sibling?.list && sibling.kind === kind) {
       const isTight = from === (this.leaves.at(-1)?.to ?? 0) + 1;

@@ -156,7 +156,10 @@ export function reword(own: Atom[], sentAtoms: Atom[], theirAtoms: Atom[]): Rewo
 function mendLinks(kept: Array<[sent: number, theirs: Atom]>, sent: Atom[]): void {
   let cut: { sent: Format; theirs: Format } | undefined;
   for (const [position, [index, atom]] of kept.entries()) {
-    const [was, [earlier = -1, previous] = []] = [sent[index] as Atom, kept[position - (isSpace(kept[position - 1]?.[1]) ? 2 : 1)]];
+    const [was, [earlier = -1, previous] = []] = [
+      sent[index] as Atom,
+      kept[position - (isSpace(kept[position - 1]?.[1]) ? 2 : 1)],
+    ];
     const [link, theirs] = [linkOf(was), linkOf(previous)];
     if (!link?.target?.includes("#") || linkOf(atom)) continue;
     const before = sent[earlier];

@@ -33,6 +33,8 @@ interface Part {
 const QUOTE_MARKS = /['"‘’“”„«»]/g;
 const CELL_BORDER = /(?<!\\)\|/;
 
+const holdsNoMarks = ({ kind }: Format) => kind === "code" || kind === "wiki";
+
 /** A space has the formats of both its neighbours, unless they are the ones that it always had. */
 export function withSpacesSettled(atoms: Worded[], own: Atom[]): Worded[] {
   const places = new Map(own.map((atom, index) => [atom, index]));
@@ -75,27 +77,35 @@ function partsOf(atoms: Worded[], own: Atom[], { host, habits, step }: Setting):
     const wanted = atom?.formats ?? [];
     const lapsed = open.findIndex(
       (format) =>
-        !wanted.includes(format) || (format.kind === "code" && wanted.some((each) => !open.includes(each))),
+        !wanted.includes(format) || (holdsNoMarks(format) && wanted.some((each) => !open.includes(each))),
     );
     for (const format of lapsed < 0 ? [] : open.splice(lapsed).reverse())
       parts.push({ source: marksOf(format).close });
     if (!atom) break;
-    // What goes on longest is outermost, and nothing is inside code.
+    // What goes on longest is outermost.
     const reach = (format: Format) => {
       let end = index;
-      while (format.kind !== "code" && atoms[end]?.formats.includes(format)) end++;
+      while (atoms[end]?.formats.includes(format)) end++;
       return end;
     };
-    for (const format of wanted.filter((each) => !open.includes(each)).sort((a, b) => reach(b) - reach(a))) {
+    for (const format of wanted
+      .filter((each) => !open.includes(each))
+      .sort((a, b) => Number(holdsNoMarks(a)) - Number(holdsNoMarks(b)) || reach(b) - reach(a))) {
       open.push(format);
-      parts.push({ source: marksOf(format).open });
+      // A wiki link with other words still leads to the same note.
+      const stretch = format.words ? atoms.slice(index, reach(format)) : [];
+      const isWhole =
+        stretch.every(({ formats }) => formats.length === wanted.length) &&
+        stretch.map(({ source }) => source).join("") === (format.words ?? "");
+      const address = isWhole ? "" : `${format.words}${host.kind === "row" ? "\\|" : "|"}`;
+      parts.push({ source: marksOf(format).open + address });
     }
     const isPlain = !atom.own || (step === WITH_THEIR_ESCAPES && atom.detail === undefined && !isSpace(atom));
     let source = isPlain && atom.own ? (atom.theirs ?? atom).source : atom.source;
     if (!atom.own && host.kind === "html")
       source = atom.text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
     if (!atom.own) source = source.replace(/\n[ \t>]*/g, `\n${marginOf(host.path)}`);
-    const mayBreak = !atom.own && source === " " && !wanted.some(({ kind }) => kind === "code");
+    const mayBreak = !atom.own && source === " " && !wanted.some(holdsNoMarks);
     parts.push({ source, isNew: !atom.own, mayBreak });
   }
   return parts;
