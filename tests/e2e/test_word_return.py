@@ -8,9 +8,11 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from tests.e2e.test_word_export import DIAGRAM, SVG, exported
 from tests.support.colleague import edit_in_libreoffice
 from tests.support.menus import choose, open_panel
 from tests.support.office import parts_of
+from tests.support.standalone import write_files
 
 REPORT = """\
 ---
@@ -38,6 +40,15 @@ The tide rises by $h = \\frac{a}{2} \\sin t$ metres. See [the chart](maps/chart.
 [^wait]: For hours.
 
 [hm]: https://example.org
+"""
+
+
+FORMULAS = r"""$$
+\sum_{i=1}^n \sqrt{x_i^2 + \alpha} \le \int_0^\infty f(t)\,dt
+$$
+
+With $\vec{v} \cdot \mathbf{n} = \lim_{x \to 0} g(x)$
+and $\left(\frac{1}{2}\right)^k \text{ if } k \in \mathbb{N}$.
 """
 
 
@@ -126,6 +137,29 @@ def test_a_file_from_another_computer_is_compared_only_after_asking(tab, new_tab
     elsewhere.page.get_by_role("button", name="Compare", exact=True).click()
     told(elsewhere, "brought 2 changes")
     assert elsewhere.save().decode() == REPORT.replace("dawn", "dusk")
+
+
+@pytest.mark.slow
+def test_a_folder_s_export_goes_back_to_each_document(serve_folder, tmp_path):
+    files = {
+        "one.md": "# One\n\nSee [[two#Storm]] at dawn. ![Map](map.svg) ![Lost](lost.png)\n",
+        "two.md": f"# Two\n\n## Storm\n\nWind from the west.\n\n{DIAGRAM}\n\n- [ ] Reef\n\n{FORMULAS}",
+        "map.svg": SVG,
+    }
+    folder = write_files(tmp_path / "voyage", files)
+    tab = serve_folder(folder).tab
+    choose(tab.page, "Export", "Export several as one Word file…")
+    sent = exported(tab.page, tmp_path, tab.page.get_by_role("button", name="Export 2 documents").click)
+    back, edits = tmp_path / "back.docx", [("replace", "dawn", "dusk"), ("replace", "west", "east")]
+    edit_in_libreoffice(
+        tmp_path / "profile",
+        {"source": sent, "target": back, "author": "Reviewer", "tracked": True, "edits": edits},
+    )
+    bring_back(tab, back)
+    told(tab, "in 2 documents.")
+    tab.until(lambda: "east" in (folder / "two.md").read_text() and "dusk" in (folder / "one.md").read_text())
+    assert (folder / "one.md").read_text() == files["one.md"].replace("dawn", "dusk")
+    assert (folder / "two.md").read_text() == files["two.md"].replace("west", "east")
 
 
 @pytest.mark.slow

@@ -36,9 +36,10 @@ class Editor:
     def find(self, words: str) -> Any:
         search = self.document.createSearchDescriptor()
         search.SearchString, search.SearchCaseSensitive = words, True
-        found = self.document.findFirst(search)
-        assert found, f"{words!r} is not in the file"
-        return found
+        found = self.document.findAll(search)
+        assert found.Count, f"{words!r} is not in the file"
+        first = found.getByIndex(0)
+        return first.Text.createTextCursorByRange(first)
 
     def replace(self, words: str, others: str) -> None:
         self.find(words).String = others

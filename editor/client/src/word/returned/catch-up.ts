@@ -32,7 +32,7 @@ export function meeting<Each extends Span>(edits: Each[], { from, to }: Span): E
 }
 
 /** What is only added or removed fits in several places, such as before a blank line or after it. */
-export function near(edits: Replacement[], { from, to }: Span): Replacement[] {
+export function near<Each extends Span>(edits: Each[], { from, to }: Span): Each[] {
   return meeting(edits, { from: from - LEEWAY, to: to + LEEWAY });
 }
 

@@ -52,15 +52,16 @@ function news(returned: ReturnedText, present: string, earlier: EarlierReturn[])
 function credited(edit: Replacement, removed: string, place: Span, returned: ReturnedText): TrackedChange[] {
   const credits = meeting(returned.credits, place);
   const writers = credits.filter(({ from, to }) => Math.min(to, place.to) > Math.max(from, place.from));
-  const remover = credits.find(
+  const remover = near(returned.credits, place).find(
     (each) =>
+      removed &&
       each.removed &&
       wordsIn(each.removed)
         .slice(0, 1)
         .every((word) => removed.includes(word)),
   );
   // A mark such as a hash or a bullet lies beside the words that it is tracked with.
-  const marker = wordsIn(edit.insert + removed).length ? undefined : credits[0];
+  const marker = wordsIn(edit.insert + removed).length ? undefined : near(returned.credits, place)[0];
   const [first = remover ?? marker, ...others] = writers.filter(
     ({ author }, index) => author !== writers[index - 1]?.author,
   );

@@ -119,7 +119,7 @@ export class DocumentWriter {
     if (anchor) return forComparing ? link : { ...link, address: `#${anchor}` };
     if (anchor === null || address.startsWith("#_")) return void lose("innerLinks");
     // A word processor may have made a relative address absolute.
-    if (this.style.forComparing && address.startsWith("file:")) return link;
+    if (forComparing && address.startsWith("file:")) return link;
     return DEAD_END.test(address.replace(/\s/g, "")) ? void lose("links") : link;
   }
 }
