@@ -25,6 +25,19 @@ export function gathering<Item, Result>(
   };
 }
 
+/** Gives a function that runs `action` in a microtask: once, however often it is called until then. */
+export function oncePerTick(action: () => void): () => void {
+  let isDue = false;
+  return () => {
+    if (isDue) return;
+    isDue = true;
+    queueMicrotask(() => {
+      isDue = false;
+      action();
+    });
+  };
+}
+
 const AT_ONCE = 16;
 
 /** Runs `action` on each item, but on only a few at a time. A failure is thrown once no action is running. */

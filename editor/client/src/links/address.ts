@@ -12,6 +12,7 @@ export interface Address {
 const LEADS_ELSEWHERE = /^(?:[a-z][a-z\d+.-]*:|\/\/)/i;
 const PICTURE_TYPES: Record<string, string> = {
   png: "image/png",
+  apng: "image/apng",
   jpg: "image/jpeg",
   jpeg: "image/jpeg",
   gif: "image/gif",

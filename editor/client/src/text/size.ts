@@ -30,3 +30,8 @@ export const MAX_FILE_BYTES = 2 + MAX_DOCUMENT_BYTES * 4;
 export function isTooLarge(doc: Text): boolean {
   return doc.length * 3 > MAX_DOCUMENT_BYTES && byteSize(doc) > MAX_DOCUMENT_BYTES;
 }
+
+/** Whether a text has more than `limit` characters, not counting the bytes of embedded images. */
+export function isLongerThan(text: string, limit: number): boolean {
+  return text.length > limit && text.replace(/;base64,[\w+/=]+/g, "").length > limit;
+}

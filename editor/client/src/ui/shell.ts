@@ -111,6 +111,12 @@ export class Shell {
     this.notices.value = [...others, { text, tone, action }];
   }
 
+  /** Takes away the notices that pass the test. */
+  dismiss(test: (notice: Notice) => boolean): void {
+    const shown = this.notices.peek();
+    if (shown.some(test)) this.notices.value = shown.filter((notice) => !test(notice));
+  }
+
   /** Runs something that the writer asked for, and tells them if it fails. Cancelling is no failure. */
   async attempt(action: () => unknown): Promise<void> {
     try {

@@ -1,4 +1,5 @@
 import { countBelow } from "../../base/sorted";
+import { isLongerThan } from "../../text/size";
 import type { Edit, Embed, Reach, Rendered } from "../types";
 import { withEquationNumbers } from "./equations";
 import { type Anchors, FactIndex } from "./fact-index";
@@ -87,7 +88,8 @@ export class MarkdownDocument {
     const at = Math.min(countBelow(this.starts, position + 1), this.pieces.length) - 1;
     const piece = this.pieces[at];
     if (!piece) return null;
-    if (isTooLong(piece.text)) return plainSlice(piece.text, this.starts[at] as number, position);
+    if (isLongerThan(piece.text, LONGEST_BLOCK))
+      return plainSlice(piece.text, this.starts[at] as number, position);
     return this.render(at, piece.facts ? this.index.anchors[this.withFacts.indexOf(piece)] : NO_ANCHORS);
   }
 
@@ -131,10 +133,6 @@ function leastHeight(html: string): number {
   const text = html.replace(/<!--.*?-->|<[^<>]*>/gs, "").trim();
   const rows = html.match(/<(?:p|li|tr|h\d|hr|img)\b/g)?.length ?? 0;
   return 1 + Math.max(text.length / 3, rows * 32);
-}
-
-function isTooLong(text: string): boolean {
-  return text.length > LONGEST_BLOCK && text.replace(/;base64,[\w+/=]+/g, "").length > LONGEST_BLOCK;
 }
 
 function plainSlice(text: string, start: number, position: number): Rendered<Embed> {

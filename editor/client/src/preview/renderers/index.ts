@@ -1,3 +1,4 @@
+import { Recent } from "../../base/recent";
 import { markdown } from "../markdown/syntax";
 import type { Embed, Theme } from "../types";
 import code from "./code.ts?module";
@@ -14,7 +15,7 @@ const ADDRESSES = { code, diagram, emoji, maths };
 const REMEMBERED = 500;
 
 const loaded = new Map<Embed["kind"], Renderer>();
-const drawn = new Map<string, string | null>();
+const drawn = new Recent<string, string | null>(REMEMBERED);
 
 const keyOf = ({ kind, variant, firstNumber, source }: Embed, theme: Theme) =>
   `${kind} ${variant} ${firstNumber} ${theme} ${source}`;
@@ -37,9 +38,7 @@ export function draw(embed: Embed, theme: Theme): string | null {
   if (!renderer) return null;
   const key = keyOf(embed, theme);
   const html = drawn.get(key) ?? attempt(renderer, embed, theme);
-  drawn.delete(key);
   drawn.set(key, html);
-  if (drawn.size > REMEMBERED) drawn.delete(drawn.keys().next().value as string);
   return html;
 }
 

@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals-core";
 import { Listeners } from "../../base/listeners";
+import { oncePerTick } from "../../base/turns";
 import type { Counts, DocumentRecord } from "../../storage/database";
 import type { DocumentStore } from "../../storage/documents";
 import type { Home, HomeEntry } from "../../storage/home";
@@ -32,7 +33,8 @@ export class Listing {
   /** Changes that were reported while the list was being read. They may be newer than the list. */
   private heard: Map<string, HomeEntry | null> | null = null;
   private latestRead?: Promise<void>;
-  private isDue = false;
+  /** A thousand files that come at once are one revision. */
+  private readonly revise = oncePerTick(() => this.revision.value++);
   private readonly noteCounts = new Map<string, NoteCounts>();
 
   constructor(
@@ -108,16 +110,6 @@ export class Listing {
     if (entry) this.files.set(path, entry);
     else this.arrivals.delete(path);
     if (isNew || (!entry && this.files.delete(path))) this.revise();
-  }
-
-  /** A thousand files that come at once are one revision. */
-  private revise(): void {
-    if (this.isDue) return;
-    this.isDue = true;
-    queueMicrotask(() => {
-      this.isDue = false;
-      this.revision.value++;
-    });
   }
 
   private readAll(): Promise<void> {

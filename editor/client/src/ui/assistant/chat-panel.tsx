@@ -10,6 +10,7 @@ import { Library } from "../../library/library";
 import type { Passage } from "../../protocol/generated-assistant";
 import { type Exchange, isUnderWay } from "../../storage/chats";
 import { LOOSE } from "../../storage/paths";
+import { prefixOf } from "../../text/shorten";
 import type { App } from "../app";
 import { Message } from "../comments/message";
 import { MessageField } from "../comments/message-field";
@@ -21,11 +22,12 @@ import { SetUpCard } from "./set-up";
 
 /** Nearer to the end than this, the chat follows what arrives. */
 const AT_END = 40;
+const QUOTE_LENGTH = 300;
 
 function Quote({ passage }: { passage: Passage }): VNode {
   return (
     <p class="chat-quote" dir="auto">
-      {passage.text.slice(0, 300)}
+      {prefixOf(passage.text, QUOTE_LENGTH)}
     </p>
   );
 }

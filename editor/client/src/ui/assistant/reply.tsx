@@ -57,8 +57,7 @@ export function useInSight({ shell }: App, id: string): void {
   useLayoutEffect(() => {
     const place = { id };
     inSight.add(place);
-    const others = shell.notices.peek().filter(({ action }) => !action || leadsTo.get(action) !== id);
-    if (others.length < shell.notices.peek().length) shell.notices.value = others;
+    shell.dismiss(({ action }) => action !== undefined && leadsTo.get(action) === id);
     return () => void inSight.delete(place);
   }, [id]);
 }

@@ -6,6 +6,7 @@ import type { Entry } from "../../cloud/adapter";
 import { PICKER_PARAMETERS } from "../../cloud/adapters/google-drive";
 import type { Drive } from "../../cloud/drive";
 import { withExtension } from "../../text/file-names";
+import { compareNames } from "../folders/tree";
 import { waitingFor } from "./connect";
 import { Progress, useTask } from "./task";
 
@@ -18,7 +19,7 @@ export interface FileActions {
 
 const SHOWN = 200;
 const TEXT_FILE = /\.(md|markdown|mdown|mkd|mdx|txt|text)$|^[^.]+$/i;
-const byName = new Intl.Collator(undefined, { numeric: true });
+
 const folded = (name: string) => name.normalize().toLowerCase();
 
 /** Folders, then what is named as text. The rest is listed too, since text can have any name. */
@@ -30,7 +31,7 @@ function EntryIcon({ entry }: { entry: Entry }): VNode {
 }
 
 function Entries({ entries, onChoose }: { entries: Entry[]; onChoose(entry: Entry): void }): VNode {
-  const sorted = entries.toSorted((a, b) => kindOf(a) - kindOf(b) || byName.compare(a.name, b.name));
+  const sorted = entries.toSorted((a, b) => kindOf(a) - kindOf(b) || compareNames(a.name, b.name));
   return (
     <ul class="list cloud-list" aria-label="Files">
       {sorted.slice(0, SHOWN).map((entry) => (

@@ -1,5 +1,6 @@
 import type { DraftThread } from "../../view/comments/passages";
 import type { App } from "../app";
+import { visibleBottom } from "../common/viewport";
 
 const WIDTH = 380;
 const EDGE = 12;
@@ -37,9 +38,7 @@ export function placeComposer(app: App, draft: DraftThread, composer: HTMLElemen
   const width = Math.min(WIDTH, pane.width - 2 * EDGE);
   composer.style.width = `${width}px`;
   const height = composer.offsetHeight;
-  // A phone's keyboard covers the lower part of the page.
-  const seenBottom = visualViewport ? visualViewport.offsetTop + visualViewport.height : innerHeight;
-  const lowest = Math.min(pane.bottom, seenBottom) - height - GAP;
+  const lowest = Math.min(pane.bottom, visibleBottom()) - height - GAP;
   const top = line.bottom + GAP <= lowest ? line.bottom + GAP : Math.min(line.top - GAP - height, lowest);
   const left = Math.min(line.right - OVERHANG, pane.right - EDGE - width);
   composer.style.top = `${Math.max(top, pane.top + GAP) - origin.top}px`;

@@ -23,7 +23,7 @@ export function deleteWithUndo({ shell, project }: App, session: DocumentSession
   shell.notify(DELETED, "info", action);
 
   function withdrawNotice(): void {
-    shell.notices.value = shell.notices.peek().filter((notice) => notice.action !== action);
+    shell.dismiss((notice) => notice.action === action);
     for (const stop of listening) stop();
   }
 

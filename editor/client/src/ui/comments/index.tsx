@@ -75,8 +75,7 @@ export function install(app: App): void {
 
   // The panel says it all, so the notices go when it opens.
   shell.openPanel.subscribe((id) => {
-    if (id === PANEL)
-      shell.notices.value = shell.notices.peek().filter(({ action }) => action?.label !== SHOW);
+    if (id === PANEL) shell.dismiss(({ action }) => action?.label === SHOW);
   });
 
   project.switched.add(refresh);

@@ -1,4 +1,5 @@
 import type { Signal } from "@preact/signals";
+import { oncePerTick } from "../../base/turns";
 import { changesConversations } from "../../state/comments";
 import { markedPassages, setBusyPassages, setDraftThread } from "../../view/comments/passages";
 import type { App } from "../app";
@@ -19,17 +20,8 @@ export function markPassagesInPreview({ shell, project }: App, activeId: Signal<
     CSS.highlights?.set("comment-passage", new Highlight(...marked.map(({ range }) => range)));
   }
 
-  let isDue = false;
-  /** Once the preview and its other marks have heard of it too. */
-  function paintSoon(): void {
-    if (isDue) return;
-    isDue = true;
-    queueMicrotask(() => {
-      isDue = false;
-      paint();
-    });
-  }
-
+  // Once the preview and its other marks have heard of the change too.
+  const paintSoon = oncePerTick(paint);
   shell.previewText.subscribe((text) => {
     for (const event of [text?.preview.drawn, text?.rearranged]) event?.add(paintSoon);
   });

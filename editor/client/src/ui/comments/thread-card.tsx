@@ -76,7 +76,7 @@ export function ThreadCard({ app, conversation, activeId, isInMargin }: Props): 
     conversation;
   const { view, shell, assistant } = app;
   const session = app.project.shown.value;
-  const desk = { ...app, session };
+  const context = { ...app, session };
   const status = statusOf(conversation);
   const progress = progressOf(app, conversation);
   const { run, isAnswering } = progress;
@@ -105,12 +105,12 @@ export function ThreadCard({ app, conversation, activeId, isInMargin }: Props): 
   function sendToAi(): void {
     const text = halfWritten.get(id)?.trim();
     halfWritten.delete(id);
-    if (text) sendReply(desk, id, text);
-    sendNote(desk, id);
+    if (text) sendReply(context, id, text);
+    sendNote(context, id);
   }
 
   function resolve(): void {
-    resolveThread(desk, id);
+    resolveThread(context, id);
     activeId.value = null;
   }
 
@@ -143,7 +143,7 @@ export function ThreadCard({ app, conversation, activeId, isInMargin }: Props): 
             <SmallButton
               app={app}
               label={`Ask ${recipientOf(app, chosen)}`}
-              run={() => retryRequest(desk, id)}
+              run={() => retryRequest(context, id)}
             />
           ) : (
             <SmallButton app={app} label="Who answers…" run={() => showSetUp(app)} />
@@ -156,7 +156,7 @@ export function ThreadCard({ app, conversation, activeId, isInMargin }: Props): 
         label="Reply"
         placeholder={isNote ? "Add to the note…" : answerer ? `Reply to ${answerer.name}…` : "Reply…"}
         action={isNote ? "Add" : "Send"}
-        onSend={(text) => sendReply(desk, id, text)}
+        onSend={(text) => sendReply(context, id, text)}
         onCancel={() => view.focus()}
       />
       {isInMargin && answerer && !isWithAssistant && (
@@ -173,7 +173,7 @@ export function ThreadCard({ app, conversation, activeId, isInMargin }: Props): 
         {resolved && <Action label="Delete" run={() => deleteWithUndo(app, session, id)} />}
         <Action
           label={resolved ? "Reopen" : "Resolve"}
-          run={resolved ? () => reopenThread(desk, id) : resolve}
+          run={resolved ? () => reopenThread(context, id) : resolve}
         />
       </div>
     </article>

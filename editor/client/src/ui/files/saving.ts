@@ -1,5 +1,7 @@
 // What saves to every kind of place have in common.
+
 import { signal } from "@preact/signals";
+import { memoized } from "../../base/memoized";
 import { takingTurns } from "../../base/turns";
 import { mayShowLoosePictures } from "../../project/loose-pictures";
 import type { Outgoing } from "../../project/saved-file";
@@ -14,16 +16,14 @@ import { WRITING_LOCK } from "./writing-lock";
 /** The writes under way: the document, and the place in the writer's words. */
 export const writes = signal<Array<{ session: DocumentSession; label: string }>>([]);
 
-const turns = new WeakMap<DocumentSession, ReturnType<typeof takingTurns>>();
+const queueOf = memoized((_session: DocumentSession) => takingTurns());
 
 /**
  * One thing at a time reads or changes a document's link to its file. Otherwise a second save would take the
  * first for someone else's, and a slow one would put back a link that Save as has since replaced.
  */
 export function inTurn<Result>(session: DocumentSession, action: () => Promise<Result>): Promise<Result> {
-  const turn = turns.get(session) ?? takingTurns();
-  turns.set(session, turn);
-  return turn(action);
+  return queueOf(session)(action);
 }
 
 /** Runs `write`, while the page says so. */

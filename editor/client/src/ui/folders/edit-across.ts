@@ -97,7 +97,7 @@ export class EditAcross {
   }
 
   async undoAndReport(shell: Shell): Promise<void> {
-    shell.notices.value = shell.notices.peek().filter(({ action }) => action !== this.offer);
+    shell.dismiss(({ action }) => action === this.offer);
     const { changed, problems } = await this.undo();
     this.isUndone.value = !problems.length;
     if (changed.length || !problems.length) shell.notify(`Undone in ${counted(changed.length, "document")}.`);

@@ -1,4 +1,5 @@
 import { computed, signal } from "@preact/signals";
+import { memoized } from "../../base/memoized";
 import type { Folder } from "../../project/folder/folder";
 import { isHidden, isWithin } from "../../storage/paths";
 import { foldersAbove, Tree, type TreeNode } from "./tree";
@@ -10,14 +11,8 @@ export interface Attention {
   trouble?: string;
 }
 
-const explorers = new WeakMap<Folder, Explorer>();
-
 /** It outlasts the panel, so that what was expanded stays so. */
-export function explorerOf(folder: Folder): Explorer {
-  const explorer = explorers.get(folder) ?? new Explorer(folder);
-  explorers.set(folder, explorer);
-  return explorer;
-}
+export const explorerOf = memoized((folder: Folder) => new Explorer(folder));
 
 /** A folder's tree, kept up to date, and the writer's place in it. */
 export class Explorer {

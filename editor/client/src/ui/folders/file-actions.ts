@@ -215,7 +215,7 @@ export class FileActions {
           throw new Error(`${this.folder.name} was closed, so that can't be undone.`);
         if (!undoable.includes(entry)) return;
         undoable.splice(undoable.indexOf(entry), 1);
-        shell.notices.value = shell.notices.peek().filter((notice) => notice.text !== text);
+        shell.dismiss((notice) => notice.text === text);
         await undo().catch((error: unknown) => {
           undoable.push(entry);
           throw error;

@@ -1,4 +1,5 @@
 // The Changes panel's list of the whole folder, around that of the document in view.
+import { useSteadyList } from "../review/steady-list";
 import "./folders.css";
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
@@ -135,23 +136,17 @@ function OtherDocument({ summary, ...props }: Props & { summary: Summary }) {
 export function FolderChanges({ children, ...props }: Props & { children: ComponentChildren }) {
   const { app, folder, reviewer } = props;
   const listedDocuments = useSignal(DOCUMENTS_PAGE);
-  const isPointedAt = useSignal(false);
-  const drawn = useRef(new Set<string>());
-  const all = useSummaries(props);
-  // A document that arrived would push another button under the pointer, so it waits until that has left.
-  const staying = all.filter(({ path }) => drawn.current.has(path));
-  const others = isPointedAt.value && staying.length ? staying : all;
-  drawn.current = new Set(others.map(({ path }) => path));
-
+  const {
+    items: others,
+    waiting,
+    release,
+    handlers,
+  } = useSteadyList(useSummaries(props), ({ path }) => path);
   const [session, own] = [app.project.shown.value, reviewer.changes.value];
   const path = folder.pathOf(session);
   const listed = path && own.length ? [{ path, changes: own }, ...others] : others;
-  const point = (isOver: boolean) => (event: PointerEvent) => {
-    isPointedAt.value = isOver && event.pointerType === "mouse";
-  };
-  const waiting = all.length - others.length;
   return (
-    <div class="folder-changes" onPointerEnter={point(true)} onPointerLeave={point(false)}>
+    <div class="folder-changes" {...handlers}>
       {listed.length > 1 && (
         <section class="cards" aria-label={`All of ${folder.name}`}>
           <h3>{extentOf(listed)}</h3>
@@ -189,7 +184,7 @@ export function FolderChanges({ children, ...props }: Props & { children: Compon
           type="button"
           class="button quiet"
           onClick={() => {
-            isPointedAt.value = false;
+            release();
             listedDocuments.value += DOCUMENTS_PAGE;
           }}
         >

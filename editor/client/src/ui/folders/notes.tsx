@@ -10,7 +10,7 @@ function NotesBanner({ app }: { app: App }): VNode | null {
   const sync = syncs.get(app.project.shown.value);
   const trouble = sync?.trouble.value;
   if (!sync || !trouble) return null;
-  const [title, comfort] =
+  const [title, advice] =
     trouble.kind === "unreadable"
       ? ["A comment or suggestion can't be read.", "It is left as it is, for you to repair or delete."]
       : [
@@ -20,7 +20,7 @@ function NotesBanner({ app }: { app: App }): VNode | null {
   return (
     <div class="banner warning" role="status">
       <p>
-        <strong>{title}</strong> {trouble.message} {comfort}
+        <strong>{title}</strong> {trouble.message} {advice}
       </p>
       {trouble.kind === "failed" && (
         <button type="button" class="button small" onClick={() => sync.catchUp()}>

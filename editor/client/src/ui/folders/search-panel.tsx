@@ -1,3 +1,4 @@
+import { memoized } from "../../base/memoized";
 import "./folders.css";
 import { useSignal } from "@preact/signals";
 import { Replace, ReplaceAll } from "lucide-preact";
@@ -20,14 +21,8 @@ import { openDocument } from "./open-document";
 const TYPING_PAUSE_MS = 200;
 const [FILES_PAGE, FIRST_HITS, HITS_PAGE] = [30, 10, 100];
 
-const searches = new WeakMap<Folder, FolderSearch>();
-
 /** It outlasts the panel. */
-function searchOf(folder: Folder): FolderSearch {
-  const search = searches.get(folder) ?? new FolderSearch(folder);
-  searches.set(folder, search);
-  return search;
-}
+const searchOf = memoized((folder: Folder) => new FolderSearch(folder));
 
 function focusField(): void {
   const field = document.querySelector<HTMLInputElement>(".folder-search input");

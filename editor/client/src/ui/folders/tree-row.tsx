@@ -9,10 +9,10 @@ import {
   MessageSquare,
   TriangleAlert,
 } from "lucide-preact";
+import { pictureType } from "../../links/address";
 import { isDocumentPath } from "../../storage/paths";
 import { counted } from "../common/words";
 import type { Attention } from "./explorer";
-import { isPicturePath } from "./picture";
 import type { Row } from "./tree";
 
 interface Props extends Row {
@@ -26,7 +26,7 @@ interface Props extends Row {
 
 function iconOf({ node, isExpanded }: Props) {
   if (node.children) return isExpanded ? ChevronDown : ChevronRight;
-  return isDocumentPath(node.path) ? FileText : isPicturePath(node.path) ? Image : FileIcon;
+  return isDocumentPath(node.path) ? FileText : pictureType(node.path) ? Image : FileIcon;
 }
 
 /** The tree handles its clicks, keys and drags. */

@@ -14,7 +14,7 @@ export function tellOfTroubleElsewhere({ project, shell }: App): void {
         queueMicrotask(() => {
           if (records.get(path)?.isAheadOfFile) return;
           stop();
-          shell.notices.value = shell.notices.peek().filter((notice) => notice.action !== action);
+          shell.dismiss((notice) => notice.action === action);
         }),
       );
     });

@@ -9,6 +9,7 @@ import { queryAt, slashMenu } from "../../view/markdown/slash";
 import { TABLE_ACTIONS, type TableAction } from "../../view/markdown/tables/actions";
 import { tableCursor } from "../../view/markdown/tables/find";
 import type { App } from "../app";
+import { chooseFiles } from "../common/choose-files";
 import { addPictures } from "../links/add-pictures";
 import type { Command } from "../shell";
 
@@ -29,19 +30,13 @@ export interface Formatting {
   isInTable(): boolean;
 }
 
-function choosePictures(app: App): void {
+async function choosePictures(app: App): Promise<void> {
   const { project, shell } = app;
   const { id } = project.shown.peek();
-  const input = Object.assign(document.createElement("input"), {
-    type: "file",
-    accept: "image/*",
-    multiple: true,
-  });
-  input.onchange = () => {
-    if (project.shown.peek().id === id) addPictures(app, [...(input.files ?? [])]);
-    else shell.notify("The picture was not added, because another document is open now.", "error");
-  };
-  input.click();
+  const files = await chooseFiles({ accept: "image/*", multiple: true });
+  if (!files) return;
+  if (project.shown.peek().id === id) addPictures(app, files);
+  else shell.notify("The picture was not added, because another document is open now.", "error");
 }
 
 function tableMenuItem({ shell, view }: App, { title, group, command, applies, isOn }: TableAction): Command {

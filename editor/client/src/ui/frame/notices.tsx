@@ -8,9 +8,7 @@ const PASSING_MS = 5000;
 
 function NoticeCard({ shell, notice }: { shell: Shell; notice: Notice }) {
   const { text, tone, action } = notice;
-  const dismiss = () => {
-    shell.notices.value = shell.notices.peek().filter((other) => other !== notice);
-  };
+  const dismiss = () => shell.dismiss((each) => each === notice);
   useEffect(() => {
     if (tone === "error" || action) return;
     const timer = setTimeout(dismiss, PASSING_MS);

@@ -25,7 +25,7 @@ export interface Layout {
   popped?: Placed & { left: number; width: number };
 }
 
-export interface Wishes {
+export interface LayoutOptions {
   activeId: string | null;
   poppedId: string | null;
   /** It has the keyboard, so it stays wherever the writer scrolls. */
@@ -34,8 +34,8 @@ export interface Wishes {
   heights: Map<string, number>;
 }
 
-export function layOut(view: EditorView, wishes: Wishes): Layout | null {
-  const { activeId, poppedId, focusedId, markersOnly, heights } = wishes;
+export function layOut(view: EditorView, options: LayoutOptions): Layout | null {
+  const { activeId, poppedId, focusedId, markersOnly, heights } = options;
   const threads = threadsInOrder(view.state).filter(({ conversation }) => !conversation.resolved);
   if (!threads.length) return null;
   const { scrollTop, clientWidth, clientHeight } = view.scrollDOM;

@@ -1,3 +1,4 @@
+import { visibleBottom } from "../common/viewport";
 import "./selection-toolbar.css";
 import type { Extension } from "@codemirror/state";
 import { type EditorView, ViewPlugin } from "@codemirror/view";
@@ -114,11 +115,7 @@ function placeFor(
     );
   };
   const [first, last] = [lineAt(from, 1), lineAt(to, -1)];
-  // A phone's keyboard covers the lower part of the page.
-  const floor = Math.min(
-    pane.bottom,
-    visualViewport ? visualViewport.offsetTop + visualViewport.height : innerHeight,
-  );
+  const floor = Math.min(pane.bottom, visibleBottom());
   if (last.bottom < pane.top || first.top > floor) return null;
   const [above, below] = [first.top - GAP - height, last.bottom + GAP + (byTouch ? HANDLE_HEIGHT : 0)];
   const fits = (top: number) => top >= pane.top && top + height <= floor;

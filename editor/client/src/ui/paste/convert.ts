@@ -8,6 +8,7 @@ import type { Converter } from "../../text/from-html/converter";
 import converterAddress from "../../text/from-html/converter.ts?worker";
 import { placePictures } from "../../text/from-html/pictures";
 import { lastNoteNumber } from "../../text/note-numbers";
+import { isLongerThan } from "../../text/size";
 import type { App } from "../app";
 import { counted } from "../common/words";
 import { carriedPictures } from "./carried-pictures";
@@ -24,7 +25,7 @@ export async function convert(
   state: EditorState,
   [html = "", plain = "", rtf = ""]: string[],
 ): Promise<string | null> {
-  if (plain && html.replace(/;base64,[\w+/=]+/g, "").length > LONGEST_HTML)
+  if (plain && isLongerThan(html, LONGEST_HTML))
     throw new Error("It is too long to convert. Paste it in parts to keep that.");
   converter ??= (await startThread<Converter>(converterAddress)).api;
   const { tree, isBetterPlain } = await converter.readHtml(html, lastNoteNumber(state.doc.toString()));

@@ -1,6 +1,8 @@
 import type { Sheet } from "../../preview/live/sheet";
 import type { DocumentSession } from "../../project/session";
 import { withoutSuggestions } from "../../state/review";
+import { isDocumentPath } from "../../storage/paths";
+import { withoutEnding } from "../../text/file-names";
 import type { App } from "../app";
 import { download } from "../common/download";
 import { IS_APPLE } from "../common/keys";
@@ -36,7 +38,8 @@ export async function includePictures(
 }
 
 export function titleOf({ record }: DocumentSession): string {
-  return record.peek().name.replace(/\.(md|markdown|txt)$/i, "");
+  const { name } = record.peek();
+  return isDocumentPath(name) ? withoutEnding(name) : name;
 }
 
 export function installExport(app: App, sheet: Sheet): void {

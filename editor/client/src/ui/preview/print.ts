@@ -22,7 +22,7 @@ export function installPrint(app: App, samples: ReadonlySignal<Embed[]>): void {
   /** The title of what lies on the paper, which may no longer be the document in view. */
   let paperTitle: string | null = null;
 
-  function lay(article: HTMLElement): void {
+  function putOnPaper(article: HTMLElement): void {
     for (const details of article.querySelectorAll("details")) details.open = true;
     paper.replaceChildren(article);
   }
@@ -33,7 +33,7 @@ export function installPrint(app: App, samples: ReadonlySignal<Embed[]>): void {
     const article = await renderWhole(withoutSuggestions(session.state), onPaper());
     await includePictures(app, session, article);
     await fitToPaper(article);
-    lay(article);
+    putOnPaper(article);
     paperTitle = titleOf(session);
     const images = [...paper.querySelectorAll("img")].map((image) => image.decode());
     await Promise.race([Promise.allSettled(images), sleep(IMAGE_TIMEOUT_MS)]);
@@ -53,7 +53,7 @@ export function installPrint(app: App, samples: ReadonlySignal<Embed[]>): void {
     const article = renderWholeNow(loaded, doc, onPaper());
     connectLinks(app, article);
     fitToPaperNow(article);
-    lay(article);
+    putOnPaper(article);
   });
   addEventListener("afterprint", () => {
     document.title = tabTitle ?? document.title;

@@ -2,7 +2,6 @@ import type { EditorState } from "@codemirror/state";
 import { useSignal } from "@preact/signals";
 import { Reply } from "lucide-preact";
 import type { VNode } from "preact";
-import { useRef } from "preact/hooks";
 import type { DocumentSession } from "../../project/session";
 import { authorsOf, latestEdit, type PendingChange, pendingChanges, positionOf } from "../../state/review";
 import { plainHeading, sectionAt } from "../../state/sections";
@@ -11,6 +10,7 @@ import { IconButton } from "../common/icon-button";
 import { counted } from "../common/words";
 import { Excerpt } from "./excerpt";
 import type { Reviewer } from "./reviewer";
+import { useSteadyList } from "./steady-list";
 import { Byline, Verdicts } from "./verdicts";
 
 const PAGE = 40;
@@ -91,31 +91,24 @@ function Agents({ reviewer, changes }: { reviewer: Reviewer; changes: PendingCha
 
 export function ChangesPanel({ reviewer, session }: { reviewer: Reviewer; session: DocumentSession }): VNode {
   const shown = useSignal(PAGE);
-  const isPointedAt = useSignal(false);
-  const listed = useRef(new Set<string>());
+
   const { state } = session;
   const all = reviewer.changes.value.length ? pendingChanges(state) : [];
-  // A card that arrived would push another button under the pointer, so it waits until that has left.
-  const known = all.filter(({ id }) => listed.current.has(id));
-  const changes = isPointedAt.value && known.length ? known : all;
-  listed.current = new Set(changes.map(({ id }) => id));
+  const { items: changes, waiting, release, handlers } = useSteadyList(all, ({ id }) => id);
   if (!all.length)
     return (
       <p class="empty">Nothing to review. An agent's edits stay marked until you keep or revert them.</p>
     );
 
-  const point = (isOver: boolean) => (event: PointerEvent) => {
-    isPointedAt.value = isOver && event.pointerType === "mouse";
-  };
   let room = shown.value;
   const calls = [...Map.groupBy(changes, (change) => latestEdit(change).id)].flatMap(([id, own]) => {
     const left = room;
     room -= own.length;
     return left > 0 ? <Call key={id} reviewer={reviewer} state={state} changes={own} room={left} /> : [];
   });
-  const waiting = all.length - changes.length;
+
   return (
-    <div class="cards" onPointerEnter={point(true)} onPointerLeave={point(false)}>
+    <div class="cards" {...handlers}>
       <div class="card-actions">
         <span class="muted">{counted(changes.length, "change")}</span>
         <Verdicts scope="all" decide={(verdict) => reviewer.decide(verdict, changes, { wholly: true })} />
@@ -127,7 +120,7 @@ export function ChangesPanel({ reviewer, session }: { reviewer: Reviewer; sessio
           type="button"
           class="button quiet"
           onClick={() => {
-            isPointedAt.value = false;
+            release();
             shown.value += PAGE;
           }}
         >

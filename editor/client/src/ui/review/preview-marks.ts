@@ -4,7 +4,7 @@ import { latestEdit, type Mark, marksChanged, reviewField } from "../../state/re
 import type { Span } from "../../text/literal";
 import type { Drawing } from "../../view/review/drawing";
 import { drawingsIn } from "../../view/review/drawings";
-import { dress, elementOf, type Trace } from "../../view/review/traces";
+import { elementOf, styleForChange, type Trace } from "../../view/review/traces";
 import type { App } from "../app";
 import type { PreviewText } from "../preview/text";
 import type { Reviewer } from "./reviewer";
@@ -63,7 +63,7 @@ function piecesIn(range: Range): Range[] {
 function underline(range: Range, { change }: Drawing): void {
   for (const piece of piecesIn(range).reverse()) {
     const span = Object.assign(document.createElement("span"), { className: "review-inserted" });
-    dress(span, change);
+    styleForChange(span, change);
     piece.surroundContents(span);
   }
 }
@@ -155,7 +155,7 @@ class PreviewMarks {
     );
     for (const element of isWhole ? [part.element] : lines) {
       element.classList.add(`review-${bar.kind}`);
-      dress(element as HTMLElement, bar.change);
+      styleForChange(element as HTMLElement, bar.change);
     }
   }
 }

@@ -1,6 +1,6 @@
 // Word, there and back. Only the commands are part of the first load.
 import type { App } from "../app";
-import { chooseFiles } from "../folders/opening";
+import { chooseFiles } from "../common/choose-files";
 
 export function install(app: App): void {
   const { shell, project } = app;

@@ -11,7 +11,7 @@ const FONTS = {
   Mono: "var(--font-code)",
   System: "system-ui, sans-serif",
 };
-/** Ordinary English in the usual font has about this many letters to an em. */
+/** Of ordinary English in the usual font, roughly. */
 const LETTERS_PER_EM = 2;
 const SLIDERS = [
   {
@@ -32,7 +32,7 @@ const SLIDERS = [
     min: 26.4,
     max: 62.4,
     step: 2,
-    say: (width: number) => `about ${Math.round((width * LETTERS_PER_EM) / 2) * 2} letters`,
+    say: (width: number) => `about ${Math.round(width) * LETTERS_PER_EM} letters`,
   },
 ];
 

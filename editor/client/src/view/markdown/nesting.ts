@@ -1,10 +1,12 @@
 // Nesting changes the depth of some items. The list is then laid out again from the top, and each line keeps
 // the indent and number that it had unless the item above it has changed.
+
 import type { ChangeSpec, EditorState, Line, Text } from "@codemirror/state";
 import type { SyntaxNode } from "@lezer/common";
 import { linesBetween } from "../../text/lines";
 import type { Span } from "../../text/literal";
 import { ancestry, wholeBlock } from "./excerpt";
+import { isBlank } from "./margin";
 
 export type Direction = "in" | "out";
 
@@ -121,7 +123,7 @@ function layOut(doc: Text, items: Item[], moved: Set<Item>, by: number): ChangeS
     let owner = item;
     const last = (items[index + 1]?.from ?? end + 1) - 1;
     for (const { from, text } of linesBetween(doc, doc.lineAt(item.from).to + 1, last)) {
-      if (!/[^\s>]/.test(text)) continue;
+      if (isBlank(text)) continue;
       while (owner.parent && owner.to < from) owner = owner.parent;
       open.length = Math.min(open.length, depthOf(owner) + 1);
       const indent = text.slice(0, text.search(/[^\s>]/));

@@ -1,7 +1,9 @@
 // What a piece needs to know of the rest of the document: its link definitions and footnotes. They are read off the
 // lines without a parse, only once a piece asks, and are remembered for each part of the text that has not changed.
+
 import type { Text, Transaction } from "@codemirror/state";
 import type { Env } from "markdown-it";
+import { memoized } from "../../base/memoized";
 import { reader } from "../../text/dialect";
 
 const DEFINITION = /^[ >]*\[([^[\]\n]{1,999})\]:[ \t]*(.*)/;
@@ -29,17 +31,12 @@ interface Facts {
   noteNumbers: Map<string, number>;
 }
 
-const found = new WeakMap<Text, Found[]>();
 const facts = new WeakMap<Text, Facts>();
 const keyOf = (label: string) => reader.utils.normalizeReference(label);
 
-function findIn(part: Text): Found[] {
-  const known = found.get(part);
-  if (known) return known;
-  const all = part.children?.flatMap(findIn) ?? findInLines([...part.iterLines()]);
-  found.set(part, all);
-  return all;
-}
+const findIn: (part: Text) => Found[] = memoized(
+  (part) => part.children?.flatMap(findIn) ?? findInLines([...part.iterLines()]),
+);
 
 function findInLines(lines: string[]): Found[] {
   return lines.flatMap((line, index): Found | [] => {

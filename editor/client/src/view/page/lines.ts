@@ -20,7 +20,7 @@ export function newLine(from: number, to: number): PageLine {
 }
 
 /** Counts the start of a line's text among its marks, if it matches. */
-function take(line: PageLine, pattern: RegExp, page: Page): void {
+function skipMarks(line: PageLine, pattern: RegExp, page: Page): void {
   line.start += pattern.exec(page.text(line.start, line.to))?.[0].length ?? 0;
 }
 
@@ -71,7 +71,7 @@ const item: Shaper = (node, page, lines) => {
   const width = mark.to + (gap.length || 1) - (opens ? first.start : node.from);
   for (const line of lines) {
     indent(line, ITEM_INDENT);
-    if (line !== first || !opens) take(line, spaces(width), page);
+    if (line !== first || !opens) skipMarks(line, spaces(width), page);
   }
   if (!opens) return;
   const box = node.getChild("Task")?.getChild("TaskMarker");
@@ -88,7 +88,7 @@ const quote: Shaper = (node, page, lines) => {
   const label = node.getChild("Paragraph")?.getChild("BlockLabel");
   const name = label && CALLOUT_LABEL.exec(page.text(label.from, label.to))?.[1];
   for (const line of lines) {
-    take(line, /^[ \t]*> ?/, page);
+    skipMarks(line, /^[ \t]*> ?/, page);
     addBar(line, name ? calloutClass(name) : "page-quote");
   }
 };
@@ -98,7 +98,7 @@ const indented: Shaper = (node, page, lines) => {
   const written = page.text(label.from, label.to);
   const name = admonitionOf(written)?.name;
   for (const line of lines) {
-    if (line.from > label.from) take(line, spaces(INDENT), page);
+    if (line.from > label.from) skipMarks(line, spaces(INDENT), page);
     if (node.name === "Admonition") {
       addBar(line, name ? calloutClass(name) : "alert-tab");
       continue;
@@ -107,7 +107,7 @@ const indented: Shaper = (node, page, lines) => {
     line.classes.push("page-note");
     if (line.from > label.from) continue;
     line.start = label.to;
-    take(line, /^[ \t]*/, page);
+    skipMarks(line, /^[ \t]*/, page);
     addMarker(line, "note", written.slice(2, -2));
   }
 };
@@ -117,7 +117,7 @@ const paragraph: Shaper = (node, page, lines) => {
   const titleEnd = node.getChild("BlockLabel") && lines[1]?.from;
   const underline = node.getChild("HeaderMark");
   for (const line of lines.slice(1)) {
-    take(line, /^[ \t]*/, page);
+    skipMarks(line, /^[ \t]*/, page);
     const isApart = breaks.includes(line.from) || line.from === titleEnd || line.start === underline?.from;
     // Rows without a header, or with one that is still being typed, stay rows.
     line.continues = !isApart && page.text(line.start, line.start + 1) !== "|";
@@ -127,14 +127,14 @@ const paragraph: Shaper = (node, page, lines) => {
 const heading: Shaper = (node, page, lines) => {
   const [line] = lines;
   if (!line || isUnfinished(node.firstChild, page, lines)) return;
-  take(line, /^[ \t]*#+[ \t]?/, page);
+  skipMarks(line, /^[ \t]*#+[ \t]?/, page);
   line.level = Number(node.name.at(-1));
 };
 
 const code: Shaper = (node, page, lines) => {
   const [first] = lines;
   const width = node.name === "CodeBlock" ? INDENT : node.from - (first?.start ?? 0);
-  if (width > 0) for (const line of lines) take(line, spaces(width), page);
+  if (width > 0) for (const line of lines) skipMarks(line, spaces(width), page);
 };
 
 const SHAPERS: Record<string, Shaper> = {

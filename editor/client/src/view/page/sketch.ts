@@ -1,10 +1,12 @@
 // Draws one piece: parses it, works out its lines, and hands each node to its drawers.
+
 import type { EditorState, Range } from "@codemirror/state";
 import { Decoration, type DecorationSet } from "@codemirror/view";
 import { NodeType, Tree } from "@lezer/common";
 import { countBelow } from "../../base/sorted";
 import { linesBetween } from "../../text/lines";
 import type { Span } from "../../text/literal";
+import { isLongerThan } from "../../text/size";
 import { withinLineBudget } from "../line-budget";
 import { language } from "../markdown/excerpt";
 import { attentionField } from "./attention";
@@ -24,7 +26,7 @@ const UNUSUAL = Decoration.mark({});
 const EMPTIED = Decoration.replace({ widget: new TextWidget("") });
 const HIDDEN = Decoration.replace({});
 
-class Sketch implements Page {
+class PieceDrawing implements Page {
   ranges: Range<Decoration>[] = [];
   readonly all: PageLine[];
   readonly source: string;
@@ -86,9 +88,9 @@ class Sketch implements Page {
   }
 }
 
-function drawBody(page: Sketch, drawers: Map<string, Drawer[]>, apart: readonly number[]): void {
+function drawBody(page: PieceDrawing, drawers: Map<string, Drawer[]>, apart: readonly number[]): void {
   const { state, piece, source, offset, all } = page;
-  if (source.length > LONGEST_PIECE && source.replace(/;base64,[\w+/=]+/g, "").length > LONGEST_PIECE) return;
+  if (isLongerThan(source, LONGEST_PIECE)) return;
   // Under a parent that starts at 0, the nodes have their positions in the document.
   const root = new Tree(NodeType.none, [language.parser.parse(source)], [offset], piece.to).topNode
     .firstChild;
@@ -106,7 +108,7 @@ function drawBody(page: Sketch, drawers: Map<string, Drawer[]>, apart: readonly 
  * CodeMirror takes the first short line of unmarked text to be of the usual height. If that were now a line of code
  * and now one of prose, it would estimate the whole document anew with every scroll.
  */
-function markShortLines(page: Sketch): void {
+function markShortLines(page: PieceDrawing): void {
   const styled = new Set(
     page.ranges.flatMap(({ from, to, value }) => (from === to && value.spec.class ? from : [])),
   );
@@ -121,7 +123,7 @@ export function drawPiece(
   apart: readonly number[],
   earlier: DecorationSet,
 ): Range<Decoration>[] {
-  const page = new Sketch(state, piece, earlier);
+  const page = new PieceDrawing(state, piece, earlier);
   if (piece.isFrontMatter) drawFrontMatter(page.all, page);
   else drawBody(page, drawers, apart);
   markShortLines(page);

@@ -1,8 +1,11 @@
 // What the source and the preview draw for the marks in a range.
+
 import type { EditorState } from "@codemirror/state";
+import { memoized } from "../../base/memoized";
 import { type Mark, type PlacedMark, reviewField } from "../../state/review";
 import { indexesAround, placedMark } from "../../state/review/marks";
 import { trimBlankLines } from "../../text/blank-lines";
+import { shortened } from "../../text/shorten";
 import type { Drawing } from "./drawing";
 import { asRewrites } from "./rewrites";
 
@@ -10,19 +13,14 @@ import { asRewrites } from "./rewrites";
 const MARGIN = 400;
 const TITLE = 40;
 
-type Moves = Map<string, { opens?: number; closes?: number }>;
-const knownMoves = new WeakMap<readonly Mark[], Moves>();
-
 /** The indexes of the two ends of each move. */
-function movesIn(list: readonly Mark[]): Moves {
-  if (knownMoves.has(list)) return knownMoves.get(list) as Moves;
-  const moves: Moves = new Map();
+const movesIn = memoized((list: readonly Mark[]) => {
+  const moves = new Map<string, { opens?: number; closes?: number }>();
   list.forEach((mark, index) => {
     if ("move" in mark) moves.set(mark.move, { ...moves.get(mark.move), [mark.kind]: index });
   });
-  knownMoves.set(list, moves);
   return moves;
-}
+});
 
 function textOf(mark: PlacedMark, state: EditorState): string {
   if (mark.kind === "deleted") return mark.text;
@@ -41,7 +39,7 @@ function areLines(text: string, position: number, { doc }: EditorState): boolean
 
 function titleAt(state: EditorState, position: number): string {
   const line = state.sliceDoc(position, state.doc.lineAt(position).to).replace(/^#+ /, "");
-  return line.length > TITLE ? `${line.slice(0, TITLE).toWellFormed()}…` : line;
+  return shortened(line, TITLE);
 }
 
 /** For a mark that `isGone`. */

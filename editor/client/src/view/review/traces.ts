@@ -31,7 +31,7 @@ export function tooltipOf(change: Change): string {
   return note ? `${namesOf(change)}: ${note}` : namesOf(change);
 }
 
-export function dress(element: HTMLElement, change: Change): void {
+export function styleForChange(element: HTMLElement, change: Change): void {
   const { style = "", "data-change": id } = attributesOf(change);
   element.dataset.change = id;
   element.style.cssText += style;
@@ -95,7 +95,7 @@ export function elementOf(trace: Trace, onGrown: () => void = () => {}): HTMLEle
     if (!/^\s*([-*+|]|\d+[.)]) /.test(trace.text)) block.className = trace.isAbove ? "above" : "below";
     element = block;
   }
-  dress(element, trace.change);
+  styleForChange(element, trace.change);
   element.title = tooltipOf(trace.change);
   element.classList.add("review-trace");
   element.classList.toggle("lines", trace.kind === "old lines");

@@ -1,6 +1,8 @@
 // The ways in and out of a folder. All but the commands themselves loads on demand.
+
 import type { PickedHome } from "../../../storage/picked/home";
 import type { App } from "../../app";
+import { chooseFiles } from "../../common/choose-files";
 import { lazy } from "../../common/lazy";
 
 const PermissionBanner = lazy(async () => (await import("./picked")).PermissionBanner);
@@ -9,16 +11,6 @@ const PermissionBanner = lazy(async () => (await import("./picked")).PermissionB
 export function awaitsPermission({ project }: App): boolean {
   const folder = project.folders.current.value;
   return folder?.record.kind === "picked" && !(folder.home as PickedHome).isAllowed.value;
-}
-
-export function chooseFiles(options: { accept?: string; webkitdirectory?: boolean }): Promise<File[] | null> {
-  const input = Object.assign(document.createElement("input"), { type: "file", hidden: true }, options);
-  document.body.append(input);
-  return new Promise<File[] | null>((resolve) => {
-    input.onchange = () => resolve([...(input.files ?? [])]);
-    input.oncancel = () => resolve(null);
-    input.click();
-  }).finally(() => input.remove());
 }
 
 async function openFolder(app: App): Promise<void> {

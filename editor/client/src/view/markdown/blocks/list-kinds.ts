@@ -7,6 +7,7 @@ import { keptApart } from "./apart";
 import { withLevel } from "./headings";
 import { blockCommand, followedBy, inserted } from "./insert";
 import {
+  isFirstInItem,
   isOnEmptyLine,
   nearest,
   nodesIn,
@@ -48,7 +49,7 @@ function kindOf({ marker, box }: Entry): ListKind | null {
 function entriesIn(lines: Selected): Entry[] {
   const { state } = lines;
   const passages = passagesIn(lines);
-  const isItem = ({ node }: Passage) => node.prevSibling?.name === "ListMark";
+  const isItem = ({ node }: Passage) => isFirstInItem(node);
   const opening = nodesIn(lines, /^ListMark$/);
   const items = [...opening, ...passages.filter(isItem).map(({ node }) => node)].map(({ parent }) =>
     entryOfItem(state, parent as SyntaxNode),

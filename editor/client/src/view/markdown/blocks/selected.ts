@@ -83,7 +83,7 @@ function passagesOf({ doc }: EditorState, node: SyntaxNode): Passage[] {
   return passages;
 }
 
-function isFirstInItem(node: SyntaxNode): boolean {
+export function isFirstInItem(node: SyntaxNode): boolean {
   return node.prevSibling?.name === "ListMark";
 }
 

@@ -1,5 +1,7 @@
 // Plain text that is pasted into a cell. A line break or a bar in it would break the table.
+
 import type { ChangeSpec, EditorState, TransactionSpec } from "@codemirror/state";
+import { withPlainBreaks } from "../../../text/lines";
 import { cellCursor, goTo, isInBody } from "./edit";
 import { rowBeside, type TableCursor, tablesBetween } from "./find";
 import { type Row, rowOf } from "./rows";
@@ -61,7 +63,7 @@ function spread(
 export function pastedAsCells(state: EditorState, plain: string, isSheet: boolean): TransactionSpec | null {
   const cursor = cellCursor(state);
   if (!cursor) return null;
-  const text = plain.replace(/\r\n?/g, "\n").replace(/\n$/, "");
+  const text = withPlainBreaks(plain).replace(/\n$/, "");
   const lines = text.split("\n").map((line) => line.replace(/^[\s>]+/, ""));
   // Whole rows go above the cursor's, as a line that was cut without a selection does anywhere.
   if (lines.every((line) => /^\|.+\|\s*$/.test(line)) && /\n/.test(plain)) {
