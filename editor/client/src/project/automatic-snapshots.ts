@@ -8,7 +8,7 @@ import { changedRanges } from "../text/position-map";
 
 const INTERVAL_MS = 10 * 60_000;
 const LARGE_DELETION = 1000;
-/** Half of a document that is shorter than this is a slip of the hand, not a loss. */
+/** Deleting half of a document that is shorter than this needs no snapshot. */
 const WORTH_KEEPING = 20;
 
 interface Due {
@@ -68,7 +68,7 @@ export class AutomaticSnapshots {
     // Times order the history, so no two may be equal.
     this.latest = Math.max(time, this.latest + 1);
     this.due.add({ doc, reason: { ...snapshot, source: "automatic", time: this.latest } });
-    // Of a burst, thinning would leave only the first and the latest.
+    // Of many in a row, `thinnedOut` would keep only the first and the latest few, so the others are not written.
     const [, second] = this.due;
     if (second && this.due.size > RECENT_SNAPSHOTS + 1) this.due.delete(second);
   }

@@ -3,7 +3,7 @@ import type { Home } from "../storage/home";
 import { folderOf } from "../storage/paths";
 import { loosePictures, picturesFolderOf } from "./loose-pictures";
 
-/** As much of a path as every link to it spells alike. */
+/** The start of a path, up to the first character that a link might escape. */
 const unescapedStart = (path: string) => path.split(/[^\w./-]/, 1).join();
 
 /** Erases the pictures of deleted documents, except those whose link was copied into another document. */

@@ -47,7 +47,7 @@ function revised(
 
 /**
  * What one agent takes each section to be: the base against which its rewrites are merged. Several chats may be
- * behind one agent, so each also has its news: what others changed after an earlier reading.
+ * behind one agent, so each reading also has `news`: the spans that others changed since an earlier reading.
  */
 export class Readings {
   /** The last `content_hash` that it was given, and the sections whose text came with that every time. */
@@ -117,7 +117,7 @@ export class Readings {
     return this.set(changes);
   }
 
-  /** It was given a part of this, and no whole version. */
+  /** The agent was given only a part of this section. */
   notePart(id: string, part?: Reading["part"]): void {
     const earlier = this.of(id);
     if (part || !earlier) this.set(new Map([[id, { ...(earlier ?? revised(undefined, () => null)), part }]]));

@@ -48,8 +48,8 @@ export class DocumentSession extends LiveState {
   readonly beforeClosing: Array<() => Promise<void>> = [];
 
   /**
-   * By run of the assistant, the agent that the writer has asked about it, and what it was called then. That agent
-   * reaches it by that name, even out of view or after a rename.
+   * For each run of the assistant on this document: its agent, and the document's name at the time. The agent can
+   * go on using that name, even when the document is out of view or has been renamed.
    */
   readonly askedAgents = new Map<string, { id: string; session: string; document: string }>();
 

@@ -6,7 +6,7 @@ import { countSuggestions, reviewField, withoutSuggestions } from "../state/revi
 const PAUSE_MS = 300;
 const MS_PER_MARK = 1;
 
-/** Typing seldom leads back to the file's text, so it waits the longer the more marks there are to take back. */
+/** The more marks there are, the slower it is to leave suggestions out, so the longer typing must pause first. */
 function pauseAfter(transaction: Transaction): number {
   const isTyping = transaction.isUserEvent("input") || transaction.isUserEvent("delete");
   return PAUSE_MS + (isTyping ? transaction.state.field(reviewField).list.length * MS_PER_MARK : 0);

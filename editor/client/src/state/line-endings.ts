@@ -96,7 +96,7 @@ export function endingsOf(usual: string, exceptions: Exception[]): LineEndings {
   return { usual, exceptions: RangeSet.of(toRanges(exceptions)) };
 }
 
-/** The endings of `doc`, which `changes` have led to. With a new `usual` one, none of the earlier ones stay. */
+/** The endings of `doc`, which is the result of `changes`. A new `usual` ending replaces all the earlier ones. */
 export function endingsAfter(
   earlier: LineEndings,
   changes: ChangeDesc,
@@ -125,7 +125,7 @@ export const lineEndingsField = StateField.define<LineEndings>({
     ),
 });
 
-/** For a transaction that leads to the text of `state`: keeps the endings of what `changes` take out of it. */
+/** The effects with which undoing `changes` restores the unusual endings in the text that they deleted. */
 export function endingsFor(state: EditorState, changes: ChangeDesc): StateEffect<Exception[]>[] {
   const endings = changedRanges(changes).flatMap(({ fromA, toA }) => endingsIn(state, fromA, toA));
   return endings.length ? [restoreEndings.of(endings)] : [];

@@ -7,7 +7,7 @@ import { isHidden, isWithinReach, NOTES_FOLDER } from "./paths";
 
 const SMALL_FILE_BYTES = 16 * 1024;
 
-/** The browser gives each blob a file of its own, which is slow for thousands of small ones. Bytes are loaded with every list. */
+/** Small files are stored as bytes, since thousands of blobs are slow. Large ones are blobs, which a listing does not load. */
 export function toContent(bytes: Uint8Array<ArrayBuffer>): FileRecord["content"] {
   return bytes.length > SMALL_FILE_BYTES ? new Blob([bytes]) : bytes.slice();
 }

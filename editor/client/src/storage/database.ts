@@ -55,13 +55,13 @@ export interface DocumentRecord extends Place {
   unreadable?: boolean;
   /** Kept for a folder's documents. Left out, all are zero. */
   counts?: Counts;
-  /** Likewise, the writer's requests that no agent has seen or answered, as the events that tell of them. */
+  /** The events of the writer's requests that no agent has seen or answered. Kept for a folder's documents. */
   requests?: Record<"unseen" | "unanswered", object[]>;
-  /** The rest are of a folder on a disk. The working copy may have text that its file has not had yet. */
+  /** This and the fields below are for a folder's documents. The working copy may have text that its file lacks. */
   isAheadOfFile?: boolean;
   /** Why the file could not be read or written, the last time. */
   fileTrouble?: string;
-  /** That of its notes in the folder, when the working copy last agreed with them. */
+  /** The version of its notes in the folder, when the working copy last agreed with them. */
   notesVersion?: string;
   /** It was edited or commented on since then. */
   isAheadOfNotes?: boolean;
@@ -89,14 +89,14 @@ export interface FolderRecord {
 export interface SyncedFile {
   text: string;
   version: string;
-  /** A later text of the one side, which may or may not have reached the other. */
+  /** A newer text that was being sent from one side to the other, and may or may not have arrived. */
   underWay?: { text: string; to: "file" | "document" };
 }
 
 /** Anything in a project that is not a document, such as a picture, or an imported one that was never opened. */
 export interface FileRecord extends Place {
   content: Blob | Uint8Array<ArrayBuffer>;
-  /** By git, where it was imported from. */
+  /** Git ignored it in the folder that it was imported from. */
   ignored?: boolean;
   version: string;
   updatedAt: number;
@@ -134,7 +134,7 @@ export interface ReadingRecord {
   isGone?: boolean;
   /** The result of its last rewrite showed it the merged text, of which `text` is its own part. */
   sawMerge?: boolean;
-  /** How much of its start came in pages that have not reached its end. With `isCut`, the agent asked for all of it. */
+  /** How much of its start the agent has got, page by page. With `isCut`, it had asked for the whole section. */
   part?: { length: number; hash: string; isCut: boolean };
   time: number;
 }
@@ -234,7 +234,7 @@ async function databaseNames(): Promise<string[]> {
   return (await indexedDB.databases()).flatMap(({ name }) => name ?? []);
 }
 
-/** The IDs of the accounts that have documents in this browser. Standalone's is none. */
+/** The IDs of the accounts that have documents in this browser. Standalone does not count as an account. */
 export async function storedAccounts(): Promise<string[]> {
   const account = new RegExp(`^${storagePrefix("([0-9a-f-]{36})")}$`);
   return (await databaseNames()).flatMap((name) => account.exec(name)?.[1] ?? []);

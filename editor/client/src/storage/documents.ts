@@ -39,7 +39,7 @@ async function freePath(
 
 /** The documents of one account in this browser. */
 export class DocumentStore {
-  /** Told the ID of a document that any tab added, changed or removed. Typing is told once it pauses. */
+  /** Fires when any tab adds, changes or removes a document. For typing, it fires at the next pause. */
   readonly changed = new Listeners<[id: string, place: Place, latest?: DocumentRecord]>();
   private gathering?: { changes: Map<string, Partial<DocumentRecord>>; stored: Promise<void> };
   private readonly otherTabs: BroadcastChannel;

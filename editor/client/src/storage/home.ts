@@ -5,9 +5,9 @@ export interface HomeEntry {
   /** Within the project, with "/" between folders. */
   path: string;
   updatedAt: number;
-  /** By git. Agents reach such a file only once the writer has opened it. */
+  /** Git ignores it. Agents reach such a file only once the writer has opened it. */
   ignored?: boolean;
-  /** News may give the file's version, so that a tab need not read back what it has just written. */
+  /** `watch` may give the file's version, so that a tab need not read back what it has just written. */
   version?: string;
 }
 
@@ -27,7 +27,7 @@ export function checkReach(path: string): void {
 }
 
 /**
- * Where a project's documents and other files are kept. One suite holds every kind to the same rules.
+ * Where a project's documents and other files are kept. One test suite holds every kind to the same rules.
  * Hidden paths are out of reach, except those in `NOTES_FOLDER`. Folders come with their first file and go with their last.
  */
 export interface Home {

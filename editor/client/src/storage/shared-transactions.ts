@@ -44,8 +44,8 @@ async function transact(
 }
 
 /**
- * Runs `work` in a transaction that starts soon, and resolves once that is complete. Work that only makes requests,
- * and waits for none, gives nothing. If a shared transaction fails, each work runs again in one of its own, so that no
+ * Runs `work` in a transaction that starts soon, and resolves once that is complete. Work that waits for none of its
+ * requests should return nothing. If a shared transaction fails, each work runs again in one of its own, so that no
  * document fails for another's sake.
  */
 export function inSharedTransaction<const Names extends Stores, Kind extends Access, Result = void>(

@@ -3,7 +3,7 @@ import type { Embed } from "../types";
 import { directionsAfter } from "./direction";
 import type { Facts } from "./facts";
 
-/** The element IDs and the numbers that the rest of the document leaves to one piece. */
+/** One piece's element IDs and first equation number, which depend on the pieces before it. */
 export interface Anchors {
   headings: string[];
   /** IDs of the notes that it is the first to define, and of the citations that it is the first to make. */

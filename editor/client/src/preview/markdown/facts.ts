@@ -8,7 +8,7 @@ import { countEquations } from "./equations";
 import { htmlHeadingsOf } from "./html-headings";
 import { markdown } from "./syntax";
 
-/** What a piece means to the rest of the document. */
+/** What other pieces need to know about this one: its definitions, headings and notes. */
 export interface Facts {
   links: NonNullable<Env["references"]>;
   /** The anchor of each heading, before twins are told apart. */

@@ -59,7 +59,7 @@ function separateFrontMatter(pieces: Piece[], end: number): Piece[] {
   return front.concat(stale(text.slice(end)), pieces.slice(count));
 }
 
-/** Cuts from the stale piece at `first` until the cuts fall as they did before. Gives where that is. */
+/** Parses from the stale piece at `first` until the pieces match the old ones again, and gives the index of the first that does. */
 function recut(pieces: Piece[], first: number, settled: Piece[]): number {
   let doubtful: Cut[] = settled.splice(-IN_DOUBT);
   for (let next = first, stride = 64; ; stride = Math.min(stride * 4, BATCH)) {

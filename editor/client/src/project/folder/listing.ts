@@ -6,7 +6,7 @@ import type { DocumentStore } from "../../storage/documents";
 import type { Home, HomeEntry } from "../../storage/home";
 import { isDocumentPath, isHidden } from "../../storage/paths";
 
-/** What a document's notes in `NOTES_FOLDER` come to. */
+/** The counts of a document's notes in `NOTES_FOLDER`. */
 export interface NoteCounts extends Omit<Counts, "changes"> {
   /** Changes whenever one of their files does. */
   version: string;
@@ -22,7 +22,7 @@ export class Listing {
   readonly revision = signal(0);
   /** Why the folder can't be read, until it can. */
   readonly failure = signal<string | null>(null);
-  /** Told each path that changed, hidden ones too. Told none, anything may have. */
+  /** Fires with each path that changed, hidden ones too. Without a path, anything may have changed. */
   readonly changed = new Listeners<[path?: string]>();
   /** Resolves after the first attempt to read the folder. */
   readonly ready: Promise<void>;
@@ -85,7 +85,7 @@ export class Listing {
     this.revise();
   }
 
-  /** For this tab's own doing, which must show before the home tells of it. */
+  /** Records that a file changed. This tab calls it for its own changes, so that they show before the home reports them. */
   note(path: string, entry: HomeEntry | null): void {
     this.heard?.set(path, entry);
     if (!isHidden(path)) this.set(path, entry);

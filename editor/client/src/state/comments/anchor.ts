@@ -55,7 +55,7 @@ export function mappedEnds({ from, to }: Anchor, changes: ChangeDesc): Anchor {
   return { from: Math.min(start, end), to: end };
 }
 
-/** The passage in a section that was put in elsewhere with other words, or at another level. */
+/** Finds the passage in a section that was moved, and also reworded or given another heading level. */
 function followEdited(
   anchor: Anchor,
   { fromA, toA }: ChangedRange,

@@ -12,7 +12,7 @@ export interface Conversation {
   messages: CommentMessage[];
   /** How many of the messages an agent has received. */
   seen: number;
-  /** How many of them an agent had received when one last replied. */
+  /** The value of `seen` when an agent last replied. */
   answered: number;
   /** The name of whoever last took the writer's request. */
   takenBy?: string;
@@ -83,7 +83,7 @@ function updated(thread: Thread, fields: Partial<Conversation>): Thread {
 
 export const WRITER = "writer";
 
-/** Without `agent`, the writer's. */
+/** A message by `agent`, or else by the writer. */
 export function message(text: string, agent?: string): CommentMessage {
   return {
     author: agent ?? WRITER,
@@ -119,7 +119,7 @@ export function findThread(state: EditorState, id: string): Thread | undefined {
   return state.field(commentsField).find(({ conversation }) => conversation.id === id);
 }
 
-/** Whether more happened to the threads than moving with the text. */
+/** Whether a thread was added, removed or updated. Threads that only moved with the text don't count. */
 export function changesConversations({ startState, state }: Transaction): boolean {
   const [before, after] = [startState.field(commentsField), state.field(commentsField)];
   return (

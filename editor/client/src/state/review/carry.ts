@@ -1,4 +1,4 @@
-// Carries the marks through the writer's own edits, which belong to the text last kept as well as to the present one.
+// Moves the marks along with the writer's own edits. Those edits are never under review, and survive a revert.
 import type { ChangeDesc, Text } from "@codemirror/state";
 import { type ChangedRange, changedRanges } from "../../text/position-map";
 import {
@@ -27,15 +27,15 @@ function shifted({ list, at }: Marks, ranges: ChangedRange[]): Marks {
   return { list, at: moved };
 }
 
-/** Typing goes on with the line that it is in: after the marks of paragraphs above, and before all others. */
+/** Typed text goes after the marks at its position that belong to paragraphs above, and before all others. */
 const isAboveLine = ({ kind, whole }: Mark) =>
   kind === "opens" || (kind !== "closes" && whole?.gap === "after");
 
-/** Deleted text goes with the passage around it. The place that moved text has left stays, and so does its gap. */
+/** Whether a mark stays when the writer deletes the text around it. A move's marks do, with the blank lines beside them. */
 function outlastsDeletion({ mark }: Run, index: number, runs: Run[]): boolean {
   if (mark?.kind !== "deleted") return mark !== null && mark.kind !== "inserted";
-  const isHome = (run?: Run) => run?.mark?.kind === "departed";
-  return !mark.text.trim() && (isHome(runs[index - 1]) || isHome(runs[index + 1]));
+  const isDeparture = (run?: Run) => run?.mark?.kind === "departed";
+  return !mark.text.trim() && (isDeparture(runs[index - 1]) || isDeparture(runs[index + 1]));
 }
 
 function rewritten(marks: Marks, ranges: ChangedRange[]): Marks {
@@ -46,7 +46,7 @@ function rewritten(marks: Marks, ranges: ChangedRange[]): Marks {
     const edge = toA > fromA ? reader.pointsWhile() : [];
     const removed = reader.upTo(toA);
     const last = edge.at(-1)?.mark;
-    // Typing over all the words that replaced others settles that replacement.
+    // If the writer types over all of the new words, the old ones are no longer offered back.
     if (
       toB > fromB &&
       last?.kind === "deleted" &&
@@ -69,8 +69,8 @@ export function mapMarks(marks: Marks, changes: ChangeDesc): Marks {
   return touchedMarks(marks, ranges).length ? rewritten(marks, ranges) : shifted(marks, ranges);
 }
 
-/** Whether only the gaps are left of paragraphs that were added or moved. */
-function isSpent(own: PlacedMark[], doc: Text): boolean {
+/** Whether only blank lines are left of the paragraphs that a change added or moved. */
+function isEmptied(own: PlacedMark[], doc: Text): boolean {
   const isBlank = (from: number, to: number) => to - from < 100 && !doc.sliceString(from, to).trim();
   return own.every((mark) => {
     if (mark.kind === "inserted") return mark.whole && isBlank(mark.from, mark.to);
@@ -93,7 +93,8 @@ export function carry(marks: Marks, changes: ChangeDesc, doc: Text): Marks {
   const own = carried.list.flatMap(({ change }, index) =>
     touched.has(change.id) ? placedMark(carried, index) : [],
   );
-  const spent = new Set<string>();
-  for (const [id, some] of Map.groupBy(own, ({ change }) => change.id)) if (isSpent(some, doc)) spent.add(id);
-  return spent.size ? filterMarks(carried, ({ change }) => !spent.has(change.id)) : carried;
+  const emptied = new Set<string>();
+  for (const [id, some] of Map.groupBy(own, ({ change }) => change.id))
+    if (isEmptied(some, doc)) emptied.add(id);
+  return emptied.size ? filterMarks(carried, ({ change }) => !emptied.has(change.id)) : carried;
 }

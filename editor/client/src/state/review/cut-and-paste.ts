@@ -5,7 +5,7 @@ import type { Marks } from "./marks";
 import { type Run, RunReader } from "./runs";
 
 export interface Clipping {
-  /** Without the blank space at its ends, which moving a line swaps. */
+  /** Trimmed, because moving a line shifts its line break from one end to the other. */
   text: string;
   runs: Run[];
 }
@@ -33,7 +33,7 @@ export function clippingOf(marks: Marks, transaction: Transaction): Clipping | u
   return runs.some(({ mark }) => mark) ? { text, runs } : undefined;
 }
 
-/** `marks`, which are those after the transaction, with the clipping's. Null if it was not pasted. */
+/** Adds the clipping's marks to `marks` where the transaction pasted its text. Null if it pasted other text. */
 export function withPasted(marks: Marks, { text, runs }: Clipping, transaction: Transaction): Marks | null {
   for (const { fromB, toB } of changedRanges(transaction.changes)) {
     if (toB - fromB < text.length) continue;

@@ -57,8 +57,8 @@ function withoutItsSuggestion({ id, edits, isTouched }: Change): [string, Change
 }
 
 /**
- * A suggestion that builds on an undecided edit is reverted first, which leaves that edit, unless `wholly` is set.
- * Agents hear of it as the writer's verdict, unless it `isSilent`.
+ * If a suggestion builds on an undecided edit, only the suggestion is reverted. `wholly` reverts both.
+ * Agents are told that the writer rejected the changes, unless `isSilent` is set.
  */
 export function revertChanges(
   state: EditorState,

@@ -22,7 +22,7 @@ function textOf(mark: PlacedMark, doc: Text): string {
   return mark.kind === "deleted" ? mark.text : doc.sliceString(mark.from, mark.to);
 }
 
-/** Whether whatever stands before the mark can come and go without it. */
+/** Whether a line break starts the mark, so that the text before it can be kept or reverted by itself. */
 function startsApart(mark: PlacedMark, doc: Text): boolean {
   if (mark.kind === "closes") return true;
   const first =
@@ -58,7 +58,7 @@ function toggle(open: Set<string>, text: string): void {
   }
 }
 
-/** The places of one edit that are one change: the two ends of a pair of marks, and a paragraph that was wrapped anew. */
+/** Pairs of places in one edit that must be one change: both ends of a bracket or emphasis, or a rewrapped paragraph. */
 export function tiedPlaces(differences: Difference[], before: Text): Array<[Place, Place]> {
   const tied: Array<[Place, Place]> = [];
   const open = new Set<string>();

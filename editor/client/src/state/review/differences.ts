@@ -5,10 +5,10 @@ import { FRESH_LINE } from "../../text/sentences";
 import { SPACED } from "../../text/words";
 import { BLANK_LINES, PARAGRAPH, type Whole } from "./marks";
 
-/** Differences that share one are one change. */
+/** Only its identity counts: differences that share a `Place` become one change. */
 export type Place = object;
 
-/** Positions are those of the old text. One of whole paragraphs either removes or inserts. */
+/** Positions are in the old text. A difference of whole paragraphs either removes or inserts, never both. */
 export interface Difference {
   from: number;
   to: number;
@@ -110,7 +110,7 @@ function trimmed(from: number, old: string, now: string): Pick<Difference, "from
   return { from: from + start, to: from + old.length - end, insert: now.slice(start, now.length - end) };
 }
 
-/** A side of a span as the end of one paragraph, whole paragraphs, a gap that stays, and the start of the next. */
+/** Cuts old or new text in four: the end of a paragraph, whole paragraphs and a gap in either order, and the start of the next. */
 function partsOf(text: string, gaps: Array<[number, number]>, gapIsAfter: boolean) {
   const [first, last] = [gaps[0], gaps.at(-1)] as [[number, number], [number, number]];
   const middle = gapIsAfter ? first[1] : last[0];

@@ -3,7 +3,7 @@ import type { AgentEdit } from "../authorship";
 import type { Place } from "./differences";
 import type { Change } from "./marks";
 
-/** A passage that is rewritten more often than this, undecided, forgets the notes of its oldest versions. */
+/** A change remembers at most this many of the edits that made it, and drops the oldest. */
 const REMEMBERED_EDITS = 20;
 
 function folded(changes: Change[]): Change {
@@ -22,7 +22,7 @@ function newChange(edit: AgentEdit): Change {
   return { id: randomId("chg"), edits: [edit], isSuggestion: Boolean(edit.suggests), isTouched: false };
 }
 
-/** Collects which changes become one. */
+/** Merges, or "folds", the changes that must be kept or reverted together. */
 export class Folding {
   private readonly made = new Map<Place, Change>();
   /** By the ID of each member. */
@@ -42,7 +42,7 @@ export class Folding {
     for (const { id } of [...smaller, one, other]) this.groups.set(id, larger);
   }
 
-  /** By the ID of each change that was joined, the one that it has become. That has an earlier one's ID, if any. */
+  /** Maps the ID of each joined change to the merged one, which keeps the ID of an existing change if there is one. */
   result(): Map<string, Change> {
     const made = new Set(this.made.values());
     const result = new Map<string, Change>();

@@ -19,11 +19,11 @@ export interface Change {
 export const PARAGRAPH = 7;
 export const BLANK_LINES = 0;
 
-/** Of a mark that stands for whole paragraphs, as opposed to words within one. */
+/** Set on a mark that covers whole paragraphs, rather than words within one. */
 export interface Whole {
-  /** That of the heading which they start with, or else `PARAGRAPH` or `BLANK_LINES`. */
+  /** The level of the heading that they start with, or else `PARAGRAPH` or `BLANK_LINES`. */
   level: number;
-  /** Where the line breaks are that come and go with them. They are before, except at the top of the document. */
+  /** The side whose blank line is added or removed with them. It is "before", except at the top of the document. */
   gap: "before" | "after" | "none";
 }
 
@@ -59,7 +59,7 @@ export type Mark = Inserted | Deleted | OfMove;
 
 /**
  * Marks never overlap. They are in the document's order, which at one position says which text comes back first.
- * Their positions lie apart, so that a keystroke only shifts numbers and what is cached for `list` stays.
+ * Positions are in an array of their own, so that a keystroke changes only `at`, and caches keyed by `list` stay valid.
  */
 export interface Marks {
   list: readonly Mark[];
@@ -86,7 +86,7 @@ export function filterMarks({ list, at }: Marks, isWanted: (mark: Mark) => boole
   return { list: list.filter(isWanted), at: at.filter((_, index) => isWanted(list[index] as Mark)) };
 }
 
-/** Gives the marks of each change in `renewed`, which is by ID, the change that stands for it now. */
+/** Replaces each mark's change with the one that `renewed` has for its ID, if any. */
 export function withChanges(marks: Marks, renewed: Map<string, Change>): Marks {
   if (!renewed.size) return marks;
   const list = marks.list.map((mark) => {

@@ -15,7 +15,7 @@ import { simplified } from "./simplify";
 
 type Move = NonNullable<Difference["move"]>;
 
-/** Whether new text goes after a mark that is at its position. A paragraph stays with its section, for one. */
+/** Whether new text goes after a mark at the same position. For example, a paragraph goes before a deleted heading. */
 export function goesAfter(mark: Mark, whole: Whole | undefined): boolean {
   if (whole?.gap === "before") return !mark.whole || mark.whole.level >= whole.level;
   if (mark.kind === "opens") return !whole;

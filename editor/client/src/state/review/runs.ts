@@ -39,7 +39,7 @@ export class RunReader {
       : undefined;
   }
 
-  /** Leaves the points at `to` unread. */
+  /** Reads up to `to`, but not the marks without length that are there. */
   upTo(to: number): Run[] {
     const runs: Run[] = [];
     while (this.position < to) {
@@ -123,7 +123,7 @@ export function movedBack(runs: Run[], isChosen: (mark: Mark) => boolean): Reloc
         return result.push(hasMoved ? { ...run, hasMoved } : run);
       const inside = away.get(run.mark.move);
       away.delete(run.mark.move);
-      // The mark stays at both ends, for whoever mends the seams.
+      // The mark stays at both ends, so that the spacing there can be corrected afterwards.
       return inside && result.push(run) && put(inside, true) && result.push(run);
     });
   return put(top, false) && open.length === 1 && !away.size ? result : null;

@@ -1,4 +1,4 @@
-// After edits have folded, leaves only what differs between the text last kept and the present text.
+// After changes have merged, drops the marks that cancel out, such as words that were deleted and put back.
 import type { Text } from "@codemirror/state";
 import { placedEndings } from "../line-endings";
 import { BLANK_LINES, type Mark, type Marks } from "./marks";
@@ -27,7 +27,7 @@ function withoutIdleMove(runs: Run[], move: string, doc: Text): Run[] {
   return ((isGone && movedBack(runs, isOwn)) || runs).filter(({ mark }) => !isOwn(mark));
 }
 
-/** What two neighbouring marks of one change come to, or null if they stay as they are. */
+/** Two neighbouring marks of one change as a single run, or null if they must stay separate. */
 function merged(left: Run, right: Run, doc: Text): Run | null {
   const [a, b] = [left.mark, right.mark];
   if (!a || !b || a.change.id !== b.change.id || a.suggested !== b.suggested) return null;

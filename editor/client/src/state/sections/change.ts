@@ -51,7 +51,7 @@ export function compare(
   const standsAsBefore = ({ id, heading, level }: Section, index: number) =>
     before[index]?.id === id && before[index].heading === heading && before[index].level === level;
   const reshaped = before.length !== after.length || !after.every(standsAsBefore);
-  // A section that only gets a new neighbour, and with it other blank lines at its end, has not changed.
+  // Adding or removing the next section may change this one's last blank lines, which doesn't count as an edit.
   const endOf = ({ doc }: Outline, { from, to }: Section) => (reshaped ? textEnd(doc, from, to) : to);
 
   function hasChanged(section: Section): boolean {

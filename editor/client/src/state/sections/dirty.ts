@@ -8,14 +8,14 @@ import { outlineChange, outlineOf } from "./field";
 /** For each section that changed since the document was opened, the agents that know its present text. */
 type Readers = ReadonlyMap<string, readonly string[]>;
 
-/** An agent that is forgotten finds the section dirty, which is the safe side. */
+/** Dropping the oldest reader is safe: it only has to read the section again. */
 const MAX_READERS = 32;
 
 export const markSeen = StateEffect.define<{ agent: string; ids: string[]; seen: boolean }>();
 
 const knows = (readers: Readers, id: string, agent: string) => readers.get(id)?.includes(agent) ?? true;
 
-/** The affected sections that hold nothing new to the edit's author. Text passes between them as headings change. */
+/** The affected sections whose whole text the edit's author knows. Changing a heading can bring in text that it has not read. */
 function knownAfter(readers: Readers, transaction: Transaction, agent: string): Set<string> {
   const { affected, reshaped } = outlineChange(transaction);
   const known = affected.filter((id) => knows(readers, id, agent));

@@ -10,11 +10,11 @@ export interface Found extends Heading {
   /** Where its section ends. */
   end: number;
   id?: string;
-  /** The edit says that it continues no section, though it may bring one back. */
+  /** The edit says that it is none of the present sections. It may still be one that was deleted earlier. */
   isNew?: boolean;
 }
 
-/** Gives found headings the IDs of the sections that they continue. Call the rules surest first. */
+/** Gives reparsed headings the IDs of the sections that they were. Call the `by…` rules from the surest to the least sure. */
 export class IdAssigner {
   readonly taken = new Set<string>();
   private readonly starts: number[];
@@ -60,7 +60,7 @@ export class IdAssigner {
     }
   }
 
-  /** A heading stands again between where the old one was and the body that it left. */
+  /** A heading was typed where a deleted one was, above the body that it left behind. */
   byPlace(lost: LostSection[]): void {
     for (const sameText of [true, false]) {
       for (const { id, heading, place } of this.free(lost)) {
@@ -74,7 +74,7 @@ export class IdAssigner {
     }
   }
 
-  /** One change took a heading out and put it in again, and it has no twin on either side. */
+  /** One edit removed a heading and inserted the same one, and no other heading in that edit has its name. */
   byName(takenOut: Section[]): void {
     const name = ({ level, heading }: Pick<Section, "level" | "heading">) => `${level} ${heading}`;
     const before = Map.groupBy(this.free(takenOut), name);

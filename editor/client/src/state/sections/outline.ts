@@ -17,7 +17,7 @@ export interface Section {
   to: number;
 }
 
-/** What an edit elsewhere does not change about a section. */
+/** The fields of a section that an edit elsewhere leaves alone. */
 export interface Head extends Pick<Section, "id" | "heading" | "level"> {
   /** Of the heading's source, without its line break. */
   length: number;

@@ -1,4 +1,4 @@
-/** Values at ascending positions. The positions lie apart in a typed array, where a keystroke shifts them cheaply. */
+/** Values at ascending positions. The positions have a typed array of their own, which is quick to shift at each key. */
 export interface PositionedList<Value> {
   at: Int32Array;
   values: readonly Value[];

@@ -19,7 +19,7 @@ const RESTART_SPACING = 512;
 const ANY_PARAGRAPH = "text\n";
 const ANY_TABLE = "|a|\n|-|\n";
 const ANY_COLON_FENCE = "::: a\n";
-/** These end by what their first line is. */
+/** How these blocks end depends on their first line, so that line is their lead. */
 const LED_BY_FIRST_LINE = /fence|html|code|formula|comment/;
 /** A line above a row of dashes ends the paragraph before it, for as long as that row stays. */
 const TABLE_HEAD = /.*\n[ \t>]*[|:-][ \t|:-]+$/my;

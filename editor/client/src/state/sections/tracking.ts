@@ -28,7 +28,7 @@ export interface Tracking {
 export interface Pins {
   /** Which section starts at which position of the new text. Null for one that continues none. */
   ids: Positioned<string | null>[];
-  /** If the pins hold IDs that a trial of the edit gave out: its count. */
+  /** How many IDs had been given out, if a trial run of the edit gave out some of those in `ids`. */
   issued?: number;
 }
 

@@ -22,7 +22,7 @@ export function exitAddress({ accountId }: PageConfig): string {
   return [undefined, NOBODY, accountId].includes(lastSignedIn()) ? SIGN_IN : SWITCHED;
 }
 
-/** Only the server's word counts, so this is false without it. */
+/** False if the server can't be reached. */
 export function isDeleted(accountId: string): Promise<boolean> {
   return post<{ deleted: boolean }>("/accounts/is-deleted/", { id: accountId }).then(
     ({ deleted }) => deleted,

@@ -52,7 +52,7 @@ export async function act(
   shell.threadWanted.notify(id);
 }
 
-/** Those that no MCP client has taken meanwhile. */
+/** Starts the requests that waited for the set-up, unless an MCP client has taken them meanwhile. */
 export async function startWaiting(app: App): Promise<void> {
   const { assistant, project, events, shell } = app;
   const { quickActions } = await assistant.load();

@@ -18,7 +18,7 @@ interface Props {
   app: App;
   own: Signal<OwnModel>;
   sources: Source[];
-  /** That an address may be at. Null for any. */
+  /** The hosts that an address may have. Null allows any. */
   hosts: string[] | null;
 }
 

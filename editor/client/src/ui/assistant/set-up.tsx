@@ -22,7 +22,7 @@ function describe({ recipient, requests_left }: Offer): string {
   return `Your text goes to ${recipient}.${allowance}`;
 }
 
-/** With nobody to answer so far, what is queued in view has been waiting for this. */
+/** If nobody was set up to answer, the queued requests in this document go to whoever is chosen now. */
 function noteWaiting({ assistant, project }: App): void {
   const session = project.shown.peek();
   if (assistant.answerers.chosen.peek()) return;
@@ -141,7 +141,7 @@ function SetUp({ app, done }: Props): VNode {
   return <p class="muted">{problem.value || "Asking the server what it offers…"}</p>;
 }
 
-/** In a panel, where it keeps the writer from nothing. */
+/** The set-up as a card in a panel. Unlike a dialog, it lets the writer go on. */
 export function SetUpCard({ app, why }: { app: App; why: string }): VNode {
   const card = useRef<HTMLElement>(null);
   const hasForm = Boolean(app.assistant.answerers.offers.value);

@@ -1,4 +1,4 @@
-// One act of the writer's in many documents, and its undoing.
+// An edit by the writer in many documents at once, such as Replace all, and its Undo.
 
 import { invertedEffects, isolateHistory } from "@codemirror/commands";
 import type { EditorState, Transaction, TransactionSpec } from "@codemirror/state";

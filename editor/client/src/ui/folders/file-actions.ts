@@ -14,7 +14,7 @@ import { openDocument } from "./open-document";
 import { showPicture } from "./picture";
 import { compareNames, filesIn, type TreeNode } from "./tree";
 
-/** Each holds the bytes of what it would bring back. */
+/** Limited, since each undo holds the bytes of the files that it would bring back. */
 const KEPT_UNDOS = 20;
 
 const endingOf = (name: string) => /\.\w+$/.exec(name)?.[0] ?? "";
@@ -227,7 +227,7 @@ export class FileActions {
   }
 }
 
-/** One failure keeps nothing from the rest. */
+/** Tries every item even if some fail, and then throws one error for all the failures. */
 export async function attemptAll<Item>(
   items: Item[],
   action: (item: Item) => unknown,

@@ -46,7 +46,7 @@ export function filesIn(node: TreeNode): string[] {
 
 export class Tree {
   readonly top: TreeNode = { path: "", name: "", stem: "", parent: null, children: [], files: 0, ignored: 0 };
-  /** Apart, since a file may give way to a subfolder of its name before its going is heard of. */
+  /** Separate from `folders`: a subfolder that replaces a file of the same name may be reported before the file's removal. */
   readonly files = new Map<string, TreeNode>();
   readonly folders = new Map([["", this.top]]);
 

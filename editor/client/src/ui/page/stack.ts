@@ -5,7 +5,7 @@ export interface Stacked {
 }
 
 /**
- * The tops of boxes that keep their order and don't overlap. The one at `fixed` gets its wish, and the others make way,
+ * The tops of boxes that keep their order and don't overlap. The one at `fixed` goes where it wants, and the others make way,
  * but not beyond the top of the page, where nobody could scroll to them.
  */
 export function stack(boxes: Stacked[], gap: number, fixed = -1): number[] {

@@ -19,7 +19,7 @@ export function installPrint(app: App, samples: ReadonlySignal<Embed[]>): void {
   const engine = keepEngineReady(samples);
   const onPaper = () => ({ reachable: reachableFrom(app), theme: "light" as const });
   let tabTitle: string | null = null;
-  /** The title of what lies on the paper, which may no longer be the document in view. */
+  /** The title of what is being printed, which may no longer be the document in view. */
   let paperTitle: string | null = null;
 
   function putOnPaper(article: HTMLElement): void {

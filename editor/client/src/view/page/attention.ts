@@ -1,4 +1,5 @@
-// Where the writer is at work, which is where marks show. It follows the selection, but never under the pointer.
+// The positions at which the Page view shows Markdown's marks. They follow the selection, but stay still while the
+// mouse is down, or text would move under the pointer.
 import {
   type EditorState,
   type Extension,

@@ -34,7 +34,7 @@ const catchUp = ViewPlugin.define(
   },
 );
 
-/** While scrolling, it is drawn ahead, a little at a time. */
+/** Draws the text ahead of a scroll, a little at a time. */
 class DrawAhead {
   private timer?: ReturnType<typeof setTimeout>;
   private isAllStale = false;

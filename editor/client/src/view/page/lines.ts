@@ -19,7 +19,7 @@ export function newLine(from: number, to: number): PageLine {
   return { from, to, start: from, indent: 0, markers: [], bars: [], classes: [], continues: false, level: 0 };
 }
 
-/** Counts the start of a line's text among its marks, if it matches. */
+/** Moves the line's `start` past what `pattern` matches there. */
 function skipMarks(line: PageLine, pattern: RegExp, page: Page): void {
   line.start += pattern.exec(page.text(line.start, line.to))?.[0].length ?? 0;
 }

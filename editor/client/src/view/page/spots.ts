@@ -1,4 +1,4 @@
-// What must not be hidden: agents' changes, the passages of comments, and the matches of Find.
+// A spot is a range that the Page view must not hide: agents' changes, the passages of comments, and the matches of Find.
 import type { EditorState } from "@codemirror/state";
 import { countBelow } from "../../base/sorted";
 import { commentsField } from "../../state/comments";

@@ -1,4 +1,4 @@
-// The elements that stand for what is not in the text. The source and the preview share them.
+// A trace is an element for something that is not in the text, such as deleted words. The source and the preview share them.
 import { Text } from "@codemirror/state";
 import { authorsOf, type Change, latestEdit } from "../../state/review";
 import { withStandIns } from "../../text/images";

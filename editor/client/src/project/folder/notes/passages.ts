@@ -16,7 +16,7 @@ const GROWTH = 300;
 
 export const spelled = ({ before, text, after }: Passage) => before + text + after;
 
-/** A text in which a passage at the very start or end has something before or after it too. */
+/** A text to find passages in. Its ends are marked, so that a passage there has something before and after it too. */
 export class Searchable {
   private readonly padded: string;
 

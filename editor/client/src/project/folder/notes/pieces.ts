@@ -69,7 +69,7 @@ export function placed(pieces: Piece[], cuts: number[] = []): PlacedPiece[] {
   return result;
 }
 
-/** Where the writer has typed in a suggestion, the file's words and spaces were mended. It takes those on as its own. */
+/** Reverting a suggestion that the writer typed in also corrects the spacing. This counts those corrections as part of it. */
 function withMending(pieces: Piece[], fileText: string): Piece[] {
   const rough = pieces.map(textInFile).join("");
   if (rough === fileText) return pieces;

@@ -1,4 +1,4 @@
-// Puts the marks that notes hold into a document. Nothing is compared or guessed, so they give the text that they gave.
+// Puts the marks that notes hold into a document. Nothing is guessed, so every computer gets the same text.
 
 import { isolateHistory } from "@codemirror/commands";
 import { ChangeSet, type EditorState, type Text, type TransactionSpec } from "@codemirror/state";

@@ -43,7 +43,7 @@ function hold(held: Held, state: EditorState, id: string, changeId: string): voi
   if (change) held.set(id, { change: changeId, signature: signatureOf(state, change) });
 }
 
-/** Until someone replies or resolves it, a stand-in is this computer's own, and its suggestion may yet fit. */
+/** A stand-in is the comment shown for a suggestion that doesn't fit the text. Until it is answered it is not saved as a note. */
 export const isUnanswered = ({ conversation }: Thread) =>
   conversation.messages.length === 1 && !conversation.resolved;
 
@@ -112,7 +112,7 @@ const byChange = (marks: OwnMark[]) => Map.groupBy(marks, ({ change }) => change
 const byHolder = (notes: Suggestions, held: Held) =>
   Map.groupBy([...notes.values()], ({ id }) => held.get(id)?.change);
 
-/** Takes out those that new text has left on its wrong side, and gives their IDs. */
+/** Reverts the suggestions that are no longer where their notes put them, and gives their IDs. */
 function withdrawDisplaced(live: LiveState, theirs: Suggestions, held: Held): string[] {
   const { state } = live;
   const file = new FileText(state);
@@ -166,7 +166,7 @@ export function takeSuggestions(
   if (isTextNew || isNoteNew) for (const id of withdrawDisplaced(live, theirs, held)) due.add(id);
 
   const wanted = [...theirs.values()].filter(({ id }) => {
-    // This tab's own, of whose writing it did not live to hear, or one that Undo has brought back.
+    // The document may have it already: the tab closed just after writing its note, or Undo brought it back.
     if (!held.has(id) && !due.has(id)) hold(held, live.state, id, id);
     const thread = findThread(live.state, standInId(id));
     return !held.has(id) && (thread ? isUnanswered(thread) : !base.has(id) || due.has(id));

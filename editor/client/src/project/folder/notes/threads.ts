@@ -48,7 +48,7 @@ const placeOf = (text: Searchable, messages: MessageNote[]) =>
 const isSamePlace = (a: Span | null, b: Span) => a?.from === b.from && a.to === b.to;
 const keysOf = (thread?: NotedThread) => new Set(thread?.messages.map(({ message }) => keyOf(message)));
 
-/** Null if it was deleted, here or elsewhere, with nothing said in it that the other side had not seen. */
+/** Merges one thread three ways. Null if one side deleted it, and the other has added no message since. */
 function merged(
   own: Signer,
   ours: Conversation | undefined,

@@ -15,7 +15,7 @@ const UNSEEN = /\]\([^()]*\)|<[^<>]*>|[*`[\]\\]/g;
 /** For each column, the width of its longest word and of its longest line. */
 export type Widths = Array<{ word: number; line: number }>;
 
-/** Makes room for the rows between two positions. A new width redraws every row, so it is made to last by `spare`. */
+/** Makes room for the rows between two positions. A new width redraws every row, so a column grows by the factor `spare` beyond its need. */
 export function widened(
   widths: Widths,
   { doc }: EditorState,
