@@ -76,7 +76,8 @@ export class LivePreview {
   }
 
   edit(changes: ChangeSet, doc: Text, isKey: boolean): void {
-    const isEchoed = this.echo(isKey ? editsOf(changes) : []);
+    const isActive = this.active.peek();
+    const isEchoed = this.echo(isKey && isActive ? editsOf(changes) : []);
     this.doc = doc;
     this.unsent &&= this.unsent.compose(changes);
     // A long insertion between the two would push what is being read out of the rendered part.
@@ -84,7 +85,7 @@ export class LivePreview {
     const between = changes.touchesRange(Math.min(this.centre, reading), Math.max(this.centre, reading));
     this.centre = changes.mapPos(between && !this.goal ? reading : this.centre, 1);
     if (this.goal) this.goal.position = changes.mapPos(this.goal.position);
-    const crowded = !isEchoed && this.sheet.elementsTouchedBy(changes) > CROWDED_BLOCK;
+    const crowded = isActive && !isEchoed && this.sheet.elementsTouchedBy(changes) > CROWDED_BLOCK;
     this.sheet.follow(changes);
     if (crowded) this.stopTimer();
     if (isEchoed) this.refreshSoon(ECHOED_REFRESH_DELAY_MS);
@@ -129,7 +130,7 @@ export class LivePreview {
   private echo([edit, another]: Edit[]): boolean {
     const { typedTo } = this;
     this.typedTo = edit && !another ? edit.from + edit.insert.length : null;
-    if (!edit || another || edit.to !== typedTo || this.working || !this.active.peek()) return false;
+    if (!edit || another || edit.to !== typedTo || this.working) return false;
     return this.sheet.echo(edit, this.doc);
   }
 
