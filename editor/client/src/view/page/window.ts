@@ -9,7 +9,6 @@ import { isFrozen } from "./composing";
 import type { Drawer, Drawers } from "./drawer";
 import { changesFacts } from "./facts";
 import { isLast, type Piece, pieceAt, piecesBetween } from "./pieces";
-import { isPlainTyping } from "./plain-typing";
 import { drawPiece } from "./sketch";
 import { haveSpotsChanged } from "./spots";
 
@@ -104,10 +103,7 @@ function update(before: Drawn, transaction: Transaction): Drawn {
   if (window.to - window.from > before.window.to - before.window.from + 10 * MARGIN && !moved)
     window = around(state, window.from, window.from + before.window.to - before.window.from);
   const apart = breaksApart(before.apart, transaction, before.decorations);
-  const hasCursorFollowed = String(left.map((cursor) => changes.mapPos(cursor, 1))) === String(reached);
-  const isPlain = hasCursorFollowed && isPlainTyping(transaction, before.decorations);
-  const touched =
-    hasCursorMoved && !isPlain ? [...left.map((cursor) => changes.mapPos(cursor)), ...reached] : [];
+  const touched = hasCursorMoved ? [...left.map((cursor) => changes.mapPos(cursor)), ...reached] : [];
   if (before.apart.length !== apart.length) touched.push(...before.apart.map((at) => changes.mapPos(at, 1)));
   const decorations = before.decorations.map(changes);
   if (isFrozen(state)) return { window, pieces: [], decorations, apart };
@@ -122,7 +118,7 @@ function update(before: Drawn, transaction: Transaction): Drawn {
     const piece = docChanged ? pieceAt(state, span.from) : old;
     const isStale =
       isAllStale ||
-      (!isPlain && changes.touchesRange(old.from, old.to)) ||
+      changes.touchesRange(old.from, old.to) ||
       touched.some((at) => span.from <= at && at <= span.to) ||
       (isCrowded && (span.to < window.from || span.from > window.to)) ||
       piece.from !== span.from ||
