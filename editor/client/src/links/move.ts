@@ -1,9 +1,11 @@
 import { isolateHistory } from "@codemirror/commands";
+import type { EditorState, TransactionSpec } from "@codemirror/state";
 import { holdingAll, type Lender } from "../base/holding";
 import { aFewAtOnce, takingTurns } from "../base/turns";
 import type { Folder, Move } from "../project/folder/folder";
 import { InAnotherTab } from "../project/loading";
 import { type AgentEdit, agentEdit } from "../state/authorship";
+import { isSuggestion, replacesInPlace } from "../state/review";
 import { isDocumentPath } from "../storage/paths";
 import { FileIndex } from "./file-index";
 import { MovePlan, type Relinking, type Spellings } from "./relink";
@@ -149,6 +151,14 @@ async function moveAllOrNone(
   }
 }
 
+/** An agent's new links are changes to review, unless they would join a suggestion and so never reach the file. */
+function relinking(state: EditorState, changes: Relinking["changes"], edit?: AgentEdit): TransactionSpec {
+  const annotations = [isolateHistory.of("full"), ...(edit ? [agentEdit.of(edit)] : [])];
+  const marked = { changes, annotations, filter: false };
+  if (edit && !isSuggestion(state.update(marked).state, edit)) return marked;
+  return { ...marked, annotations: [...annotations, replacesInPlace.of(true)] };
+}
+
 /** `latest` plans again for a text that has changed since. */
 async function relinkDocument(
   folder: Folder,
@@ -167,8 +177,7 @@ async function relinkDocument(
     const { changes: due, spellings: present } = latest(session.state.doc.toString());
     spellings.set(path, present);
     if (!due.length) return;
-    const annotations = [isolateHistory.of("full"), ...(edit ? [agentEdit.of(edit)] : [])];
-    session.dispatch({ changes: due, annotations, filter: false });
+    session.dispatch(relinking(session.state, due, edit));
     relinked.push({ path, links: due.length });
     const sync = folder.syncOf(session);
     await (sync ? sync.save() : session.stored());

@@ -8,6 +8,7 @@ import {
 } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import { countBelow } from "../base/sorted";
+import { replacesInPlace } from "../state/review";
 import type { Span } from "../text/literal";
 import { withinLineBudget } from "./line-budget";
 import { Matches, type Query } from "./matches";
@@ -69,7 +70,7 @@ export function goToMatch(view: EditorView, which: "first" | "next" | "previous"
 
 const REPLACING = {
   effects: setSearch.of({}),
-  annotations: isolateHistory.of("full"),
+  annotations: [isolateHistory.of("full"), replacesInPlace.of(true)],
   userEvent: "input.replace",
 };
 

@@ -4,6 +4,7 @@ import { changedRanges } from "../../text/position-map";
 import { agentEdit } from "../authorship";
 import { carry, mapMarks, touchedMarks } from "./carry";
 import { type Clipping, clippingOf, withPasted } from "./cut-and-paste";
+import { carryInPlace, replacesInPlace } from "./in-place";
 import { type Marks, NO_MARKS } from "./marks";
 import { record } from "./record";
 
@@ -31,6 +32,8 @@ export const reviewField = StateField.define<Review>({
     if (given)
       return { ...given.value, clipping: transaction.isUserEvent("undo") ? undefined : review.clipping };
     if (!transaction.docChanged) return review;
+    if (transaction.annotation(replacesInPlace) && review.list.length)
+      return { ...carryInPlace(review, transaction.changes, transaction.newDoc), clipping: review.clipping };
     if (edit) return { ...record(review, transaction, edit), clipping: review.clipping };
     return review.list.length || review.clipping ? afterWriter(review, transaction) : review;
   },

@@ -6,7 +6,7 @@ import { signal } from "@preact/signals";
 import { aFewAtOnce } from "../../base/turns";
 import type { Folder } from "../../project/folder/folder";
 import type { DocumentSession } from "../../project/session";
-import { latestEdit, pendingChanges } from "../../state/review";
+import { latestEdit, pendingChanges, replacesInPlace } from "../../state/review";
 import { changesBetween } from "../../text/difference";
 import { hashText } from "../../text/hash";
 import { type ChangedRange, changedRanges } from "../../text/position-map";
@@ -51,7 +51,7 @@ function undoing(state: EditorState, undoable: Undoable, isOnlyText: boolean): T
     state.sliceDoc(since.mapPos(fromA, 1), since.mapPos(toA, -1)) === after.text.sliceString(fromA, toA) &&
     since.touchesRange(fromA, toA) !== "cover";
   if (!isOnlyText || !changedRanges(changes).every(isIntact)) throw new Error("It was edited since.");
-  return { changes: changes.map(since), annotations };
+  return { changes: changes.map(since), annotations: [annotations, replacesInPlace.of(true)] };
 }
 
 /** Edits documents in the background, each of which is open only for its own edit. */

@@ -3,6 +3,7 @@ import { signal } from "@preact/signals";
 import { pause } from "../../base/slices";
 import { aFewAtOnce } from "../../base/turns";
 import type { Folder } from "../../project/folder/folder";
+import { replacesInPlace } from "../../state/review";
 import { isDocumentPath } from "../../storage/paths";
 import type { Span } from "../../text/literal";
 import { wordsIn } from "../../text/words";
@@ -117,7 +118,11 @@ export class FolderSearch {
       if (!matches.count) return null;
       counts.set(path, matches.count);
       const changes = matches.starts.map((_, index) => matches.replace(index, replacement));
-      return { changes, annotations: isolateHistory.of("full"), userEvent: "input.replace" };
+      return {
+        changes,
+        annotations: [isolateHistory.of("full"), replacesInPlace.of(true)],
+        userEvent: "input.replace",
+      };
     });
     if (outcome.changed.length) this.lastEdit.value = edit;
     await this.refresh(paths);

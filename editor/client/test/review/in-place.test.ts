@@ -1,0 +1,70 @@
+import { undo } from "@codemirror/commands";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { moveAndRelink } from "../../src/links/move";
+import { lastKept, replacesInPlace, withoutSuggestions } from "../../src/state/review";
+import { tabWithFolder } from "../support/folder";
+import { tabWith } from "../support/tab";
+import { edit, listed, replace, saved, suggest } from "./support";
+
+const BOOK = { "index.md": "A novel.\n\nStart with [one](one.md).\n", "one.md": "One" };
+const AGENT = { id: "call_move", caller: { id: "a", session: "a", name: "Agent" }, note: null };
+
+test.each([
+  ["the writer's", undefined],
+  ["an agent's", AGENT],
+])("after %s move, the file has the new links and none of the suggestions", async (_name, edit) => {
+  const tab = await tabWithFolder(BOOK);
+  suggest(tab);
+  await replace(tab, "A novel.", "A novel, with [a storm](one.md).");
+  await replace(tab, "Start", "Begin");
+  await moveAndRelink(tab.folder, [["one.md", "first.md"]], { edit });
+  expect(tab.text).toBe("A novel, with [a storm](first.md).\n\nBegin with [one](first.md).\n");
+  expect(tab.disk.text("index.md")).toBe("A novel.\n\nStart with [one](first.md).\n");
+  expect(listed(tab)).toEqual([" → , with [a storm](first.md)", "Start → Begin"]);
+});
+
+function replaceEverywhere(tab, word, insert) {
+  const changes = [...tab.text.matchAll(new RegExp(word, "g"))].map(({ index }) => ({
+    from: index,
+    to: index + word.length,
+    insert,
+  }));
+  tab.session.dispatch({ changes, annotations: replacesInPlace.of(true) });
+}
+
+test("a name that is replaced inside a suggestion stays out of the file, through Undo and a reload", async () => {
+  const tab = await tabWith("Mara slept.\n\nThe end.\n");
+  suggest(tab);
+  await replace(tab, "The end.", "Then Mara woke.\n\nThe end.");
+  replaceEverywhere(tab, "Mara", "Jo");
+  undo({ state: tab.state, dispatch: (transaction) => tab.session.apply(transaction) });
+  expect(listed(tab)).toEqual([" → Then Mara woke."]);
+  replaceEverywhere(tab, "Mara", "Isabel");
+  await tab.reload();
+  expect([listed(tab), await saved(tab)]).toEqual([[" → Then Isabel woke."], "Isabel slept.\n\nThe end.\n"]);
+});
+
+test("replacing a name everywhere does to the file and the kept text what it would do without the additions", async () => {
+  const part = fc.record({ isAdded: fc.boolean(), suggests: fc.boolean(), names: fc.nat(2) });
+  await fc.assert(
+    fc.asyncProperty(
+      fc.array(part, { maxLength: 6 }),
+      fc.stringMatching(/^[A-Z]{1,9}$/),
+      async (parts, name) => {
+        const paragraphs = parts.map(({ names }, index) => `\n\nPart ${index}${" and Mara".repeat(names)}.`);
+        const tab = await tabWith(`# T${paragraphs.filter((_, index) => !parts[index].isAdded).join("")}\n`);
+        let from = "# T".length;
+        for (const [index, { isAdded, suggests }] of parts.entries()) {
+          if (isAdded) await edit(tab, { from, insert: paragraphs[index] }, { suggests });
+          from += paragraphs[index].length;
+        }
+        const texts = () => [withoutSuggestions(tab.state), lastKept(tab.state).doc].map(String);
+        const expected = texts().map((text) => text.replaceAll("Mara", name));
+        replaceEverywhere(tab, "Mara", name);
+        expect(texts()).toEqual(expected);
+      },
+    ),
+    { numRuns: 40, seed: 1 },
+  );
+});
