@@ -91,6 +91,17 @@ describe("a partial reading", () => {
     expect((await tab.call("write_document", { content })).accepted).toBe(true);
   });
 
+  test("is completed by reading on from wherever write_document's refusal says", async () => {
+    const tab = await tabWith(LONG);
+    let page = await tab.call("read_document");
+    while (page.next_line) {
+      const { error } = await tab.call("write_document", { content: "x" });
+      expect(error.next_line).toBe(page.next_line);
+      page = await tab.call("read_document", { start_line: error.next_line });
+    }
+    expect((await tab.call("write_document", { content: "x" })).accepted).toBe(true);
+  });
+
   test("of a section gives no section_hash, and allows no rewrite", async () => {
     const tab = await tabWith(LONG);
     const page = await bounded(tab, "get_section", { section: "Long" });

@@ -14,6 +14,7 @@ import type { Planner } from "../editing/plan";
 import { withPresentText } from "../editing/present-text";
 import { runEdit } from "../editing/run";
 import { deletionProblem } from "../editing/unseen";
+import { readUpTo } from "../size/mark-page-read";
 import { splitAtHeadings } from "./planned";
 import { withChangesComputed } from "./rearrange";
 import { planRewrite } from "./whole-text-edit";
@@ -85,11 +86,13 @@ function overwritten({ start, state }: Draft): Section[] {
 }
 
 /** An agent that writes back what it read, not knowing that there was more, would drop the rest. */
-function checkReadWhole(trial: Draft, { readings }: ToolContext): void {
+function checkReadWhole(trial: Draft, context: ToolContext): void {
+  const { readings } = context;
   const isPartial = (id: string) => readings.hasOnlyPart(readings.of(id) ? id : WHOLE_DOCUMENT);
   const unread = overwritten(trial).find((each) => isPartial(each.id) && trial.proofFor(each) !== "seen");
   if (!unread) return;
-  const next_line = trial.start.doc.lineAt(unread.from).number;
+  const { doc } = trial.start;
+  const next_line = doc.lineAt(readUpTo(context, doc, unread)).number;
   throw new ToolError(
     "CONTENT_CHANGED",
     "You have read only a part of this document, and this would replace the rest too. Nothing was edited. Edit " +

@@ -16,6 +16,13 @@ const isLong = (doc: Text, { from, to }: Span) =>
 const reachesEnd = (doc: Text, page: Page, { from, to }: Section) =>
   to <= page.to || textEnd(doc, from, to) <= page.to;
 
+/** Where the part of a section that the agent has read ends. That is the section's start if the part has changed. */
+export function readUpTo({ readings }: ToolContext, doc: Text, { id, from }: Section): number {
+  const part = readings.of(id)?.part;
+  const to = from + (part?.length ?? 0);
+  return part && to <= doc.length && hashText(doc, from, to) === part.hash ? to : from;
+}
+
 /**
  * Records what a page of text lets the agent know, and returns the sections that it completes. A section counts as
  * read once all of it has been sent, in one page or in consecutive ones. Progress is measured from the section's
@@ -37,12 +44,8 @@ export function markPageRead(
     readings.notePart(id, { length: to - from, hash: hashText(doc, from, to), isCut });
   }
 
-  function hasStartOf({ id, from }: Section): boolean {
-    if (page.from <= from) return true;
-    const part = readings.of(id)?.part;
-    if (!part || page.from > from + part.length || from + part.length > doc.length) return false;
-    return hashText(doc, from, from + part.length) === part.hash;
-  }
+  const hasStartOf = (section: Section) =>
+    page.from <= section.from || page.from <= readUpTo(context, doc, section);
 
   if (!page.fits) {
     // The client may have cut the middle out of so large a page. Long sections count as partly read, and short ones
