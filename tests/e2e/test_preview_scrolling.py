@@ -236,3 +236,14 @@ def test_home_and_end_reach_the_ends_and_a_reload_keeps_the_place(panes, tab):
     tab.until(lambda: abs(panes.numbers()[1] - part) <= 1)
     tab.press("Control+Alt+2")
     panes.agree_near(part, within=1)
+
+
+def test_coming_back_to_a_document_shows_the_passage_that_was_being_read(tab):
+    panes, name = Panes(tab), tab.open(PARTS[:30_000])
+    panes.shows("Part 1")
+    panes.wheel(panes.source, 4000)
+    tab.until(lambda: panes.numbers()[1] > 10)
+    part = panes.numbers()[0]
+    tab.open("Another")
+    open_panel(tab.page, "Documents").get_by_text(name, exact=True).click()
+    panes.agree_near(part, within=2)

@@ -41,6 +41,8 @@ export class Project {
   readonly shown = computed(() => this.inView.value as DocumentSession);
   /** After another document came into view. */
   readonly switched = new Listeners<[DocumentSession]>();
+  /** Just before `switched`, while the panes still show this document. */
+  readonly leaving = new Listeners<[DocumentSession]>();
   /** These two pass on those of whichever session is in view. */
   readonly applied = new Listeners<[Transaction]>();
   readonly changed = new Listeners<[Transaction]>();
@@ -331,6 +333,7 @@ export class Project {
     }
     previous?.show();
     session.show();
+    if (previous) this.leaving.notify(previous);
     const leave = this.leaveView;
     this.leaveView = release;
     batch(() => {

@@ -11,7 +11,7 @@ import { installClicks } from "./clicks";
 import { installExport } from "./export";
 import { installHosts, reachableFrom } from "./hosts";
 import { installEdgeKeys } from "./keys";
-import { keepPlaceAcrossReloads } from "./place";
+import { keepPlaces } from "./place";
 import { installPrint } from "./print";
 import { ScrollSync } from "./scroll-sync";
 import { PreviewText } from "./text";
@@ -39,7 +39,7 @@ export function install(app: App): void {
   const sync = new ScrollSync(app, preview);
   installClicks(app, preview, sync);
   installEdgeKeys(app, preview);
-  keepPlaceAcrossReloads(app, sync);
+  keepPlaces(app, sync);
   installHosts(app);
   installExport(app, preview.sheet);
   installPrint(app, preview.samples);

@@ -68,7 +68,9 @@ export class ScrollSync {
   /** Goes back to a `top`, even if the panes have yet to be drawn. */
   returnTo(place: Place): void {
     const { view, shell } = this.app;
-    view.dispatch({ effects: EditorView.scrollIntoView(place.position, { y: "start", yMargin: place.y }) });
+    // The very top includes the space above the first line.
+    const yMargin = place.position || place.y ? place.y : view.documentPadding.top;
+    view.dispatch({ effects: EditorView.scrollIntoView(place.position, { y: "start", yMargin }) });
     if (shell.sourceShown.peek()) return;
     this.sourceTop = { ...place };
     this.readAlone = true;
