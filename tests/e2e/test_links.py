@@ -78,6 +78,15 @@ def test_pictures_and_links_in_a_folder(new_profile, tmp_path):
         tab.until(lambda: "Crew.md" in page.title())
         assert (folder / "Crew.md").read_text() == ""
 
+        tab.press("Control+Alt+4")
+        page.keyboard.insert_text("[Here][a], [gone][b] ![](art/dot.png)\n\n[a]: later.md\n[b]: gone.md\n")
+        expect(page.locator(".md-broken a")).to_have_text(["gone"])
+        tab.until(lambda: 1 in widths(page, ".source"))
+        served.server.stop()
+        label = page.get_by_role("button", name="Not saved to its file")
+        expect(label.locator(".lucide-triangle-alert")).to_be_visible()
+        assert 1 in widths(page, ".source")
+
 
 def test_a_loose_document_keeps_its_pictures(tab):
     page = tab.page

@@ -41,7 +41,11 @@ export class LinkScope {
 
   /** Null if the link is broken, and undefined if that can't be told. */
   targetOf(address: Address): Target | null | undefined {
-    const { files, path, known } = this;
+    return this.files ? this.lastKnownTarget(address) : undefined;
+  }
+
+  private lastKnownTarget(address: Address): Target | null | undefined {
+    const { index: files, path, known } = this;
     if (!files) return undefined;
     const [asOf, key] = [`${files.version} ${path}`, `${address.isWiki} ${address.path}`];
     if (asOf !== this.asOf) known.clear();
@@ -61,7 +65,8 @@ export class LinkScope {
 
   /** The only path that may be read for a picture with this address. */
   picturePath(address: Address): string | null {
-    const target = this.targetOf(address);
+    // A picture that has been read stays on the page while its folder is out of reach.
+    const target = this.lastKnownTarget(address);
     const path = this.folder ? target?.kind === "file" && target.path : joinPath("", address.path);
     return path && pictureType(path) && !isHidden(path) ? path : null;
   }

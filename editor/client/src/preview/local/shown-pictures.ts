@@ -64,6 +64,8 @@ export class ShownPictures {
     const picture = await reading;
     if (this.reading.get(path) !== reading) return release(picture);
     this.reading.delete(path);
+    // The folder is out of reach for now, which says nothing about the picture.
+    if (picture.failure && this.loaded.get(path)?.address) return;
     this.drop(path);
     this.loaded.set(path, picture);
     this.onLoad();

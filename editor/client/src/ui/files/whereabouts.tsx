@@ -1,5 +1,5 @@
 import { useComputed } from "@preact/signals";
-import { Check, CircleDashed, LoaderCircle, TriangleAlert } from "lucide-preact";
+import { Check, CircleDashed, LoaderCircle, type LucideIcon, TriangleAlert } from "lucide-preact";
 import type { DocumentSession } from "../../project/session";
 import type { DocumentRecord } from "../../storage/database";
 import { withExtension } from "../../text/file-names";
@@ -15,6 +15,11 @@ function whereabouts({ name, savedTo, fileTrouble }: DocumentRecord, unsaved: bo
   if (!savedTo || savedTo.trouble === "gone") return "Only in this browser";
   if (savedTo.trouble) return "Differs from its file";
   return unsaved ? "Changes only in this browser" : `Also in ${placeOf(savedTo, name)}`;
+}
+
+function iconOf({ savedTo, fileTrouble }: DocumentRecord, unsaved: boolean): LucideIcon {
+  if (savedTo?.kind === "folder" ? fileTrouble : savedTo?.trouble) return TriangleAlert;
+  return unsaved ? CircleDashed : Check;
 }
 
 export async function rename(app: App, { id, name, path, project: owner }: DocumentRecord): Promise<void> {
@@ -43,7 +48,7 @@ export function DocumentTitle({ app }: { app: App }) {
     () => !project.shown.value.record.value.savedTo || project.shown.value.unsaved.value,
   ).value;
   const failed = project.storageFailure.value !== null;
-  const Icon = failed ? TriangleAlert : write ? LoaderCircle : unsaved ? CircleDashed : Check;
+  const Icon = failed ? TriangleAlert : write ? LoaderCircle : iconOf(record, unsaved);
   return (
     <div class="document-title">
       <h1 dir="auto" title={record.path}>

@@ -1,6 +1,8 @@
 import type { EditorState } from "@codemirror/state";
+import type { SyntaxNode } from "@lezer/common";
 import { type Link, linksIn } from "../../links/find";
 import { frontMatterEnd } from "../../text/front-matter";
+import type { Span } from "../../text/literal";
 import { ancestry, excerpt, wholeBlock } from "../markdown/excerpt";
 
 /** Enough to see the end of a link that starts in sight. */
@@ -35,8 +37,31 @@ export function writtenLinkAt(state: EditorState, position: number): { address?:
     nodes.find(({ name }) => name === "URL");
   const url = link?.name === "URL" ? link : link?.getChildren("URL").at(-1);
   if (url) return { address: text.slice(url.from, url.to).replace(/^<(.*)>$/, "$1") };
-  const [opening, closing] = link?.getChildren("LinkMark") ?? [];
-  const label = link?.getChild("LinkLabel");
+  return { label: link && labelOf(link, text) };
+}
+
+function labelOf(link: SyntaxNode, text: string): string | undefined {
+  const [opening, closing] = link.getChildren("LinkMark");
+  const label = link.getChild("LinkLabel");
   const named = label && text.slice(label.from + 1, label.to - 1);
-  return { label: named || (opening && closing && text.slice(opening.to, closing.from)) };
+  return named || (opening && closing && text.slice(opening.to, closing.from));
+}
+
+/** The links in a range that take their address from a definition, which may not exist. */
+export function referencesBetween(
+  state: EditorState,
+  from: number,
+  to: number,
+): Array<Span & { label: string }> {
+  const { text, tree, offset } = excerpt(state, from, to + LOOK_AHEAD);
+  const found: Array<Span & { label: string }> = [];
+  tree.iterate({
+    from: from - offset,
+    to: to - offset,
+    enter({ name, node }) {
+      const label = name === "Link" && node.getChildren("LinkMark").length === 2 && labelOf(node, text);
+      if (label) found.push({ from: node.from + offset, to: node.to + offset, label });
+    },
+  });
+  return found;
 }

@@ -1,4 +1,4 @@
-import { type Extension, StateEffect } from "@codemirror/state";
+import { type EditorState, type Extension, StateEffect } from "@codemirror/state";
 import {
   Decoration,
   type DecorationSet,
@@ -6,24 +6,45 @@ import {
   ViewPlugin,
   type ViewUpdate,
 } from "@codemirror/view";
+import { type Address, parseAddress } from "../../links/address";
 import type { LinkScope } from "../../links/scope";
+import type { Span } from "../../text/literal";
 import { isFormatted } from "../markdown/highlight";
-import { linksBetween } from "./around";
+import { linkDefinition } from "../page/facts";
+import { linksBetween, referencesBetween } from "./around";
 
 /** Links are checked in a pause, so that a key costs no more for them and a half-typed one is not marked. */
 const PAUSE_MS = 300;
 
 const redraw = StateEffect.define<null>();
 
-function brokenInSight({ state, visibleRanges }: EditorView, scope: LinkScope): DecorationSet {
-  const links = visibleRanges.flatMap(({ from, to }) => linksBetween(state, from, to));
-  const marks = links.flatMap((link) => {
-    if (scope.targetOf(link) !== null) return [];
-    const mark = Decoration.mark({ class: "md-broken", attributes: { title: scope.whyNot(link) } });
-    // The Page view hides the address.
-    if (state.facet(isFormatted)) return mark.range(link.from, link.to);
-    return link.written ? mark.range(link.writtenAt, link.writtenAt + link.written.length) : [];
+/** The Page view hides addresses, so there the whole link is marked, also one whose address is defined elsewhere. */
+function onPage(state: EditorState, { from, to }: Span): Array<Address & Span> {
+  const references = referencesBetween(state, from, to).flatMap(({ label, ...span }) => {
+    const definition = linkDefinition(state.doc, label);
+    const address = definition && parseAddress(definition.address);
+    return address ? { ...address, ...span } : [];
   });
+  return [...linksBetween(state, from, to), ...references];
+}
+
+function inSource(state: EditorState, { from, to }: Span): Array<Address & Span> {
+  return linksBetween(state, from, to)
+    .filter(({ written }) => written)
+    .map((link) => ({ ...link, from: link.writtenAt, to: link.writtenAt + link.written.length }));
+}
+
+function brokenInSight({ state, visibleRanges }: EditorView, scope: LinkScope): DecorationSet {
+  const linksIn = state.facet(isFormatted) ? onPage : inSource;
+  const marks = visibleRanges
+    .flatMap((range) => linksIn(state, range))
+    .filter((link) => scope.targetOf(link) === null)
+    .map((link) =>
+      Decoration.mark({ class: "md-broken", attributes: { title: scope.whyNot(link) } }).range(
+        link.from,
+        link.to,
+      ),
+    );
   return Decoration.set(marks, true);
 }
 
@@ -48,10 +69,11 @@ class BrokenLinks {
     void scope.ready.then(() => this.checkSoon());
   }
 
-  update({ changes, docChanged, viewportChanged, transactions }: ViewUpdate): void {
+  update({ changes, docChanged, viewportChanged, transactions, state, startState }: ViewUpdate): void {
     this.decorations = this.decorations.map(changes);
     if (transactions.some((each) => each.isUserEvent("input") || each.isUserEvent("delete"))) this.cancel();
-    if (docChanged || viewportChanged) this.checkSoon();
+    const isRedrawn = viewportChanged || state.facet(isFormatted) !== startState.facet(isFormatted);
+    if (docChanged || isRedrawn) this.checkSoon();
   }
 
   destroy(): void {
