@@ -56,6 +56,8 @@ def test_a_table_is_a_grid_that_clicks_arrows_and_buttons_work_in(tab):
     assert text_of(tab) == clicked
 
     cell(tab, 0, 1).click()
+    above = tab.content.get_by_text("Above.").bounding_box()
+    assert page.get_by_role("group", name="Table").bounding_box()["y"] >= above["y"] + above["height"]
     for key, typed in [("Home", "0"), *[("ArrowDown", str(number)) for number in range(1, 4)], ("End", "4")]:
         tab.press(key)
         tab.type(typed)
