@@ -91,7 +91,11 @@ def test_a_phone_shows_one_thing_at_a_time(new_tab, agent):
     page.get_by_role("button", name="Selection").tap()
     page.get_by_role("menuitem", name="UPPER CASE").tap()
     agent.call("replace_text", search="twice", replace="twice a month")
+    agent.call("add_comment", quote="Tides", text="A better title?")
     changes = open_panel(page, "Changes")
+    notice = page.locator(".notice", has_text="A better title?")
+    assert changes.evaluate("(panel) => panel.getBoundingClientRect().bottom") <= notice.bounding_box()["y"]
+    notice.get_by_role("button", name="Dismiss").tap()
     changes.get_by_text("a month").tap()
     expect(changes).to_be_hidden()
     expect(tab.content).to_be_focused()
@@ -104,6 +108,7 @@ def test_a_phone_shows_one_thing_at_a_time(new_tab, agent):
     dialog.get_by_role("button", name="Reject").tap()
     assert question.result()["error"]["code"] == "CONFIRMATION_DENIED"
     choose(page, "Menu", "Edit")
+    expect(page.get_by_role("menuitem", name="Comment…")).to_contain_text("Ctrl+Shift+M")
     choose_item(page, "Replace…")
     page.get_by_role("button", name="Menu", exact=True).tap()
     expect(page.get_by_role("menuitem")).to_have_text(["File", "Edit", "Format", "View", "Export", "Agents"])

@@ -99,6 +99,11 @@ export class Shell {
   /** Shows the thread with this ID. */
   readonly threadWanted = new Listeners<[id: string]>();
 
+  /** A command that is in two menus has its keys in one of them. */
+  keysOf({ run, keys }: Command): string | undefined {
+    return keys ?? this.commands.find((twin) => twin.run === run && twin.keys)?.keys;
+  }
+
   /** A message that takes no focus. It passes by itself, unless it is an error or has an action. */
   notify(text: string, tone: Notice["tone"] = "info", action?: Notice["action"]): void {
     const others = this.notices.peek().filter((notice) => notice.text !== text);

@@ -22,7 +22,7 @@ export function install(app: App): void {
   app.shell.commands.push({
     title: "Style notes",
     menu: "agents",
-    group: "style",
+    group: "set-up",
     run: () => showStyleNotes(app),
   });
 }

@@ -30,7 +30,7 @@ export function install(app: App): void {
         </button>
       </span>
     );
-  app.shell.commands.push({ title: "Connect an agent…", menu: "agents", run: openPanel });
+  app.shell.commands.push({ title: "Connect an agent…", menu: "agents", group: "set-up", run: openPanel });
   app.shell.slots.corner.unshift(Hint);
   app.shell.slots.corner.push(accountButton(app));
 }

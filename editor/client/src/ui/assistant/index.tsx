@@ -29,7 +29,7 @@ function actOnSelection(app: App, action: Action): unknown {
 }
 
 /** The writer's own actions and their language change, so the menu's group is kept up to date. */
-function listQuickActions(app: App): void {
+function listQuickActions(app: App, continueWriting: () => unknown): void {
   const { shell, preferences, assistant } = app;
   const item = (title: string, run: () => unknown): Command => ({
     menu: "selection",
@@ -40,10 +40,11 @@ function listQuickActions(app: App): void {
   effect(() => {
     const answerer = assistant.answerers.forRequest();
     const items = [
-      ...actionsIn(preferences).map((action) => ({
-        ...item(action.title, () => actOnSelection(app, action)),
-        keys: action === CONTINUE ? "Mod-Alt-Enter" : undefined,
-      })),
+      ...actionsIn(preferences).map((action) =>
+        action === CONTINUE
+          ? { ...item(action.title, continueWriting), keys: "Mod-Alt-Enter" }
+          : item(action.title, () => actOnSelection(app, action)),
+      ),
       {
         ...item(`Goes to ${recipientOf(app, answerer)}…`, () => showSetUp(app)),
         isAside: true,
@@ -63,12 +64,13 @@ function listQuickActions(app: App): void {
 export function install(app: App): void {
   const { shell, assistant, preferences } = app;
   app.beforeSignOut.push(() => forgetKey(preferences));
-  listQuickActions(app);
+  const continueWriting = () => actOnSelection(app, CONTINUE);
+  listQuickActions(app, continueWriting);
   const editActions = async () => (await import("./own-actions")).editOwnActions(app);
   shell.commands.push(
-    { menu: "agents", title: CONTINUE.title, run: () => actOnSelection(app, CONTINUE) },
-    { menu: "agents", title: "Your quick actions…", run: editActions },
-    { menu: "agents", title: "Who answers…", run: () => showSetUp(app) },
+    { menu: "agents", title: CONTINUE.title, run: continueWriting },
+    { menu: "agents", group: "set-up", title: "Who answers…", run: () => showSetUp(app) },
+    { menu: "agents", group: "set-up", title: "Your quick actions…", run: editActions },
   );
   shell.panels.push({
     id: "chat",

@@ -41,7 +41,7 @@ export function install(app: App): void {
     },
     {
       menu: "file",
-      group: "folder",
+      group: "folder-extras",
       title: "Recently deleted…",
       enabled,
       run: async () => (await import("./recently-deleted")).showDeleted(app, current.peek() as Folder),

@@ -35,7 +35,7 @@ export function install(app: App): void {
   const { project, shell } = app;
   shell.commands.push({
     menu: "file",
-    group: "folder",
+    group: "folder-extras",
     title: "Your name in comments…",
     enabled: () => project.folders.current.value !== null,
     run: async () => (await import("./signing-name")).askSigningName(app),

@@ -36,8 +36,8 @@ export async function showDeleted(app: App, folder: Folder): Promise<void> {
       <p>
         This browser keeps what you or an agent delete from <bdi>{folder.name}</bdi> for 30 days.
         {folder.record.kind === "served" && " The files also go to your system's bin."}
-        {!records.length && " It has none now."}
       </p>
+      {!records.length && <p class="muted">There is nothing to restore.</p>}
       {records.length > 0 && (
         <>
           <ul class="list recently-deleted">

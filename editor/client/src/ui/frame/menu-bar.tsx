@@ -6,13 +6,14 @@ import type { MenuName } from "../shell";
 import { isNarrow } from "../shell";
 import { grouped, Menu, type MenuItem, type MenuProps } from "./menu";
 
-const MENU_TITLES: Array<[MenuName, string]> = [
-  ["file", "File"],
-  ["edit", "Edit"],
+/** Each menu, with the groups that come last in it. Its others keep the order in which features added them. */
+const MENUS: Array<[name: MenuName, title: string, lastGroups?: string[]]> = [
+  ["file", "File", ["folder", "folder-extras"]],
+  ["edit", "Edit", ["spelling"]],
   ["format", "Format"],
-  ["view", "View"],
+  ["view", "View", ["version", "writing", "theme", "sites", "help"]],
   ["export", "Export"],
-  ["agents", "Agents"],
+  ["agents", "Agents", ["review", "mode", "questions", "set-up"]],
 ];
 
 type List = Pick<MenuProps, "label" | "groups">;
@@ -22,9 +23,14 @@ export function MenuBar({ app: { shell, view } }: { app: App }) {
   const open = useSignal<number | null>(null);
   /** A narrow screen has one button, whose menu lists the others and then shows the one chosen. */
   const chosen = useSignal<List | null>(null);
-  const separate: List[] = MENU_TITLES.map(([name, label]) => ({
+  const separate: List[] = MENUS.map(([name, label, lastGroups]) => ({
     label,
-    groups: grouped(shell.commands.filter(({ menu, listed }) => menu === name && listed?.() !== false)),
+    groups: grouped(
+      shell.commands
+        .filter(({ menu, listed }) => menu === name && listed?.() !== false)
+        .map((command) => ({ ...command, keys: shell.keysOf(command) })),
+      lastGroups,
+    ),
   })).filter(({ groups }) => groups.length);
   const back: MenuItem = { title: "Back", leads: "back", run: () => (chosen.value = null) };
   const entries = separate.map(

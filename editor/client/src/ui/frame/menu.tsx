@@ -27,9 +27,9 @@ export interface MenuProps {
 
 const MARGIN = 8;
 
-export function grouped(commands: Command[]): Command[][] {
-  const names = new Set([undefined, ...commands.map(({ group }) => group)]);
-  return [...names]
+export function grouped(commands: Command[], last: Array<Command["group"]> = []): Command[][] {
+  const first = commands.map(({ group }) => group).filter((group) => !last.includes(group));
+  return [...new Set([undefined, ...first, ...last])]
     .map((name) => commands.filter(({ group }) => group === name))
     .filter(({ length }) => length);
 }

@@ -100,7 +100,9 @@ export function Documents({ app, library }: Props) {
           <FileDown size={14} /> Export all
         </button>
       </div>
-      {folder && <p class="panel-tools muted">These are in this browser, and not in {folder.name}.</p>}
+      {folder && (
+        <p class="panel-tools muted">Documents here are kept in this browser, not in {folder.name}.</p>
+      )}
       <library.Header />
       <ul class="list">
         {records.slice(0, limit).map((record) => (

@@ -39,7 +39,9 @@ async function inspect(
         <p class="muted">
           <Origin snapshot={snapshot} />
         </p>
-        <p>Restoring would change the text as below. The present text is kept as a snapshot first.</p>
+        {!now.eq(then) && (
+          <p>Restoring would change the text as below. The present text is kept as a snapshot first.</p>
+        )}
         <Diff before={now} after={then} />
         <div class="actions">
           <button

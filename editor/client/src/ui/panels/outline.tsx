@@ -12,8 +12,8 @@ import {
 import type { App } from "../app";
 import { returnToText } from "../common/go-to";
 
-/** Rows are of one height, so that only those in sight need be drawn. As in panels.css. */
-const ROW = 28;
+/** Rows are of one height, so that only those in sight need be drawn. */
+const ROW = matchMedia("(pointer: coarse)").matches ? 44 : 28;
 const SPARE_ROWS = 10;
 /** Listing the headings costs as much as there are of them, so it waits for a pause in the typing. */
 const REFRESH_MS = 250;
@@ -100,7 +100,9 @@ export function Outline({ app }: { app: App }) {
       onKeyDown={onKeyDown}
       onScroll={({ currentTarget }) => (scrolledRows.value = Math.floor(currentTarget.scrollTop / ROW))}
     >
-      <div style={{ height: `${headings.length * ROW}px`, paddingTop: `${first * ROW}px` }}>
+      <div
+        style={{ height: `${headings.length * ROW}px`, paddingTop: `${first * ROW}px`, "--row": `${ROW}px` }}
+      >
         {shown.map(({ id, heading, level }, index) => (
           // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the list has the focus and the keys
           <div

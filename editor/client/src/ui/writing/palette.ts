@@ -26,7 +26,7 @@ function choicesOf({ shell, view }: App): Array<Choice & { command: Command }> {
       command,
       text: `${command.title} ${placeOf(command)}`,
       nameLength: command.title.length,
-      keys: twins.find(({ keys }) => keys)?.keys,
+      keys: shell.keysOf(command),
       isChecked: command.checked?.(),
       isDisabled: command.enabled?.() === false || (needsSelection && !hasSelection),
     };

@@ -39,6 +39,7 @@ export function install(app: App): void {
   const inFile = { menu: "file", group: "folder" } as const;
   shell.commands.push(
     { ...inFile, title: "Open folder…", run: () => openFolder(app) },
+    { ...inFile, title: "Recent folders…", run: async () => (await import("./recent")).showRecent(app) },
     {
       ...inFile,
       title: "Import a zip…",
@@ -47,13 +48,13 @@ export function install(app: App): void {
         if (file) await openZip(app, file);
       },
     },
-    { ...inFile, title: "Recent folders…", run: async () => (await import("./recent")).showRecent(app) },
     { ...inFile, title: "Close folder", enabled: () => !!folders.current.value, run: () => folders.close() },
     {
       menu: "export",
       group: "folder",
       title: "Export folder as zip",
       enabled: () => folders.current.value?.isOnDisk === false,
+      listed: () => !folders.current.value?.isOnDisk,
       async run() {
         const { documents, sessions } = app.project;
         const folder = folders.current.peek();
