@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { moveAndRelink } from "../../src/links/move";
 import { lastKept, replacesInPlace, withoutSuggestions } from "../../src/state/review";
+import { toggleBold } from "../../src/view/markdown/formatting";
 import { tabWithFolder } from "../support/folder";
 import { tabWith } from "../support/tab";
 import { edit, listed, replace, saved, suggest } from "./support";
@@ -67,4 +68,22 @@ test("replacing a name everywhere does to the file and the kept text what it wou
     ),
     { numRuns: 40, seed: 1 },
   );
+});
+
+test.each([
+  ["A whole", "It was a cold day.\n\nThe end.\n"],
+  ["new paragraph.", "It was a cold day.\n\nThe end.\n"],
+  ["very", "It was a cold day.\n\nThe end.\n"],
+  ["very mild", "It was a **cold** day.\n\nThe end.\n"],
+  ["day.", "It was a cold **day.**\n\nThe end.\n"],
+  ["The", "It was a cold day.\n\n**The** end.\n"],
+])("bold on %j among suggestions leaves no stray marks in the file", async (words, file) => {
+  const tab = await tabWith("It was a cold day.\n\nThe end.\n");
+  suggest(tab);
+  await replace(tab, "cold", "very mild");
+  await replace(tab, "The end.", "A whole new paragraph.\n\nThe end.");
+  const anchor = tab.text.indexOf(words);
+  tab.session.dispatch({ selection: { anchor, head: anchor + words.length } });
+  toggleBold({ state: tab.state, dispatch: (transaction) => tab.session.apply(transaction) });
+  expect([tab.text.includes(`**${words}**`), await saved(tab)]).toEqual([true, file]);
 });

@@ -2,6 +2,7 @@ import { isolateHistory } from "@codemirror/commands";
 import type { EditorState, StateCommand, TransactionSpec } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
 import type { SyntaxNode } from "@lezer/common";
+import { replacesInPlace } from "../../state/review";
 import { frontMatterEnd } from "../../text/front-matter";
 import type { Span } from "../../text/literal";
 import { ancestry, excerpt, LONGEST_CONTEXT } from "./excerpt";
@@ -9,6 +10,15 @@ import { toggleMarks } from "./marks";
 import { proseIn } from "./prose";
 
 export const ADDRESS = /^(?:https?:\/\/|mailto:)\S+$/;
+
+/** Whether the changes move no words and add no lines. */
+function isOnlyMarkup(state: EditorState, { changes }: TransactionSpec): boolean {
+  let isMarkup = true;
+  state.changes(changes).iterChanges((from, to, _fromB, _toB, inserted) => {
+    isMarkup &&= inserted.lines === 1 && !/[\p{L}\p{N}]/u.test(state.sliceDoc(from, to));
+  });
+  return isMarkup;
+}
 
 /** One undo step. It declines if `edit` gives null. */
 export function editCommand(edit: (state: EditorState) => TransactionSpec | null): StateCommand {
@@ -19,7 +29,7 @@ export function editCommand(edit: (state: EditorState) => TransactionSpec | null
       state.update(spec, {
         scrollIntoView: true,
         userEvent: "input",
-        annotations: isolateHistory.of("full"),
+        annotations: [isolateHistory.of("full"), replacesInPlace.of(isOnlyMarkup(state, spec))],
       }),
     );
     return true;

@@ -1,5 +1,6 @@
 // The small widgets: bullets, numbers, task boxes, and text that stands for other text.
 import { type EditorView, WidgetType } from "@codemirror/view";
+import { replacesInPlace } from "../../state/review";
 import type { Marker } from "./drawer";
 
 /** Here `indent` is how far before the line's text the marker's own block starts. */
@@ -26,7 +27,11 @@ function taskBox(isDone: boolean, view: EditorView): HTMLElement {
     const line = view.state.doc.lineAt(view.posAtDOM(box));
     const from = line.from + line.text.search(TASK_BOX);
     if (from < line.from || view.state.readOnly) return;
-    view.dispatch({ changes: { from, to: from + 1, insert: isDone ? " " : "x" }, userEvent: "input.tick" });
+    view.dispatch({
+      changes: { from, to: from + 1, insert: isDone ? " " : "x" },
+      userEvent: "input.tick",
+      annotations: replacesInPlace.of(true),
+    });
   });
   return box;
 }
