@@ -177,14 +177,14 @@ def test_just_the_edits_made_in_libreoffice_come_back(tab, agent, tmp_path, trac
     first = [
         ("replace", "dawn", "first light"),
         ("replace", "noon", "midday"),
-        ("format", "nothing", "CharWeight", 150),
+        ("format", "watched", "CharWeight", 150),
         ("add_paragraph", "ropes", "floats"),
         ("replace", "4", "5"),
         ("add_footnote", "metres.", "At springs."),
         ("comment", "harbour master", "Give her name."),
     ]
     second = [
-        ("replace", "hours", "days"),
+        ("add_to_footnote", 0, " Or days."),
         ("format", "Stores", "ParaStyleName", "Heading 3"),
         ("add_picture", "Stores", picture),
     ]
@@ -194,7 +194,7 @@ def test_just_the_edits_made_in_libreoffice_come_back(tab, agent, tmp_path, trac
         {"source": sent, "target": files["opened"], "author": "Reviewer", "tracked": tracked, "edits": []},
         {"source": sent, "target": files["first"], "author": "Reviewer", "tracked": tracked, "edits": first},
         {
-            "source": files["first"],
+            "source": sent,
             "target": files["second"],
             "author": "Second reviewer",
             "tracked": tracked,
@@ -208,7 +208,7 @@ def test_just_the_edits_made_in_libreoffice_come_back(tab, agent, tmp_path, trac
     told(tab, "by Reviewer and 1 comment. 1 edit met words that have changed since the export")
     theirs = (
         ours.replace("dawn", "first light")
-        .replace("nothing", "__nothing__")
+        .replace("watched", "__watched__")
         .replace("ropes\n", "ropes\n* floats\n")
         .replace("| 4 ", "| 5 ")
         .replace("metres.", "metres.[^1]")
@@ -226,7 +226,7 @@ def test_just_the_edits_made_in_libreoffice_come_back(tab, agent, tmp_path, trac
     picture_of(tab)
     heading = next(line for line in agent.text().splitlines() if "Stores" in line)
     assert heading.startswith("### Stores![](")
-    assert agent.text() == theirs.replace("hours", "days").replace("## Stores", heading)
+    assert agent.text() == theirs.replace("hours.", "hours. Or days.").replace("## Stores", heading)
     tab.content.press("Control+z")
     assert agent.text() == theirs
     tab.content.press("Control+z")

@@ -36,10 +36,9 @@ class Editor:
     def find(self, words: str) -> Any:
         search = self.document.createSearchDescriptor()
         search.SearchString, search.SearchCaseSensitive = words, True
-        found = self.document.findAll(search)
-        assert found.Count, f"{words!r} is not in the file"
-        first = found.getByIndex(0)
-        return first.Text.createTextCursorByRange(first)
+        found = self.document.findFirst(search)
+        assert found, f"{words!r} is not in the file"
+        return found
 
     def replace(self, words: str, others: str) -> None:
         self.find(words).String = others
@@ -67,6 +66,10 @@ class Editor:
 
     def add_footnote(self, after: str, words: str) -> None:
         self.insert(after, "Footnote").String = words
+
+    def add_to_footnote(self, index: int, words: str) -> None:
+        note = self.document.Footnotes.getByIndex(index)
+        note.insertString(note.End, words, False)
 
     def add_picture(self, after: str, path: str) -> None:
         self.insert(after, "TextGraphicObject", AnchorType=1, GraphicURL=Path(path).as_uri())

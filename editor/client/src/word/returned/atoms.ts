@@ -247,9 +247,17 @@ function looseAddress(address: string): string {
 export const formatKey = ({ kind, target }: Format) =>
   target === undefined ? kind : `${kind} ${looseAddress(target)}`;
 
-/** Word processors each spell a formula in their own way, so its braces and spacing are passed over. */
-const looseTex = (tex: string) =>
-  tex.replace(/\\(?:left|right|mathrm|text|operatorname|mathit|[,;:! ])|[\s{}]/g, "");
+const TEX_LOOKS =
+  /\\(?:left|right|math[a-z]+|text[a-z]*|boldsymbol|operatorname|boxed|binom|q?quad|limits)(?![a-z])|\\(?:begin|end)\{(?:aligned|matrix|gathered)\}|\\[,;:! ]|[\s{}\\]/g;
+
+/** LibreOffice respells every formula that it saves, and drops its fonts and spacing. */
+function looseTex(tex: string): string {
+  return tex
+    .replace(/\\left\(\\begin\{aligned\}(.*?)\\\\(.*?)\\end\{aligned\}\\right\)/gs, "$1 $2")
+    .replace(/\\bar(?![a-z])/g, "\\overline")
+    .replace(/\\mid(?![a-z])/g, "|")
+    .replace(TEX_LOOKS, "");
+}
 
 /** The same for two atoms that read the same, whatever their formatting. */
 export function wordingKey({ text, detail }: Atom): string {

@@ -14,11 +14,17 @@ export interface Clash extends Span {
   becomes: string;
 }
 
+interface Group extends Span {
+  edits: Replacement[];
+}
+
 /** A shorter passage may be somewhere else by chance. */
 const SHORTEST_MOVED = 20;
 
 /** Room for a blank line and a bullet. */
 const LEEWAY = 8;
+const PAIRED_MARK = /\*+|_+|`+|~~|==|[[\]]/g;
+const SENTENCE_END = /[.!?](?=\s)|[。！？]/;
 const MARK = /[*_`~=[\]#>]/;
 
 const squeezed = (text: string) => text.replace(/\s+/g, " ").trim();
@@ -62,9 +68,9 @@ function clash(a: Replacement, b: Replacement, base: string): boolean {
 }
 
 /** The edits of a passage stand or fall together, since one may open a mark that another closes. */
-function byPassage(base: string, edits: Replacement[]): Array<Span & { edits: Replacement[] }> {
+function byPassage(base: string, edits: Replacement[]): Group[] {
   const starts = offsetsOf(passagesOf(base));
-  const groups: Array<Span & { edits: Replacement[] }> = [];
+  const groups: Group[] = [];
   for (const edit of edits) {
     const from = starts[
       Math.max(0, countBelow(starts, edit.from + Number(edit.to > edit.from)) - 1)
@@ -78,6 +84,26 @@ function byPassage(base: string, edits: Replacement[]): Array<Span & { edits: Re
   return groups;
 }
 
+function leavesMarkOpen(base: string, edits: Replacement[]): boolean {
+  const marks = edits.flatMap(({ from, to, insert }) => `${base.slice(from, to)} ${insert}`.match(PAIRED_MARK) ?? []);
+  return marks.length % 2 > 0;
+}
+
+/** Cuts a passage where a sentence ends between two edits, so that a clash holds back no other sentence. */
+function bySentence(base: string, { from, to, edits }: Group): Group[] {
+  const groups: Group[] = [{ from, to, edits: [] }];
+  for (const edit of edits) {
+    const last = groups.at(-1) as Group;
+    const start = last.edits.at(-1)?.to ?? edit.from;
+    const end = SENTENCE_END.exec(base.slice(start, edit.from));
+    if (end && !leavesMarkOpen(base, last.edits)) {
+      last.to = start + end.index + end[0].length;
+      groups.push({ from: last.to, to, edits: [edit] });
+    } else last.edits.push(edit);
+  }
+  return groups;
+}
+
 /** `edits` are in `base`. Gives them, and the clashes, at positions in `present`. */
 export function catchUp(
   base: string,
@@ -87,7 +113,7 @@ export function catchUp(
   const map = new PositionMap(ChangeSet.of(exactDifference(base, present), base.length));
   const ours = compare(base, present);
   const [moved, clashes]: [Replacement[], Clash[]] = [[], []];
-  for (const { from, to, edits: all } of byPassage(base, edits)) {
+  for (const { from, to, edits: all } of byPassage(base, edits).flatMap((each) => bySentence(base, each))) {
     const fresh = all.filter((edit) => !isAmong(ours, edit, base));
     const placed = fresh.map((edit) => placeOf(edit, base, present, map));
     const isClear = fresh.every((edit) => !meeting(ours, edit).some((each) => clash(each, edit, base)));
