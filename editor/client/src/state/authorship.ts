@@ -15,6 +15,9 @@ export interface AgentEdit {
 /** The author of what another program has changed in a file. */
 export const ON_DISK: Caller = { id: "disk", session: "disk", name: "Changed on disk" };
 
+/** Marks a transaction that adds the comments of a Word file. */
+export const fromFile = Annotation.define<true>();
+
 /** Marks a transaction as part of the same undo step as the one before it, which has the same time. */
 export const continuesStep = Annotation.define<true>();
 

@@ -154,6 +154,26 @@ test("a later version and another colleague's copy add only what is new", async 
   expect(desk.text).toBe(TEXT.replace("dawn", "night").replace("noon", "ten").replace("pier", "quay"));
 });
 
+test("a clash holds back only its own sentence", () => {
+  const base = "We left at dawn. We were back by noon.\n";
+  const text = base.replace("dawn", "five").replace("noon", "ten");
+  const present = base.replace("dawn", "six");
+  const { changes, clashes } = landing(
+    { base, text, author: "Reviewer", credits: [], threads: [], missed: [] },
+    present,
+    [],
+  );
+  expect(applied(present, changes)).toBe("We left at six. We were back by ten.\n");
+  expect(clashes).toMatchObject([
+    { from: 0, to: 15, messages: [{ text: expect.stringContaining("“We left at five.”") }] },
+  ]);
+});
+
+test("text that is added under a diagram goes under it", async () => {
+  const base = "Above.\n\n```mermaid\ngraph LR\n  A --> B\n```\n";
+  expect((await returnedOf([base], [plain(`${base}\nBelow.\n`)]))[0]?.text).toBe(`${base}\nBelow.\n`);
+});
+
 test("an edit of words that the writer changed too becomes a comment there, once", async () => {
   const ours = TEXT.replace("noon", "ten");
   const desk = new Desk(ours);

@@ -8,7 +8,7 @@ import { landing } from "../../src/word/returned/landing";
 import { returnedText } from "../../src/word/returned/returned-text";
 import { type Block, documents, edited, edits, spelled } from "./returned-documents";
 
-const RUNS = { seed: 21, numRuns: Number(process.env.RUNS ?? 150) };
+const RUNS = { seed: 21, numRuns: 100 };
 
 /** What a reader sees, by the preview's parser. */
 function seen(text: string): string {

@@ -7,7 +7,7 @@ const [NARROWEST, WIDEST] = [40, 130];
 /** Narrower lines may be verse or an address, which say nothing about other paragraphs. */
 const NARROWEST_HABIT = 60;
 /** A line may overrun by this much, so that changing one word seldom moves others. */
-export const SLACK = 4;
+const SLACK = 4;
 /** A longer word is an address or the like, which may stick out. */
 const LONGEST_WORD = 25;
 /** A line is full if the next word would take it past this share of the width. */

@@ -2,6 +2,7 @@ import type { Transaction } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { signal } from "@preact/signals";
 import { MessageSquareText } from "lucide-preact";
+import { fromFile } from "../../state/authorship";
 import {
   addThread,
   type Conversation,
@@ -25,8 +26,10 @@ const PANEL = "comments";
 const SHOW = "Show thread";
 const NOTICE_LENGTH = 280;
 
-/** The threads in which an agent has just spoken. */
-function heardFromAgent({ effects, state, startState }: Transaction): Conversation[] {
+/** The threads in which an agent has just spoken. What a file brings is told as a whole. */
+function heardFromAgent(transaction: Transaction): Conversation[] {
+  const { effects, state, startState } = transaction;
+  if (transaction.annotation(fromFile)) return [];
   return effects.flatMap((effect) => {
     const id = effect.is(addThread)
       ? effect.value.conversation.id

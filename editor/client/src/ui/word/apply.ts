@@ -4,7 +4,7 @@ import { ChangeSet, type EditorState, Transaction } from "@codemirror/state";
 import { randomId } from "../../base/random-id";
 import type { LiveState } from "../../project/live-state";
 import type { CommentMessage } from "../../protocol/generated";
-import { agentEdit, continuesStep } from "../../state/authorship";
+import { agentEdit, continuesStep, fromFile } from "../../state/authorship";
 import { addThread, message, newThread, type Thread, WRITER } from "../../state/comments";
 import { DOCUMENT_LIMIT, isTooLarge } from "../../text/size";
 import type { ReviewedText, TrackedChange, WordComment, WordThread } from "../../word/types";
@@ -67,5 +67,9 @@ export function applyReviewed(
     earlier.add(author);
   }
   const added = threads.flatMap((thread) => threadFrom(session.state, thread));
-  if (added.length) session.dispatch({ effects: added.map((thread) => addThread.of(thread)) });
+  if (added.length)
+    session.dispatch({
+      effects: added.map((thread) => addThread.of(thread)),
+      annotations: fromFile.of(true),
+    });
 }

@@ -1,6 +1,7 @@
 // Puts what came back into one document, and remembers it for when another copy comes.
 import { Text } from "@codemirror/state";
 import type { DocumentSession } from "../../project/session";
+import { fromFile } from "../../state/authorship";
 import { latestEdit, pendingChanges } from "../../state/review";
 import type { SnapshotStore } from "../../storage/snapshots";
 import { hashText } from "../../text/hash";
@@ -46,7 +47,7 @@ export function land(
   applyReviewed(session, { changes, threads: [] }, { note });
   const said = newlySaid(session.state, [...threads, ...clashes, ...missed]);
   applyReviewed(session, { changes: [], threads: said.threads });
-  if (said.effects.length) session.dispatch({ effects: said.effects });
+  if (said.effects.length) session.dispatch({ effects: said.effects, annotations: fromFile.of(true) });
   const added = (all: typeof threads) => all.filter((thread) => said.threads.includes(thread));
   return {
     changes:

@@ -77,7 +77,8 @@ function byPassage(base: string, edits: Replacement[]): Group[] {
     ] as number;
     const to = starts[countBelow(starts, edit.to)] ?? base.length;
     const last = groups.at(-1);
-    if (last && from < last.to)
+    const isNext = last && !base.slice(last.edits.at(-1)?.to, edit.from).trim();
+    if (last && (from < last.to || isNext))
       Object.assign(last, { to: Math.max(to, last.to), edits: [...last.edits, edit] });
     else groups.push({ from, to, edits: [edit] });
   }
@@ -85,7 +86,9 @@ function byPassage(base: string, edits: Replacement[]): Group[] {
 }
 
 function leavesMarkOpen(base: string, edits: Replacement[]): boolean {
-  const marks = edits.flatMap(({ from, to, insert }) => `${base.slice(from, to)} ${insert}`.match(PAIRED_MARK) ?? []);
+  const marks = edits.flatMap(
+    ({ from, to, insert }) => `${base.slice(from, to)} ${insert}`.match(PAIRED_MARK) ?? [],
+  );
   return marks.length % 2 > 0;
 }
 

@@ -6,6 +6,7 @@ import { leavesOf, marginLength } from "./leaves";
 
 /** Not one after two spaces or a backslash, which a reader sees. */
 const SOFT_BREAK = /(?<![ \\]) ?\n(.*)/g;
+const MOST_ROUNDS = 10;
 const PRIVATE_USE = 0xe000;
 
 /** The text with each paragraph on one line, and the way back from its positions. */
@@ -50,11 +51,13 @@ function unwrappedDifference(ours: string, theirs: string): Replacement[] {
 
 /** What to replace in `ours` so that it says what `theirs` does. Both have plain line breaks. */
 export function compare(ours: string, theirs: string): Replacement[] {
-  const first = unwrappedDifference(ours, theirs);
-  if (!first.length) return first;
-  // A line break that stayed may now come before words that start a block.
-  const result = applied(ours, first);
-  const second = unwrappedDifference(result, theirs);
-  if (!second.length) return first;
-  return exactDifference(ours, applied(result, second));
+  const edits = unwrappedDifference(ours, theirs);
+  let result = applied(ours, edits);
+  // A line break that stayed may now be in a heading, or come before words that start a block.
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const more = edits.length ? unwrappedDifference(result, theirs) : [];
+    if (!more.length) return round ? exactDifference(ours, result) : edits;
+    result = applied(result, more);
+  }
+  return exactDifference(ours, theirs);
 }

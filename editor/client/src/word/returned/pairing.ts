@@ -24,7 +24,9 @@ export function wordsOf({ kind, body }: Leaf): string {
   return kind === "code" ? body : withoutUnread(body);
 }
 
-export function familyOf({ kind }: Leaf): string {
+export function familyOf({ kind, opening }: Leaf): string {
+  // Word has a diagram as a picture, described by its source.
+  if (kind === "code" && /mermaid/i.test(opening)) return "paragraph";
   return kind === "heading" || kind === "html" ? "paragraph" : kind;
 }
 

@@ -2,7 +2,7 @@
 import { applied } from "../../text/difference";
 import { displayWidth } from "../../text/display-width";
 import { restyledQuoteMarks } from "../../text/house-style/quote-marks";
-import { BLOCK_START, SLACK } from "../../text/house-style/wrapping";
+import { BLOCK_START } from "../../text/house-style/wrapping";
 import { ParsedMarkdown } from "../../text/parsed-markdown";
 import { type Atom, type Format, isSpace } from "./atoms";
 import type { Habits } from "./habits";
@@ -30,6 +30,8 @@ interface Part {
   mayBreak?: boolean;
 }
 
+/** One of the writer's lines may get this much too long, rather than be cut in two for a word or so. */
+const OVERRUN = 20;
 const QUOTE_MARKS = /['"‘’“”„«»]/g;
 const CELL_BORDER = /(?<!\\)\|/;
 
@@ -122,7 +124,7 @@ function wrap(parts: Part[], { host, isOwn, position, habits }: Setting): void {
       let [end, rest] = [index + 1, ""];
       while (parts[end] && !parts[end]?.mayBreak && !rest.includes("\n")) rest += parts[end++]?.source;
       const [line = ""] = rest.split("\n");
-      const limit = isOwn && !parts[end]?.mayBreak ? width + SLACK : width;
+      const limit = isOwn && !parts[end]?.mayBreak ? width + OVERRUN : width;
       const isTooLong = column + 1 + line.length > limit;
       if (isTooLong && !BLOCK_START.test(line.split(" ")[0] ?? "")) part.source = `\n${margin}`;
     }

@@ -90,7 +90,8 @@ class BlockWriter {
       some.map((piece) => (piece.kind === "place" ? context.place(piece.name) : "")).join("");
     const marked = (source: string) =>
       marks(pieces.slice(0, pieces.indexOf(only))) + source + marks(pieces.slice(pieces.indexOf(only)));
-    if (only.kind === "picture" && only.title === DIAGRAM_TITLE && only.description)
+    // LibreOffice drops the title, so a diagram is compared as the picture that it is.
+    if (only.kind === "picture" && only.title === DIAGRAM_TITLE && only.description && !context.forComparing)
       return fenced(marked(only.description), "mermaid");
     const tex = only.kind === "formula" && only.isDisplayed && only.tex(context.accepts);
     return tex ? `$$\n${marked(tex)}\n$$` : undefined;
