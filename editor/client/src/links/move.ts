@@ -9,6 +9,7 @@ import { isSuggestion, replacesInPlace } from "../state/review";
 import { isDocumentPath } from "../storage/paths";
 import { FileIndex } from "./file-index";
 import { MovePlan, type Relinking, type Spellings } from "./relink";
+import { relinkStruckOut } from "./struck-out";
 
 export interface Moved {
   /** The documents whose links changed, by their new paths, with how many did. */
@@ -60,12 +61,22 @@ export function moveAndRelink(folder: Folder, moves: Move[], options: MoveOption
       void result.left.push(`The links in “${path}” were not updated. ${reasonOf(error)}`);
 
     const affected = new Map<string, Planned>();
+    /** The documents with suggestions whose files have links to change, which their text may lack. */
+    const suggested = new Set<string>();
     await aFewAtOnce(await documentsToCheck(folder, plan, moves, options), async (path) => {
       const text = await textAt(folder, path).catch(failed(path));
       const planned = text === undefined ? null : planFor(path, text);
-      if (planned?.spellings.size || planned?.changes.length) affected.set(path, planned);
+      if (!planned) return;
+      const file = folder.listing.countsAt(path).suggestions
+        ? await rawTextAt(folder, path).catch(failed(path))
+        : "";
+      if (file && planFor(path, file).changes.length) suggested.add(path);
+      if (planned.spellings.size || planned.changes.length || suggested.has(path))
+        affected.set(path, planned);
     });
-    const changing = [...affected].filter(([, { changes }]) => changes.length).map(([path]) => path);
+    const changing = [...affected]
+      .filter(([path, { changes }]) => changes.length || suggested.has(path))
+      .map(([path]) => path);
 
     await whileHoldingOpen(folder, changing, async () => {
       const done = await moveAllOrNone(folder, moves, subfolder, result.left);
@@ -73,10 +84,16 @@ export function moveAndRelink(folder: Folder, moves: Move[], options: MoveOption
         plan = new MovePlan(before, done);
         for (const [path, { text }] of affected) affected.set(path, planFor(path, text));
       }
-      await aFewAtOnce(affected, ([path, planned]) => {
+      await aFewAtOnce(affected, async ([path, planned]) => {
         const latest = (text: string) => (text === planned.text ? planned : planFor(path, text));
         const place = plan.placeOf(path);
-        return relinkDocument(folder, place, planned, latest, result, edit).catch(failed(place));
+        for (const target of new Set(planned.unlinkable))
+          result.left.push(
+            `A link in “${place}” was not updated, since that kind of link can't name “${target}”.`,
+          );
+        result.spellings.set(place, planned.spellings);
+        if (planned.changes.length || suggested.has(path))
+          await relinkDocument(folder, place, latest, result, edit).catch(failed(place));
       });
     });
     result.relinked.sort((a, b) => a.path.localeCompare(b.path));
@@ -86,8 +103,11 @@ export function moveAndRelink(folder: Folder, moves: Move[], options: MoveOption
 
 /** A file in an unknown encoding can't be opened, which matters only if it has such a link. */
 async function textAt(folder: Folder, path: string): Promise<string> {
-  return (await folder.textAt(path)) ?? new TextDecoder().decode((await folder.home.read(path))?.bytes);
+  return (await folder.textAt(path)) ?? rawTextAt(folder, path);
 }
+
+const rawTextAt = async ({ home }: Folder, path: string) =>
+  new TextDecoder().decode((await home.read(path))?.bytes);
 
 /**
  * Keeps the documents open during `action`, so that no other tab takes them. One without a record can't be open in
@@ -163,22 +183,19 @@ function relinking(state: EditorState, changes: Relinking["changes"], edit?: Age
 async function relinkDocument(
   folder: Folder,
   path: string,
-  planned: Planned,
   latest: (text: string) => Planned,
   { relinked, left, spellings }: Moved,
   edit?: AgentEdit,
 ): Promise<void> {
-  for (const target of new Set(planned.unlinkable))
-    left.push(`A link in “${path}” was not updated, since that kind of link can't name “${target}”.`);
-  spellings.set(path, planned.spellings);
-  if (!planned.changes.length) return;
-
   await folder.withDocument(path, async (session) => {
     const { changes: due, spellings: present } = latest(session.state.doc.toString());
     spellings.set(path, present);
-    if (!due.length) return;
-    session.dispatch(relinking(session.state, due, edit));
-    relinked.push({ path, links: due.length });
+    const struckOut = relinkStruckOut(session.state, (text) => latest(text).changes);
+    if (struckOut.links) session.dispatch(struckOut.spec);
+    if (due.length) session.dispatch(relinking(session.state, due, edit));
+    const links = due.length + struckOut.links;
+    if (!links) return;
+    relinked.push({ path, links });
     const sync = folder.syncOf(session);
     await (sync ? sync.save() : session.stored());
     const trouble = sync?.trouble.peek();

@@ -25,6 +25,18 @@ test.each([
   expect(listed(tab)).toEqual([" → , with [a storm](first.md)", "Start → Begin"]);
 });
 
+test("a link that a suggestion would remove follows its file too, and goes back with Undo", async () => {
+  const text = "A novel.\r\n\r\nSee [one](one.md)\nfirst.\r\n\r\n```\r\n[Code](./one.md)\r\nmore\r\n```\r\n";
+  const tab = await tabWithFolder({ ...BOOK, "index.md": text });
+  suggest(tab);
+  await replace(tab, "See [one](one.md)\nfirst.\n\n", "");
+  await replace(tab, "[Code](./one.md)\n", "");
+  const undoing = await moveAndRelink(tab.folder, [["one.md", "the-first.md"]]);
+  expect(tab.disk.text("index.md")).toBe(text.replace("one.md", "the-first.md"));
+  await moveAndRelink(tab.folder, [["the-first.md", "one.md"]], { undoing });
+  expect([tab.disk.text("index.md"), listed(tab).length]).toEqual([text, 2]);
+});
+
 function replaceEverywhere(tab, word, insert) {
   const changes = [...tab.text.matchAll(new RegExp(word, "g"))].map(({ index }) => ({
     from: index,
