@@ -22,6 +22,7 @@ import {
   ProjectError,
   UnreadableDocument,
 } from "./loading";
+import { OpenSessions } from "./open-sessions";
 import { DocumentSession, type Loaded } from "./session";
 import { UndoHistories } from "./undo-histories";
 
@@ -61,11 +62,8 @@ export class Project {
   );
 
   private readonly extensions: Extension[] = [];
-  private readonly opened = new Map<string, { session: DocumentSession; holds: number }>();
+  private readonly opened = new OpenSessions((session) => this.close(session));
   private readonly histories = new UndoHistories();
-  /** Until this resolves, a document that was closed may still be locked by this tab. */
-  private closing: Promise<unknown> = Promise.resolve();
-  private readonly loading = new Map<string, Promise<DocumentSession>>();
   private leaveView = () => {};
   private readonly inTurn = takingTurns();
 
@@ -99,7 +97,7 @@ export class Project {
   }
 
   get sessions(): DocumentSession[] {
-    return [...this.opened.values()].map(({ session }) => session);
+    return this.opened.all;
   }
 
   /** Adds to the state of every document that is opened from now on. */
@@ -113,7 +111,11 @@ export class Project {
     const id = own ?? (await this.latest());
     try {
       await this.startWith?.();
-      if (!this.folders.current.peek()) await this.returnToFolder(own !== null, id);
+      // A reloaded tab has the folder that it had, and a new one has the latest.
+      if (!this.folders.current.peek())
+        await (own === null
+          ? this.folders.reopenLatest(id)
+          : this.folders.of(this.rememberedFolder.peek() ?? LOOSE));
       if (this.inView.peek()) return;
       await (id ? this.open(id, { lockWaitMs: own ? RELOAD_WAIT_MS : 0 }) : this.create());
     } catch (error) {
@@ -146,7 +148,7 @@ export class Project {
 
   /** Resolves when the sessions that are closing have closed. */
   settled(): Promise<unknown> {
-    return this.closing;
+    return this.opened.closing;
   }
 
   /** Where a document's pictures and neighbours are. */
@@ -160,7 +162,7 @@ export class Project {
     session: DocumentSession,
     action: (session: DocumentSession) => Result | Promise<Result>,
   ): Promise<Result> {
-    const release = this.hold(session);
+    const release = this.opened.hold(session);
     try {
       return await action(session);
     } finally {
@@ -175,7 +177,7 @@ export class Project {
       try {
         return await this.show(session, allowed);
       } catch (error) {
-        await this.closing;
+        await this.opened.closing;
         await this.documents.remove(session.id);
         throw error;
       }
@@ -203,7 +205,7 @@ export class Project {
 
   /** Changes a document's record, whether or not it is open. */
   update(id: string, fields: RecordChange): Promise<void> {
-    return this.opened.get(id)?.session.update(fields) ?? this.documents.update(id, fields);
+    return this.opened.get(id)?.update(fields) ?? this.documents.update(id, fields);
   }
 
   /** Of a loose document. One in a folder is moved. */
@@ -217,8 +219,8 @@ export class Project {
   /** Deletes a stored document with its history. */
   async remove(id: string): Promise<void> {
     // If something else holds it too, the view has no reason to leave it.
-    if (id === this.shown.peek().id && this.opened.get(id)?.holds === 1) await this.create();
-    if (this.opened.has(id))
+    if (id === this.shown.peek().id && this.opened.holdsOn(id) === 1) await this.create();
+    if (this.opened.get(id))
       throw new ProjectError(
         "That document has a question or a save under way. Delete it when that is over.",
       );
@@ -231,7 +233,7 @@ export class Project {
   }
 
   private async removeClosed(id: string): Promise<void> {
-    await this.closing;
+    await this.opened.closing;
     const unlock = await lockDocument(this, id);
     try {
       const record = await this.documents.get(id);
@@ -253,33 +255,12 @@ export class Project {
     return latest;
   }
 
-  /** A reloaded tab has the folder that it had. A new one has the latest, and shows it if that was used last. */
-  private async returnToFolder(isReload: boolean, looseId?: string): Promise<void> {
-    if (isReload) return void (await this.folders.of(this.rememberedFolder.peek() ?? LOOSE));
-    const [latest] = await this.folders.list();
-    if (!latest || latest.isClosed) return;
-    const [loose, [inFolder]] = await Promise.all([
-      looseId && this.documents.get(looseId),
-      this.documents.list(latest.id),
-    ]);
-    const isLast = !loose || loose.openedAt < Math.max(latest.openedAt, inFolder?.openedAt ?? 0);
-    await (isLast ? this.folders.open(latest) : this.folders.attach(latest));
-  }
-
-  /** The document's session, held open, and the function that lets go. */
-  private async acquire(id: string, lockWaitMs = 0): Promise<[DocumentSession, () => void]> {
-    for (;;) {
-      const session = this.loading.has(id) ? undefined : this.opened.get(id)?.session;
-      if (session) return [session, this.hold(session)];
-      const loading =
-        this.loading.get(id) ?? this.load(id, lockWaitMs).finally(() => this.loading.delete(id));
-      this.loading.set(id, loading);
-      await loading;
-    }
+  private acquire(id: string, lockWaitMs = 0) {
+    return this.opened.acquire(id, () => this.load(id, lockWaitMs));
   }
 
   private async load(id: string, lockWaitMs: number): Promise<DocumentSession> {
-    await this.closing;
+    await this.opened.closing;
     const session = await this.read(id, lockWaitMs);
     const folder = this.folders.current.peek();
     const { project } = session.record.peek();
@@ -288,7 +269,7 @@ export class Project {
       else if (project !== LOOSE) throw new ProjectError("That document's folder is not open.");
       return session;
     } catch (error) {
-      this.close(session);
+      this.opened.close(session);
       throw error;
     }
   }
@@ -314,12 +295,12 @@ export class Project {
     for (const stage of ["applied", "changed"] as const)
       session[stage].add((transaction) => session === this.inView.peek() && this[stage].notify(transaction));
     session.applied.add((transaction) => this.appliedAnywhere.notify(transaction, session));
-    this.opened.set(session.id, { session, holds: 0 });
+    this.opened.add(session);
     return session;
   }
 
   private async show(session: DocumentSession, allowed: () => void): Promise<DocumentSession> {
-    const release = this.hold(session);
+    const release = this.opened.hold(session);
     const previous = this.inView.peek();
     try {
       await previous?.stored().catch(() => {
@@ -345,21 +326,14 @@ export class Project {
     return session;
   }
 
-  /** Keeps an open session from closing. Gives the function that lets go. */
-  private hold(session: DocumentSession): () => void {
-    const entry = this.opened.get(session.id) as { holds: number };
-    entry.holds++;
-    return () => void (--entry.holds || this.close(session));
-  }
-
-  private close(session: DocumentSession): void {
+  private close(session: DocumentSession): Promise<void> {
     const { id, state } = session;
-    this.opened.delete(id);
+
     this.histories.keep(id, state);
     const dropIfUntouched = async () => {
       const record = await this.documents.get(id);
       if (record && (await isUntouched(this, record))) await this.home.remove(record.path);
     };
-    this.closing = Promise.all([this.closing, session.close(dropIfUntouched)]);
+    return session.close(dropIfUntouched);
   }
 }

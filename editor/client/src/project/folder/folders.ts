@@ -58,6 +58,19 @@ export class Folders {
     return folder;
   }
 
+  /** Attaches the latest folder, unless the writer closed it. It is shown if it was used after this loose document. */
+  async reopenLatest(looseId?: string): Promise<void> {
+    const [latest] = await this.list();
+    if (!latest || latest.isClosed) return;
+    const { documents } = this.host;
+    const [loose, [inFolder]] = await Promise.all([
+      looseId && documents.get(looseId),
+      documents.list(latest.id),
+    ]);
+    const isLast = !loose || loose.openedAt < Math.max(latest.openedAt, inFolder?.openedAt ?? 0);
+    await (isLast ? this.open(latest) : this.attach(latest));
+  }
+
   async close(): Promise<void> {
     const folder = this.current.peek();
     if (!folder) return;
