@@ -182,6 +182,7 @@ test.each([
   ["tidies a web address", "[a b](https://example.org)", "[a b](https://example.org/)"],
   ["rewrites a relative address", "[a b](maps/one.html)", "[a b](file:///home/mail/maps/one.html)"],
   ["respells a formula", "$\\bar{x}\\in\\mathbb{N}\\mid\\log_2n$", "$\\overline{x}\\in N|{log}_2n$"],
+  ["joins two blocks of code", "```\na\n```\n\n```\nb\n```", "```\na\nb\n```"],
   ["cuts a link short", "[a `b` c](one.html#top)", "[a](one.html#top) `b` c"],
 ])("it is no edit when a word processor %s", (_, sent, saved) => {
   expect(edited(sent, sent, sent, saved)).toBe(sent);

@@ -127,10 +127,35 @@ class Finder {
   }
 }
 
+/** LibreOffice joins blocks of code that follow one another, which is no edit. Gives the blocks that each was. */
+function joinedCode(sent: Leaf[], theirs: Leaf[]): Map<Leaf, Leaf[]> {
+  const runs: Leaf[][] = [];
+  for (const [index, leaf] of sent.entries()) {
+    if (leaf.kind !== "code") continue;
+    if (sent[index - 1]?.kind === "code") runs.at(-1)?.push(leaf);
+    else runs.push([leaf]);
+  }
+  const keyOf = (leaves: Leaf[]) => leaves.map(({ body }) => body).join("\n");
+  const byKey = new Map(runs.filter(({ length }) => length > 1).map((run) => [keyOf(run), run]));
+  return new Map(
+    theirs.flatMap((leaf) => {
+      const run = leaf.kind === "code" && byKey.get(leaf.body);
+      return run ? [[leaf, run] as const] : [];
+    }),
+  );
+}
+
 export function findEdits(versions: Versions): Pick<Finder, "edits" | "places"> {
   const finder = new Finder(versions);
   const compareNotes = finder.compareNotes();
-  finder.compare(versions.own.body(), versions.sent.body(), versions.theirs.body());
+  const [sent, theirs] = [versions.sent.body(), versions.theirs.body()];
+  const joined = joinedCode(sent, theirs);
+  finder.compare(
+    versions.own.body(),
+    sent,
+    theirs.flatMap((leaf) => joined.get(leaf) ?? leaf),
+  );
+  for (const [leaf, [first]] of joined) finder.places.set(leaf, finder.places.get(first as Leaf));
   compareNotes();
   return finder;
 }
