@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { moveAndRelink } from "../../src/links/move";
 import { lastKept, replacesInPlace, withoutSuggestions } from "../../src/state/review";
 import { toggleBold } from "../../src/view/markdown/formatting";
+import { continueList } from "../../src/view/markdown/lists";
 import { tabWithFolder } from "../support/folder";
 import { tabWith } from "../support/tab";
 import { edit, listed, replace, saved, suggest } from "./support";
@@ -99,3 +100,19 @@ test.each([
   toggleBold({ state: tab.state, dispatch: (transaction) => tab.session.apply(transaction) });
   expect([tab.text.includes(`**${words}**`), await saved(tab)]).toEqual([true, file]);
 });
+
+test.each([
+  ["Rope", "1. Rope\n2. Mine\n\nThe end.\n"],
+  ["Net", "1. Rope\n3. Mine\n\nThe end.\n"],
+])(
+  "an item that the writer adds after %j reaches the file, and a suggested one's number does not",
+  async (item, file) => {
+    const tab = await tabWith("1. Rope\n\nThe end.\n");
+    suggest(tab);
+    await replace(tab, "Rope", "Rope\n2. Net");
+    tab.session.dispatch({ selection: { anchor: tab.text.indexOf(item) + item.length } });
+    continueList({ state: tab.state, dispatch: (transaction) => tab.session.apply(transaction) });
+    tab.type("Mine", tab.state.selection.main.head);
+    expect(await saved(tab)).toBe(file);
+  },
+);

@@ -1,4 +1,4 @@
-// Edits that add no words of the writer's own: Replace, the links that follow a rename, formatting, and ticks.
+// Edits that add no words of the writer's own: Replace, the links that follow a rename, formatting, renumbering and ticks.
 import { Annotation, type ChangeDesc, ChangeSet, type Text } from "@codemirror/state";
 import type { Replacement } from "../../text/difference";
 import { type ChangedRange, changedRanges } from "../../text/position-map";
@@ -41,11 +41,14 @@ export function carryInPlace(marks: Marks, changes: ChangeDesc, doc: Text): Mark
     const growth = toB - fromB - (toA - fromA);
     const index = additionAround(marks, range, ranges);
     const mark = list[index];
-    if (mark && mark.length + growth > 0) {
+    const insert = doc.sliceString(fromB, toB);
+    // A new line is for the writer's own words.
+    if (mark && mark.length + growth > 0 && !insert.includes("\n")) {
       list[index] = { ...mark, length: mark.length + growth };
       shift += growth;
-    } else others.push({ from: fromA + shift, to: toA + shift, insert: doc.sliceString(fromB, toB) });
+    } else others.push({ from: fromA + shift, to: toA + shift, insert });
   }
+  if (others.length === ranges.length) return carry(marks, changes, doc);
   let grown = 0;
   const at = marks.at.map((position, index) => {
     const moved = position + grown;

@@ -1,5 +1,6 @@
 import type { ChangeSpec, EditorState, StateCommand } from "@codemirror/state";
 import type { KeyBinding } from "@codemirror/view";
+import { replacesInPlace } from "../../state/review";
 import { linesBetween } from "../../text/lines";
 import type { Span } from "../../text/literal";
 import { ancestry, excerpt, LONGEST_CONTEXT } from "./excerpt";
@@ -47,7 +48,15 @@ export function shift(direction: Direction): StateCommand {
     if (!specs) return false;
     const changes = state.changes(specs);
     const selection = state.selection.map(changes, 1);
-    dispatch(state.update({ changes, selection, scrollIntoView: true, userEvent: "input.indent" }));
+    dispatch(
+      state.update({
+        changes,
+        selection,
+        scrollIntoView: true,
+        userEvent: "input.indent",
+        annotations: replacesInPlace.of(true),
+      }),
+    );
     return true;
   };
 }

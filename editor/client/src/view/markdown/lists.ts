@@ -2,6 +2,7 @@ import { deleteMarkupBackward, insertNewlineContinueMarkupCommand } from "@codem
 import { ensureSyntaxTree } from "@codemirror/language";
 import { type ChangeSpec, EditorState, type StateCommand, Transaction } from "@codemirror/state";
 import type { KeyBinding } from "@codemirror/view";
+import { replacesInPlace } from "../../state/review";
 import { frontMatterEnd } from "../../text/front-matter";
 import { excerpt, LONGEST_CONTEXT, language } from "./excerpt";
 
@@ -34,6 +35,7 @@ function onExcerpt(command: StateCommand): StateCommand {
           selection,
           scrollIntoView: true,
           userEvent: done.annotation(Transaction.userEvent),
+          annotations: replacesInPlace.of(true),
         }),
       );
     }
