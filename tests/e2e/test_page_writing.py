@@ -147,7 +147,7 @@ def test_the_place_is_kept_across_layouts_and_documents(serve_folder, tmp_path):
 
     for name in ["Other.md", "README.md"]:
         served.agent.call("open_document", document=name)
-    expect(tab.content.get_by_text("Paragraph 500 ")).to_be_in_viewport()
+    tab.until(lambda: abs(tab.page.evaluate(top) - place) < 600)
 
 
 def test_a_long_jump_ends_with_the_cursor_in_sight(tab):
