@@ -24,7 +24,10 @@ Fish were cheap.
 |---|---|
 | Leith | 3 |
 
+Home.[^2]
+
 [^1]: So they said.
+[^2]: At last.
 """
 
 

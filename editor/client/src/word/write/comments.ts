@@ -15,7 +15,8 @@ export class Comments {
 
   constructor(private readonly threads: WordThread[]) {
     let count = 0;
-    this.ids = threads.map(({ messages }) => messages.map(() => count++));
+    // After a comment with the ID 0, LibreOffice gives each footnote the text of the one before.
+    this.ids = threads.map(({ messages }) => messages.map(() => ++count));
     this.count = count;
   }
 

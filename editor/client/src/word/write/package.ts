@@ -21,7 +21,10 @@ export interface Contents {
 }
 
 /** The lines above the notes of a page, by their IDs. */
-const SEPARATORS = Object.entries({ "-1": "separator", 0: "continuationSeparator" });
+const SEPARATORS = [
+  [-1, "separator"],
+  [0, "continuationSeparator"],
+] as const;
 
 function footnotesFile(notes: string[]): string {
   const lines = SEPARATORS.map(([id, type]) =>
