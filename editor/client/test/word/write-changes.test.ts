@@ -203,11 +203,22 @@ test("a thread keeps its replies and whether it is resolved", () => {
   const threads = [threadOn(text, "left"), threadOn(text, "noon", { messages, resolved: true })];
   const file = writeDocx([edited("We left at dawn.", text, threads)]);
   const read = pandoc(file, "--to=markdown", "--track-changes=all");
-  expect(read).toContain('[Why noon?]{.comment-start id="1" author="Reviewer" date="2026-03-01T10:00:00Z"}');
+  expect(read).toContain('[Why noon?]{.comment-start id="2" author="Reviewer" date="2026-03-01T10:00:00Z"}');
   expect(read).toContain('author="Second reviewer"');
   expect(partsOf(file)["word/commentsExtended.xml"].match(/(?<=<w15:commentEx ).*?(?=\/>)/g)).toEqual([
-    'w15:paraId="10000000" w15:done="0"',
-    'w15:paraId="10000001" w15:done="1"',
-    'w15:paraId="10000002" w15:paraIdParent="10000001" w15:done="1"',
+    'w15:paraId="10000001" w15:done="0"',
+    'w15:paraId="10000002" w15:done="1"',
+    'w15:paraId="10000003" w15:paraIdParent="10000002" w15:done="1"',
+  ]);
+});
+
+test("code is coloured, and a new colour is no change", () => {
+  const block = (code) => `\`\`\`js\n${code}\n\`\`\``;
+  const xml = bodyOf(edited(block("a = 1; if (a < 2) go('&')"), block("a = 1; // if (a < 2) go('&')")));
+  expect(revisionsIn(xml)).toEqual(["ins Reviewer: // "]);
+  expect([...xml.matchAll(/"(\w+)Tok".*?preserve">(.*?)</g)].map((each) => each.slice(1))).toEqual([
+    ["Constant", "1"],
+    ["Comment", "// "],
+    ["Comment", "if (a &lt; 2) go('&amp;')"],
   ]);
 });

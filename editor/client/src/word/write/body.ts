@@ -1,5 +1,6 @@
 // Paragraphs, tables and footnotes, as XML. Properties are in the schema's order, which Word insists on.
 import { languageBookmark } from "../marks";
+import { coloured } from "./code-colours";
 import { columnWidths } from "./columns";
 import type { Place } from "./file";
 import { inlinesXml } from "./inlines";
@@ -104,7 +105,8 @@ function paragraphXml(
   const inner = look.indent
     ? { ...place, room: { ...room, width: Math.max(LEAST_ROOM, room.width - look.indent) } }
     : place;
-  const [content, bookmark] = [inlinesXml(inlines, inner, fromRight), file.links.bookmarkOf(paragraph)];
+  const shown = paragraph.language ? coloured(inlines, paragraph.language) : inlines;
+  const [content, bookmark] = [inlinesXml(shown, inner, fromRight), file.links.bookmarkOf(paragraph)];
   const language = paragraph.language && languageBookmark(paragraph.language, file.nextId());
   return `<w:p><w:pPr>${properties}</w:pPr>${opening?.xml ?? ""}${language ? file.bookmark(language) : ""}${bookmark ? file.bookmark(bookmark, content) : content}</w:p>`;
 }
