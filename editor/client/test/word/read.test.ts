@@ -247,6 +247,7 @@ describe("an export comes back as it was", () => {
     "- [ ] a\n- [x] b",
     "> a\n>\n> > b\n>\n> - c\n>\n> ```\n> d\n> ```\n\n---\n\n- a\n\n  > b",
     "> [!WARNING]\n> Hot.\n\n> [!TIP] Try this\n> Cold.",
+    "> [!NOTE]\n> Mind.\n>\n> > Within.\n>\n> Still.\n\n> Apart.\n>\n> Too.",
     "```c++\na\n```\n\n```\nb\n\n\tc\n```",
     "```mermaid\ngraph TD\n  A --> B\n```",
     "A[^1] and again[^1].\n\n[^1]: A *note*.",
@@ -275,4 +276,12 @@ describe("an export comes back as it was", () => {
     const back = await again(`$$\n${tex}\n$$\n`);
     expect(drawn(back.replaceAll("$$", "")), back).toBe(drawn(tex));
   });
+});
+
+test("a cropped picture is listed, since all of it shows", async () => {
+  const cropped = (share) =>
+    p(`<w:r><w:drawing><a:blip r:embed="a"/><a:srcRect l="${share}"/></w:drawing></w:r>`);
+  const options = { links: [["a", "image", "a.png"]], files: { "word/a.png": new Uint8Array(4) } };
+  const { leftOut } = await read(cropped(25_000) + cropped(1), options);
+  expect(leftOut).toEqual([expect.stringMatching("^The cropping of 1 picture:")]);
 });

@@ -15,6 +15,9 @@ const LOSSES: Array<[RegExp, Loss]> = [
   [/diagram$/, "smartArt"],
 ];
 
+/** In thousandths of a percent. Less than this comes from rounding. */
+const LEAST_CROP = 1000;
+
 const oneLine = (text = "") => cleaned(text).replace(/\s+/g, " ").trim();
 
 /** Of the ways in which a file says one thing, the first. */
@@ -50,9 +53,13 @@ export function readDrawing(drawing: Element, relationships: Relationships): Dra
   const textBoxes = named("w:txbxContent");
   const kind = attribute(named("a:graphicData")[0] ?? drawing, "uri") ?? "";
   const isEmpty = !contents.length && !textBoxes.length;
+  const isCropped = named("a:srcRect").some(({ attributes }) =>
+    Object.values(attributes).some((share) => Number(share) >= LEAST_CROP),
+  );
   const loss = named("o:OLEObject").length
     ? "objects"
-    : (LOSSES.find(([pattern]) => pattern.test(kind))?.[1] ?? (isEmpty ? "shapes" : undefined));
+    : (LOSSES.find(([pattern]) => pattern.test(kind))?.[1] ??
+      (isEmpty ? "shapes" : isCropped ? "cropping" : undefined));
   const address = relationships.get(attribute(descendant(about, "a:hlinkClick"), "r:id") ?? "")?.target;
   return { contents, textBoxes, address, loss };
 }

@@ -13,6 +13,7 @@ const SENTENCES: Record<Loss, (count: number) => string> = {
     `${many(count, "inserted file")}, which Word takes in when it next saves the document`,
   pictures: (count) => `${many(count, "picture")} that browsers can't show, such as EMF or TIFF`,
   linkedPictures: (count) => `${many(count, "picture")} that the file only links to`,
+  cropping: (count) => `The cropping of ${many(count, "picture")}: the parts that were cut off show again`,
   shapes: (count) => many(count, "drawn shape"),
   symbols: () => "Some signs from symbol fonts, which show as \ufffd",
   headers: () => "Headers and footers",

@@ -134,6 +134,7 @@ export type Loss =
   | "shapes"
   | "pictures"
   | "linkedPictures"
+  | "cropping"
   | "links"
   | "innerLinks"
   | "mergedCells"

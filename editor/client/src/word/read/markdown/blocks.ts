@@ -105,7 +105,13 @@ class BlockWriter {
       const level = Number(style.at(-1)) || 1;
       return { indent: level, item: { id: "contents", level } };
     }
-    const position = { indent, styleIndent, hanging, isQuote: role === "quote" };
+    const position = {
+      indent,
+      styleIndent,
+      hanging,
+      isQuote: role === "quote",
+      isInCallout: CALLOUT_STYLE.test(style),
+    };
     if (!list) return position;
     const { kind } = this.context.numbering.level(list);
     if (kind === "none" && !isTask) return { ...position, continues: list.level };

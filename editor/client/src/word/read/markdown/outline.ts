@@ -21,6 +21,8 @@ export interface Position {
   /** Code and tables have no such style, so their indent keeps them in the quote above. */
   staysInQuote?: boolean;
   isCalloutTitle?: boolean;
+  /** Its style is a callout's, which is a kind of quote's. */
+  isInCallout?: boolean;
   /** Set if the block starts an item. A bullet has no number. */
   item?: { id: string; level: number; number?: number };
   /** The item has space below it. */
@@ -46,6 +48,8 @@ export class Outline {
   private quotes = { outer: 0, inner: 0 };
   private last: Position = { indent: 0 };
   private waitingPlaces = "";
+  /** What the lines of the open callout start with. */
+  private calloutPrefix?: string;
 
   /** `keepsFirstNumber` gives all of a list's items its first number. */
   constructor(private readonly keepsFirstNumber: boolean) {}
@@ -70,8 +74,11 @@ export class Outline {
     const shared =
       bars(Math.min(before.outer, quotes.outer)) +
       (isSameItem ? spacesOf(items) + bars(Math.min(before.inner, quotes.inner)) : "");
-    // A title starts a quote of its own.
-    const gap = isCalloutTitle && shared === prefix ? shared.slice(0, -2) : shared;
+    // A title starts a quote of its own, and so does a plain quote below a callout.
+    const startsQuote = isCalloutTitle || (isQuote && !position.isInCallout && this.calloutPrefix === prefix);
+    const gap = startsQuote && shared === prefix ? shared.slice(0, -2) : shared;
+    if (startsQuote || !prefix.startsWith(this.calloutPrefix ?? ""))
+      this.calloutPrefix = isCalloutTitle ? prefix : undefined;
     const isUnderTitle =
       this.last.isCalloutTitle &&
       isQuote &&
