@@ -9,7 +9,6 @@ import type { Folder } from "../../project/folder/folder";
 import { storeDocument } from "../../project/loading";
 import type { DocumentSession } from "../../project/session";
 import { folderOf, nameIn, pathIn, takePath } from "../../storage/paths";
-import { difference } from "../../text/difference";
 import type { Picture, WordText } from "../../word/read";
 import type { WordReader } from "../../word/read/word-reader";
 import readerAddress from "../../word/read/word-reader.ts?worker";
@@ -46,7 +45,7 @@ async function withNewDocument({ project }: App, name: string, text: string, { b
   return folder.withDocument(path, use);
 }
 
-/** Stores the pictures as pasted ones are, and puts their addresses into the text. */
+/** Stores the pictures as pasted ones are, and then puts in the text, above anything that was typed meanwhile. */
 async function withPictures(
   app: App,
   session: DocumentSession,
@@ -64,7 +63,7 @@ async function withPictures(
   }
   const read = await reader.text({ addresses });
   session.dispatch({
-    changes: difference(session.state.doc.toString(), read.before),
+    changes: { from: 0, insert: read.before },
     annotations: Transaction.addToHistory.of(false),
     filter: false,
   });
@@ -97,7 +96,8 @@ export async function openAsDocument(app: App, file: File, began: number, option
     const first = await reader.text().catch(refuse);
     options.allowed?.();
     const name = `${file.name.replace(/\.\w+$/, "")}.md`;
-    await withNewDocument(app, name, first.before, options, async (session) => {
+    // The pictures' addresses depend on the document, so the text waits for them.
+    await withNewDocument(app, name, pictures.length ? "" : first.before, options, async (session) => {
       const read = pictures.length ? await withPictures(app, session, reader, pictures) : first;
       applyReviewed(session, read, { isUndoable: false });
       reportLeftOut(session.id, file.name, read.leftOut);
