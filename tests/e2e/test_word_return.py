@@ -111,7 +111,7 @@ def test_edits_go_back_to_their_own_document_and_only_once(tab, tmp_path):
     assert tab.save().decode() == mine.replace("dawn", "dusk")
 
     bring_back(tab, retyped(sent, tmp_path / "bare.docx", "dawn", "dusk", without="docProps/custom.xml"))
-    told(tab, "The edits in “bare.docx” were brought back before")
+    told(tab, "“bare.docx” has nothing new")
     tab.content.press("Control+z")
     assert tab.save().decode() == mine
 

@@ -118,6 +118,8 @@ export interface SnapshotRecord extends Revision {
   documentId: string;
   author: string | null;
   hash: string;
+  /** Of a text that was exported as Word: marks of the threads and pictures that its files have held. */
+  contents?: string[];
 }
 
 /** What one agent takes a section to be. */

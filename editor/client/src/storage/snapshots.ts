@@ -58,11 +58,13 @@ export class SnapshotStore {
     // Timestamps order the history, so no two may be equal.
     this.lastTime = Math.max(Date.now(), this.lastTime + 1);
     const { id = randomId("snap"), label, source, author, time = this.lastTime } = reason;
-    const earlier = (await this.list(documentId)).filter((record) => record.id !== id);
+    const all = await this.list(documentId);
+    const earlier = all.filter((record) => record.id !== id);
     const hash = hashText(doc);
     if (source === "automatic" && earlier[0]?.hash === hash) return earlier[0];
     const timestamp = new Date(time).toISOString();
     const record = {
+      ...all.find((record) => record.id === id),
       id,
       documentId,
       label,

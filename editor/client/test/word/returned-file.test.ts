@@ -6,13 +6,16 @@ import { commentsField } from "../../src/state/comments";
 import { createState } from "../../src/state/document";
 import { lastKept, latestEdit, pendingChanges } from "../../src/state/review";
 import { applied } from "../../src/text/difference";
-import { land } from "../../src/ui/word/bring-back-landing";
+import { land, onPresentText } from "../../src/ui/word/bring-back-landing";
+import { checksum, pictureMark, threadMark } from "../../src/word/contents";
 import { ReturnedFile } from "../../src/word/returned";
 import { landing } from "../../src/word/returned/landing";
 import { closest } from "../../src/word/returned/resemblance";
 import type { ReturnedText } from "../../src/word/returned/returned-text";
 import type { ReviewedText, WordThread } from "../../src/word/types";
 import { writeDocx } from "../../src/word/write";
+import { BLANK } from "../../src/word/write/drawing";
+import { keyOf } from "../../src/word/write/resources";
 
 const TEXT = `# Harbour
 
@@ -152,6 +155,75 @@ test("a later version and another colleague's copy add only what is new", async 
     await desk.bringBack(TEXT.replace("noon", "ten").replace("pier", "quay"), "other.docx"),
   ).toMatchObject({ changes: 1, clashes: 0 });
   expect(desk.text).toBe(TEXT.replace("dawn", "night").replace("noon", "ten").replace("pier", "quay"));
+});
+
+test("edits that were undone are news again, even if another of them clashed", async () => {
+  const ours = TEXT.replace("noon", "ten");
+  const [desk, theirs] = [new Desk(ours), TEXT.replace("noon", "midday").replace("dawn", "dusk")];
+  await desk.bringBack(theirs);
+  desk.run(undo);
+  await desk.bringBack(theirs);
+  expect(desk.text).toBe(ours.replace("dawn", "dusk"));
+});
+
+test("the same file again says whether its edits are all still there", async () => {
+  const [desk, theirs] = [new Desk(), TEXT.replace("noon", "ten").replace("dawn", "dusk")];
+  await desk.bringBack(theirs);
+  expect(await desk.bringBack(theirs)).toMatchObject({ changes: 0, isWithheld: false });
+  const from = desk.text.indexOf("dusk");
+  desk.session.dispatch({ changes: { from, to: from + 4, insert: "dawn" } });
+  expect(await desk.bringBack(theirs)).toMatchObject({ changes: 0, isWithheld: true });
+});
+
+test("a new paragraph is not missed, or added twice, because the writer has changed the word after it", async () => {
+  const [desk, theirs] = [new Desk(TEXT.replace("By", "At")), TEXT.replace("By", "It rained.\n\nBy")];
+  await desk.bringBack(theirs);
+  expect(await desk.bringBack(theirs)).toMatchObject({ changes: 0, isWithheld: false });
+  expect(desk.text).toBe(theirs.replace("By", "At"));
+});
+
+test.each([
+  ["elsewhere does not hold the edits up", "Harbour", 1],
+  ["in an edit's line has it placed anew", "By noon", 2],
+])("typing %s", async (_, words, expected) => {
+  const desk = new Desk();
+  const file = {
+    ...plain(TEXT.replace("noon", "ten")),
+    threads: [thread(TEXT, "ropes", ["Reviewer", "Why?"])],
+  };
+  const [returned] = (await returnedOf([TEXT], [file])) as [ReturnedText];
+  let rounds = 0;
+  const plan = async (present: string) => {
+    if (!rounds++) desk.session.dispatch({ changes: { from: TEXT.indexOf(words), insert: "Mine. " } });
+    return landing(returned, present, []);
+  };
+  await onPresentText(desk.session, plan, (planned) => land(desk.session, planned, null));
+  expect([rounds, desk.threads]).toEqual([expected, [["ropes", "Why?"]]]);
+  expect(desk.text).toBe(TEXT.replace(words, "Mine. $&").replace("noon", "ten"));
+});
+
+test("a thread that the writer deleted comes back only with a new reply", () => {
+  const ask = ["drafter", "Which one?"] as [string, string];
+  const [gone, answered] = [thread(TEXT, "master", ask), thread(TEXT, "pier", ask, ["Reviewer", "North."])];
+  const quotesAfter = (...threads: WordThread[]) => {
+    const desk = new Desk();
+    land(desk.session, { changes: [], threads }, null, [threadMark(gone)]);
+    return desk.threads.map(([quote]) => quote);
+  };
+  expect(quotesAfter(gone, answered)).toEqual(["pier"]);
+  expect(quotesAfter(gone, thread(TEXT, "ropes", ask))).toEqual(["ropes"]);
+});
+
+test.each(["deleted", "replaced"])("a picture that was %s since the export is no edit", async (fate) => {
+  const base = "The route: ![](map.png)\n";
+  const source = { kind: "picture", address: "map.png", isWiki: false } as const;
+  const pictures = (...bytes: number[]) =>
+    new Map([[keyOf(0, source), { ...BLANK, bytes: Uint8Array.from(bytes) }]]);
+  const file = await ReturnedFile.open(writeDocx([plain(base)], { pictures: pictures(1, 2) }), "back.docx");
+  file.needs([base]);
+  const now = { pictures: fate === "deleted" ? new Map() : pictures(3) };
+  expect(await file.newPictures(now, [pictureMark(source, checksum(Uint8Array.of(1, 2)))])).toEqual([[]]);
+  expect(file.texts().texts).toMatchObject([{ text: base, missed: [] }]);
 });
 
 test("a clash holds back only its own sentence", () => {

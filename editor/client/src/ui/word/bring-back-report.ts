@@ -11,7 +11,8 @@ export const hasNews = ({ changes, comments, resolutions, clashes, missed }: Lan
 
 /** `nothing` is what to say if it brought nothing. */
 export function report(shell: Shell, name: string, all: Landed[], nothing: string): void {
-  const total = (key: Exclude<keyof Landed, "authors">) => all.reduce((sum, each) => sum + each[key], 0);
+  const total = (key: Exclude<keyof Landed, "authors" | "isWithheld">) =>
+    all.reduce((sum, each) => sum + each[key], 0);
   const documents = all.filter(hasNews).length;
   const authors = [...new Set(all.flatMap(({ authors }) => authors))].filter((author) => author !== name);
   const by = authors.length > NAMED_AUTHORS ? counted(authors.length, "author") : listed(authors);

@@ -2,11 +2,9 @@
 import type { EditorState, StateEffect } from "@codemirror/state";
 import type { CommentMessage } from "../../protocol/generated";
 import { commentsField, type Thread, updateThread } from "../../state/comments";
+import { beyond, threadMark, wording } from "../../word/contents";
 import type { WordComment, WordThread } from "../../word/types";
 import { messageFrom } from "./apply";
-
-/** Word processors change spaces and line breaks, and a comment's marks come back as they please. */
-const wording = (text: string) => text.replace(/[\s\\*_`]/g, "");
 
 /** The writer's own went out under whatever name they gave. */
 function isSame(ours: CommentMessage | undefined, theirs: WordComment | undefined): boolean {
@@ -39,10 +37,12 @@ export interface Said {
   resolutions: number;
 }
 
-export function newlySaid(state: EditorState, theirs: WordThread[]): Said {
+/** `known` has the marks of threads that the document has had. One that it has no longer was deleted, and stays so. */
+export function newlySaid(state: EditorState, theirs: WordThread[], known: string[]): Said {
   const twins = twinsOf(state.field(commentsField), theirs);
+  const deleted = Map.groupBy(beyond(known, [...twins.keys()].map(threadMark)), (mark) => mark);
   const said: Said = {
-    threads: theirs.filter((thread) => !twins.has(thread)),
+    threads: theirs.filter((thread) => !twins.has(thread) && !deleted.get(threadMark(thread))?.pop()),
     effects: [],
     replies: 0,
     resolutions: 0,

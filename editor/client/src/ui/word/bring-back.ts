@@ -14,11 +14,12 @@ import type { Picture } from "../../word/write";
 import type { App } from "../app";
 import { decodeFile } from "../files/decode-file";
 import { reachableFrom } from "../preview/hosts";
-import { type Landed, land, landReturned, onPresentText } from "./bring-back-landing";
+import { hashOf, type Landed, land, landReturned, onPresentText } from "./bring-back-landing";
 import { hasNews, report } from "./bring-back-report";
 import { findSources, type Source } from "./bring-back-sources";
 import { linksBetween } from "./export";
 import { pictureFor } from "./export-pictures";
+import { contentsOf } from "./exported";
 
 type Worker = Remote<ReturnWorker>;
 
@@ -35,13 +36,10 @@ async function compareMarkdown(
   const theirs = withPlainBreaks(decoded.text);
   const landed = await onPresentText(
     session,
-    (present) => worker.compare(present, theirs),
-    (edits) =>
-      land(
-        session,
-        { changes: edits.map((edit) => ({ ...edit, author: file.name })) },
-        "Compared with the present text",
-      ),
+    async (present) => ({
+      changes: (await worker.compare(present, theirs)).map((edit) => ({ ...edit, author: file.name })),
+    }),
+    (plan) => land(session, plan, "Compared with the present text"),
   );
   report(app.shell, file.name, [landed], `“${file.name}” reads the same as “${session.record.peek().name}”.`);
 }
@@ -58,7 +56,13 @@ async function prepare(app: App, file: Remote<ReturnedFile>, sessions: DocumentS
     const found = await pictureFor(wanted, scopes[wanted.document] as LinkScope, reachableFrom(app));
     if (typeof found !== "string") pictures.set(wanted.key, found);
   });
-  const added = await file.newPictures({ pictures, links: linksBetween(needs.links, scopes) });
+  const contents = await Promise.all(
+    sources.map(({ documentId, text }) => contentsOf(app.project.documents, documentId, hashOf(text))),
+  );
+  const added = await file.newPictures(
+    { pictures, links: linksBetween(needs.links, scopes) },
+    contents.flat(),
+  );
   const addresses = new Map<string, string>();
   for (const [index, scope] of scopes.entries())
     for (const { name, type, bytes } of added[index] ?? [])
@@ -66,7 +70,13 @@ async function prepare(app: App, file: Remote<ReturnedFile>, sessions: DocumentS
   return addresses;
 }
 
-async function bringBackWord(app: App, worker: Worker, shown: DocumentSession, chosen: File): Promise<void> {
+async function bringBackWord(
+  app: App,
+  worker: Worker,
+  shown: DocumentSession,
+  chosen: File,
+  isAgain: boolean,
+): Promise<void> {
   const { project, shell } = app;
   const [{ name }, began] = [chosen, Date.now()];
   const file = (await worker.open(chosen)) as unknown as Remote<ReturnedFile>;
@@ -83,18 +93,28 @@ async function bringBackWord(app: App, worker: Worker, shown: DocumentSession, c
     for (const [index, returned] of texts.entries()) {
       const plan = (...rest: [string, Parameters<Worker["landing"]>[2]]) => worker.landing(returned, ...rest);
       all.push(
-        await landReturned(sessions[index] as DocumentSession, project.snapshots, returned, name, plan),
+        await landReturned(sessions[index] as DocumentSession, project, returned, name, plan, isAgain),
       );
     }
     const isUntouched = texts.every(({ base, text, missed }) => base === text && !missed.length);
-    report(
-      shell,
-      name,
-      all,
-      isUntouched
-        ? `“${name}” has no edits, so nothing changed.`
-        : `The edits in “${name}” were brought back before, so nothing changed.`,
-    );
+    if (!all.some(hasNews) && all.some(({ isWithheld }) => isWithheld))
+      shell.notify(
+        `“${name}” was brought back before. Some of its edits are no longer in the text.`,
+        "info",
+        {
+          label: "Bring them back again",
+          run: () => project.withShown((session) => bringBack(app, session, chosen, true)),
+        },
+      );
+    else
+      report(
+        shell,
+        name,
+        all,
+        isUntouched
+          ? `“${name}” has no edits, so nothing changed.`
+          : `“${name}” has nothing new, so nothing changed.`,
+      );
     if (leftOut.length) shell.notify(`Not brought back: ${leftOut.join("; ")}.`, "error");
     const changed = sessions.filter((_, index) => hasNews(all[index] as Landed));
     // The writer may have moved on, or be typing.
@@ -109,7 +129,12 @@ async function bringBackWord(app: App, worker: Worker, shown: DocumentSession, c
 }
 
 /** `session` is the document that was in view when the writer asked. */
-export async function bringBack(app: App, session: DocumentSession, file: File): Promise<void> {
+export async function bringBack(
+  app: App,
+  session: DocumentSession,
+  file: File,
+  isAgain = false,
+): Promise<void> {
   const { shell } = app;
 
   const { api, worker } = await startThread<ReturnWorker>(workerAddress);
@@ -117,7 +142,7 @@ export async function bringBack(app: App, session: DocumentSession, file: File):
   const timer = setTimeout(() => app.dialogs.current.peek() || shell.notify(waiting), SLOW_MS);
   try {
     if (!/\.do[ct][xm]?$/i.test(file.name)) return await compareMarkdown(app, api, session, file);
-    await bringBackWord(app, api, session, file).catch((error: Error) => {
+    await bringBackWord(app, api, session, file, isAgain).catch((error: Error) => {
       throw new Error(`“${file.name}” could not be brought back. ${error.message}`);
     });
   } finally {

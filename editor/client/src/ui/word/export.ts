@@ -8,6 +8,7 @@ import type { DocumentSession } from "../../project/session";
 import { commentsField } from "../../state/comments";
 import { countSuggestions, pendingChanges, withoutSuggestions } from "../../state/review";
 import { pathsFor } from "../../storage/paths";
+import { checksum, pictureMark, threadMark } from "../../word/contents";
 import type { Needs, Picture, WordDocument } from "../../word/write";
 import { addressOf } from "../../word/write/resources";
 import type { WordWriter } from "../../word/write/word-writer";
@@ -20,7 +21,7 @@ import { reachableFrom } from "../preview/hosts";
 import { askWhichCopy, type Copy, NAMELESS, showOmissions } from "./export-dialogs";
 import { pictureFor } from "./export-pictures";
 import { isOwn, trackedChanges, wordThreads } from "./export-review";
-import { rememberExport } from "./exported";
+import { noteContents, rememberExport } from "./exported";
 
 const WORD_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.document";
 const SLOW_MS = 2000;
@@ -106,6 +107,15 @@ async function write(
     title,
     locale: navigator.language,
   });
+  for (const [index, { origin, threads }] of documents.entries()) {
+    const shown = needs.pictures.flatMap((need) => {
+      const picture = need.document === index && pictures.get(need.key);
+      return picture ? pictureMark(need, checksum(picture.bytes)) : [];
+    });
+    const marks = [...threads.map(threadMark), ...shown];
+    if (origin && marks.length)
+      await noteContents(app.project.documents, origin.documentId, origin.accepted, marks).catch(() => {});
+  }
   download(pathsFor(`${title}.docx`).next().value, bytes, WORD_TYPE);
   for (const tex of unreadFormulas) omissions.add(`The formula “${tex}” has a mistake, so it shows as TeX.`);
   if (documents.some(({ origin }) => !origin))

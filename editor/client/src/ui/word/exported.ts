@@ -2,8 +2,8 @@
 import type { Text } from "@codemirror/state";
 import type { DocumentSession } from "../../project/session";
 import type { DocumentStore } from "../../storage/documents";
-import type { SnapshotStore } from "../../storage/snapshots";
 import { hashText } from "../../text/hash";
+import { beyond } from "../../word/contents";
 import type { Origin } from "../../word/origin";
 
 /** So that exporting the same text twice leaves one snapshot. */
@@ -31,14 +31,27 @@ export async function allExports({
   return (await database.getAllKeys("snapshots")).filter(([, id]) => id.startsWith(snapshotId("")));
 }
 
-/** Null if this browser does not have them. An imported copy of the document has them under its own `documentId`. */
-export async function findExport(
-  snapshots: SnapshotStore,
-  origin: Origin,
-  documentId = origin.documentId,
-): Promise<{ accepted: string; rejected: string } | null> {
-  const [accepted, rejected] = await Promise.all(
-    [origin.accepted, origin.rejected].map((hash) => snapshots.text(documentId, snapshotId(hash))),
-  );
-  return accepted === undefined || rejected === undefined ? null : { accepted, rejected };
+/** Adds to what the files of an exported text have held. Nothing is noted of a text that has no snapshot. */
+export async function noteContents(
+  { database }: DocumentStore,
+  documentId: string,
+  hash: string,
+  marks: string[],
+): Promise<void> {
+  const key: [string, string] = [documentId, snapshotId(hash)];
+  const { store, done } = database.transaction("snapshots", "readwrite");
+  const record = await store.get(key);
+  const known = record?.contents ?? [];
+  await Promise.all([
+    record && store.put({ ...record, contents: [...known, ...beyond(marks, known)] }, key),
+    done,
+  ]);
+}
+
+export async function contentsOf(
+  { database }: DocumentStore,
+  documentId: string,
+  hash: string,
+): Promise<string[]> {
+  return (await database.get("snapshots", [documentId, snapshotId(hash)]))?.contents ?? [];
 }

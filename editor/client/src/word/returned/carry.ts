@@ -9,6 +9,7 @@ import { type Edit, findEdits, shapeKey, type Versions } from "./edits";
 import { Habits } from "./habits";
 import { layOut, type Piece, type Placed } from "./layout";
 import { type Leaf, marginOf, sourceOf } from "./leaves";
+import { hasCutFormula, lostInConversion } from "./losses";
 import { Moves } from "./moved";
 import { type Rewording, reword } from "./reword";
 import { spell, WITH_THEIR_ESCAPES, withSpacesSettled } from "./spell";
@@ -73,6 +74,7 @@ class Carrier {
       sent ? this.versions.sent.atoms(sent) : [],
       theirs ? this.versions.theirs.atoms(theirs) : [],
     ] as const;
+    if (hasCutFormula(...atoms)) return null;
     const rewording = reword(this.ownAtoms(edit), ...atoms);
     if (theirs || !rewording) return rewording;
     // Of a removed paragraph only what the colleague could not see stays, such as a hidden comment.
@@ -92,7 +94,7 @@ class Carrier {
   }
 
   private pieceOf(attempt: Attempt): Drafted[] {
-    const { sent, theirs, own, after, above, label, rewording, step } = attempt;
+    const { sent, theirs, own, after, above, label, isReshaped, rewording, step } = attempt;
     if (!rewording) return own ? [{ leaf: own, own }] : [];
     if (!theirs && !rewording.atoms.length) return [];
     const host = (own ?? theirs) as Leaf;
@@ -117,8 +119,7 @@ class Carrier {
       if (theirs.kind !== "row") Object.assign(leaf, reheaded(leaf, theirs));
     }
     if (!theirs) Object.assign(leaf, { kind: "paragraph", level: 0, opening: "", closing: "" });
-    const isReshaped = theirs && (!sent || shapeKey(sent) !== shapeKey(theirs));
-    const wanted = isReshaped ? { shape: theirs, above } : undefined;
+    const wanted = theirs && isReshaped ? { shape: theirs, above } : undefined;
     return [
       {
         leaf,
@@ -209,8 +210,14 @@ function reheaded({ body, closing }: Leaf, theirs: Leaf): Partial<Leaf> {
 }
 
 /** `own` is the Markdown that was exported, `sent` how its Word file reads, and `theirs` how the returned one does. */
-export function carry(own: string, sent: string, theirs: string): Carried {
-  const versions = { own: new Version(own), sent: new Version(sent), theirs: new Version(theirs) };
+export function carry(own: string, sent: string, theirs: string, isConverted = false): Carried {
+  const ignored = isConverted ? lostInConversion.format : undefined;
+  const versions = {
+    own: new Version(own),
+    sent: new Version(sent, ignored),
+    theirs: new Version(theirs, ignored),
+    isConverted,
+  };
   const carrier = new Carrier(versions);
   const { pieces, placed, text } = carrier.draft();
   const spans = new Map<Leaf | undefined, Span>([[undefined, { from: 0, to: 0 }]]);

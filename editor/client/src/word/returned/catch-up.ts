@@ -63,6 +63,7 @@ function clash(a: Replacement, b: Replacement, base: string): boolean {
   // One addition that holds the other is the same thought, taken further.
   const [one, two] = [squeezed(added.insert), squeezed(other.insert)];
   if (other.from === other.to) return one.includes(two) || two.includes(one);
+  if (one && two.includes(one)) return true;
   // Words added to a line that the other side took out would end up on a different one.
   return !added.insert.includes("\n") && !two && base.slice(other.from, other.to).includes("\n");
 }

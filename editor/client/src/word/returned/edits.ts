@@ -2,6 +2,7 @@
 import { likeness, vocabulary } from "../../text/words";
 import { atomKey } from "./atoms";
 import { type Leaf, sourceOf } from "./leaves";
+import { lostInConversion } from "./losses";
 import { byWords, type Comparable, familyOf, twinsOf, wordsOf } from "./pairing";
 import type { Version } from "./version";
 
@@ -17,6 +18,8 @@ export interface Edit {
   above?: Leaf;
   /** Of the footnote that it is in. */
   label?: string;
+  /** It is in other containers than it was. */
+  isReshaped?: boolean;
 }
 
 /** The writer's text, how an untouched Word file of it reads, and how the colleague's does. */
@@ -24,6 +27,8 @@ export interface Versions {
   own: Version;
   sent: Version;
   theirs: Version;
+  /** The colleague's file has been through a converter. */
+  isConverted: boolean;
 }
 
 const LEAST_LIKENESS_TO_REMOVE = 0.5;
@@ -47,9 +52,16 @@ class Finder {
 
   constructor(private readonly versions: Versions) {}
 
+  /** `isNext` says that it follows the leaf that it did, without which it can't go on in that one's containers. */
+  private isReshaped(sent: Leaf, theirs: Leaf, isNext: boolean): boolean {
+    if (this.versions.isConverted && (isNext || !sent.shared) && lostInConversion.shape(sent, theirs))
+      return false;
+    return shapeKey(sent) !== shapeKey(theirs);
+  }
+
   private differ(sent: Leaf, theirs: Leaf): boolean {
-    if (sent.kind !== theirs.kind || sent.level !== theirs.level || shapeKey(sent) !== shapeKey(theirs))
-      return true;
+    if (sent.kind !== theirs.kind || sent.level !== theirs.level) return true;
+    if (this.versions.isConverted && lostInConversion.marks(sent, theirs)) return false;
     if (sourceOf(sent) === sourceOf(theirs) && !sent.body.includes("[^")) return false;
     const keysOf = (version: Version, leaf: Leaf) => version.atoms(leaf).map(atomKey).join("\u0001");
     return keysOf(this.versions.sent, sent) !== keysOf(this.versions.theirs, theirs);
@@ -71,18 +83,20 @@ class Finder {
         ];
         const isSure = !(one.size + other.size) || likeness(one, other) >= LEAST_LIKENESS_TO_REMOVE;
         after = twin ?? after;
+        if (this.versions.isConverted && lostInConversion.leaf(leaf)) continue;
         this.edits.push({ sent: leaf, own: isSure ? twin : undefined, after, label });
       }
     };
     for (const [index, leaf] of theirs.entries()) {
       const [twin, above] = [twins[index] as number, theirs[index - 1]];
-      if (twin < 0) this.edits.push({ theirs: leaf, after, above, label });
+      if (twin < 0) this.edits.push({ theirs: leaf, after, above, label, isReshaped: true });
       else {
         removeUpTo(twin);
         const [was, ours] = [sent[next] as Leaf, ownAt(next++)];
         after = ours ?? after;
-        if (this.differ(was, leaf))
-          this.edits.push({ sent: was, theirs: leaf, own: ours, after, above, label });
+        const isReshaped = this.isReshaped(was, leaf, twins[index - 1] === twin - 1);
+        if (isReshaped || this.differ(was, leaf))
+          this.edits.push({ sent: was, theirs: leaf, own: ours, after, above, label, isReshaped });
       }
       this.places.set(leaf, after);
     }
@@ -119,6 +133,9 @@ class Finder {
       const last = own.leaves.findLast(({ path }) => path[0]?.kind === "note") ?? own.leaves.at(-1);
       for (const [index, [label, leaves]] of theirNotes.entries()) {
         const twin = twins[index] as number;
+        // LibreOffice can lose a footnote's text. Nobody means to leave one empty, so that is not carried over.
+        const isEmptied = !leaves.some(({ body }) => body.trim());
+        if (isEmptied) continue;
         this.compare(ownOf(twin), sentNotes[twin]?.[1] ?? [], leaves, theirs.labelOf(label), last);
       }
       for (const index of removed)

@@ -2,6 +2,7 @@
 //
 //   the exported Markdown ─ write, read ─> as it was sent ─┐
 //   the returned file ───────────── read ─> as they have it ┴ carry.ts ─> their text, our spelling ─ landing.ts ─> changes
+import { checksum, pictureMark } from "../contents";
 import { type Origin, originsIn } from "../origin";
 import { openDocx, type Picture, type WordText } from "../read";
 import { Draft, type Needs, type Resources } from "../write";
@@ -58,13 +59,17 @@ export class ReturnedFile {
     return { ...partsOf(bookmarked(sent), bookmarked(theirs), this.bases.length), lost: sent.leftOut };
   }
 
-  /** A picture may have turned up since the export. The file then has the words that stood in for it. */
-  private asExported(now: Resources["pictures"]): Resources["pictures"] {
+  /** A picture may have been replaced or deleted since the export, or have turned up: the file then has words for it. */
+  private asExported(now: Resources["pictures"], exported: string[]): Resources["pictures"] {
     if (!now) return now;
     const { text } = accepted(this.theirs);
     const pictures = new Map(now);
+    const inFile = this.file.pictures.map(({ bytes }) => ({ bytes, sum: checksum(bytes) }));
     for (const need of this.draft?.needs().pictures ?? []) {
-      const bytes = now.get(need.key)?.bytes;
+      const original = inFile.find(({ sum }) => exported.includes(pictureMark(need, sum)));
+      // Only its bytes are compared.
+      if (original) pictures.set(need.key, { ...BLANK, bytes: original.bytes });
+      const bytes = pictures.get(need.key)?.bytes;
       if (!bytes || this.file.pictures.some((each) => isSame(each.bytes, bytes))) continue;
       const standIn = need.alt ? `[Picture: ${need.alt}]` : "[Picture]";
       if (text.replaceAll("\\", "").includes(standIn)) pictures.delete(need.key);
@@ -72,10 +77,10 @@ export class ReturnedFile {
     return pictures;
   }
 
-  /** Exports the texts again. Gives the pictures that the colleague has added to each. */
-  async newPictures(resources: Resources): Promise<Picture[][]> {
+  /** Exports the texts again. `exported` has the marks of their pictures. Gives those that the colleague has added to each. */
+  async newPictures(resources: Resources, exported: string[] = []): Promise<Picture[][]> {
     const draft = this.draft as Draft;
-    const pictures = this.asExported(resources.pictures);
+    const pictures = this.asExported(resources.pictures, exported);
     this.sent = await openDocx(draft.write({ ...resources, pictures }).bytes);
     const originals = this.sent.pictures;
     for (const need of draft.needs().pictures) {
@@ -101,7 +106,13 @@ export class ReturnedFile {
     const { sent, theirs, lost } = this.parts(addresses.size ? addresses : undefined);
     return {
       texts: this.bases.map((base, index) =>
-        returnedText(base, sent[index]?.text ?? "", theirs[index] as (typeof theirs)[number], this.author),
+        returnedText(
+          base,
+          sent[index]?.text ?? "",
+          theirs[index] as (typeof theirs)[number],
+          this.author,
+          !this.origins.length,
+        ),
       ),
       leftOut: this.theirs.leftOut.filter((each) => !lost.includes(each)),
     };

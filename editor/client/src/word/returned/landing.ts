@@ -24,6 +24,8 @@ export interface Landing {
   clashes: WordThread[];
   /** Comments that stand for edits which could not be made. */
   missed: WordThread[];
+  /** Nothing lands only because it has before, though some of it is no longer in the text. */
+  isWithheld: boolean;
 }
 
 const mapOf = (before: string, edits: Replacement[]) => new PositionMap(ChangeSet.of(edits, before.length));
@@ -33,10 +35,15 @@ function news(returned: ReturnedText, present: string, earlier: EarlierReturn[])
   const { base, text, author } = returned;
   const edits = exactDifference(base, text);
   const ours = earlier.length ? exactDifference(base, present) : [];
+  // Where the writer has other words in place of the same ones, the edit was never made.
+  const leftTrace = (edit: Replacement) =>
+    isAmong(ours, edit, base) ||
+    (near(ours, edit).length > 0 &&
+      !meeting(ours, edit).some(({ from, to }) => from < edit.to && edit.from < to));
   // One that left no trace was undone, so its edits are news again.
   const landed = earlier
     .map((each) => ({ ...each, edits: exactDifference(base, each.text) }))
-    .filter((each) => each.edits.some((edit) => near(ours, edit).length));
+    .filter((each) => each.edits.some(leftTrace));
   if (landed.some((each) => each.text === text)) return [text, []];
   const previous = landed.find(
     (each) =>
@@ -118,6 +125,10 @@ export function landing(returned: ReturnedText, present: string, earlier: Earlie
   });
   return {
     changes,
+    isWithheld:
+      !changes.length &&
+      earlier.length > 0 &&
+      catchUp(...news(returned, present, []), present).edits.length > 0,
     threads: returned.threads.map((thread) => ({ ...thread, ...over(fromReturned, thread) })),
     clashes: clashes.map((clash) => {
       const place = words(over(toResult, clash));

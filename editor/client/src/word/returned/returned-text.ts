@@ -37,9 +37,15 @@ export function accepted({ before, changes, threads }: ReviewedText): Accepted {
 }
 
 /** `sent` is how an untouched Word file of `base` reads. */
-export function returnedText(base: string, sent: string, returned: Accepted, author: string): ReturnedText {
+export function returnedText(
+  base: string,
+  sent: string,
+  returned: Accepted,
+  author: string,
+  isConverted = false,
+): ReturnedText {
   const { text: theirs, credits: tracked } = returned;
-  const { text, missed, locate } = carry(base, sent, theirs);
+  const { text, missed, locate } = carry(base, sent, theirs, isConverted);
   const trimmed = ({ from, to }: Span): Span => {
     const words = theirs.slice(from, to);
     return words.trim()

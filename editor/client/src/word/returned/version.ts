@@ -1,5 +1,5 @@
 import { reader } from "../../text/dialect";
-import { type Atom, atomsOf, type Definitions } from "./atoms";
+import { type Atom, atomsOf, type Definitions, type Format } from "./atoms";
 import { type Leaf, leavesOf } from "./leaves";
 
 const NOTE_REFERENCE = /\[\^([^\]\s]+)\]/g;
@@ -12,7 +12,11 @@ export class Version implements Definitions {
   private definitions?: Definitions["links"];
   private readonly read = new Map<Leaf, Atom[]>();
 
-  constructor(readonly text: string) {
+  /** Its atoms lack the formats that `isIgnored` picks. */
+  constructor(
+    readonly text: string,
+    private readonly isIgnored?: (format: Format) => boolean,
+  ) {
     this.leaves = leavesOf(text);
   }
 
@@ -31,8 +35,13 @@ export class Version implements Definitions {
   }
 
   atoms(leaf: Leaf): Atom[] {
-    if (!this.read.has(leaf)) this.read.set(leaf, atomsOf(leaf, this));
-    return this.read.get(leaf) as Atom[];
+    const { read, isIgnored } = this;
+    if (!read.has(leaf)) {
+      const atoms = atomsOf(leaf, this);
+      if (isIgnored) for (const atom of atoms) atom.formats = atom.formats.filter((each) => !isIgnored(each));
+      read.set(leaf, atoms);
+    }
+    return read.get(leaf) as Atom[];
   }
 
   /** What a reader sees, without the footnotes. */
