@@ -76,6 +76,19 @@ def test_changes_and_comments_or_a_clean_copy(tab, agent, other_agent, tmp_path)
     expect(open_panel(tab.page, "History").get_by_text("Exported as Word")).to_have_count(3)
 
 
+def test_a_slow_export_says_so_until_it_ends_and_stays_with_its_document(tab, tmp_path):
+    held, page = [], tab.page
+    page.context.route("**/word-writer-*.js", lambda route: held.append(route))
+    tab.open("First")
+    choose(page, "Export", "Export as Word")
+    notice = page.get_by_text("Making the Word file…")
+    expect(notice).to_be_visible()
+    tab.open("Second")
+    tab.until(lambda: held)
+    assert pandoc(exported(page, tmp_path, held[0].continue_)) == "First\n"
+    assert not notice.count()
+
+
 @pytest.mark.slow
 def test_libreoffice_keeps_the_changes_comments_and_origin(tab, agent, other_agent, tmp_path):
     review(tab, agent, other_agent)

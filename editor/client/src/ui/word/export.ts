@@ -22,9 +22,9 @@ import { askWhichCopy, type Copy, NAMELESS, showOmissions } from "./export-dialo
 import { pictureFor } from "./export-pictures";
 import { isOwn, trackedChanges, wordThreads } from "./export-review";
 import { noteContents, rememberExport } from "./exported";
+import { sayIfSlow } from "./waiting";
 
 const WORD_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.document";
-const SLOW_MS = 2000;
 
 export function exportDocument(app: App, session: DocumentSession): Promise<void> {
   return exportAsWord(app, [session], titleOf(session));
@@ -52,7 +52,7 @@ export async function exportAsWord(app: App, sessions: DocumentSession[], title:
   // Whatever is typed from here on is no part of the file.
   const states = sessions.map(({ state }) => state);
   const starting = startThread<WordWriter>(writerAddress);
-  const slow = setTimeout(() => app.shell.notify("Making the Word file…"), SLOW_MS);
+  const done = sayIfSlow(app, "Making the Word file…");
   try {
     const remembered = sessions.map((session, index) =>
       documentOf(session, states[index] ?? session.state, copy, name.peek() || NAMELESS),
@@ -61,7 +61,7 @@ export async function exportAsWord(app: App, sessions: DocumentSession[], title:
     const omissions = await write(app, api, sessions, documents, title);
     tellOf(app, omissions);
   } finally {
-    clearTimeout(slow);
+    done();
     void starting.then(
       ({ worker }) => worker.terminate(),
       () => {},

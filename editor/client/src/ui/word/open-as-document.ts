@@ -17,6 +17,7 @@ import { returnToText } from "../common/go-to";
 import { counted } from "../common/words";
 import { applyReviewed } from "./apply";
 import { reportLeftOut } from "./open-report";
+import { sayIfSlow } from "./waiting";
 
 export interface Options {
   /** Where the file lies. Without it, the document is a loose one. */
@@ -24,8 +25,6 @@ export interface Options {
   /** May throw while nothing has been made yet. */
   allowed?(): void;
 }
-
-const NOTICED_WAIT_MS = 700;
 
 type Use = (session: DocumentSession) => Promise<void>;
 
@@ -84,10 +83,8 @@ async function show(app: App, session: DocumentSession, began: number): Promise<
 }
 
 export async function openAsDocument(app: App, file: File, began: number, options: Options): Promise<void> {
-  const { shell } = app;
   const { api: reader, worker } = await startThread<WordReader>(readerAddress);
-  const opening = `Opening “${file.name}”…`;
-  const timer = setTimeout(() => shell.notify(opening), NOTICED_WAIT_MS);
+  const done = sayIfSlow(app, `Opening “${file.name}”…`);
   const refuse = ({ message }: Error): never => {
     throw new Error(`“${file.name}” can't be opened. ${message}`);
   };
@@ -105,7 +102,6 @@ export async function openAsDocument(app: App, file: File, began: number, option
     });
   } finally {
     worker.terminate();
-    clearTimeout(timer);
-    shell.notices.value = shell.notices.peek().filter(({ text }) => text !== opening);
+    done();
   }
 }
