@@ -171,3 +171,9 @@ test("the origins of many documents fit Word's properties", () => {
   expect(Math.max(...properties.map(([, value]) => value.length))).toBeLessThan(256);
   expect(originsIn(new Map(properties))).toEqual(origins);
 });
+
+test("right to left, a quote's bar and a table's numbers are on the right", () => {
+  expect(bodyOf(plain("> שלום"))).toMatch(/<w:pBdr><w:left w:val="nil"\/><w:right w:val="single"/);
+  expect(bodyOf(plain("| עומק |\n|-|\n| 4 |")).match(/<w:bidi\/>/g)).toHaveLength(2);
+  expect(bodyOf(plain("> Hello\n\n| Depth |\n|-|\n| 4 |"))).not.toMatch(/w:bidi|w:pBdr/);
+});

@@ -20,7 +20,7 @@ import {
 import { HANGING, indentOfLevel } from "./numbering";
 import { widthOf } from "./rows";
 import { readsFromRight, run, textRuns } from "./runs";
-import { CELL_MARGIN, indentOfStyle } from "./styles";
+import { barOnTheRight, CELL_MARGIN, indentOfStyle } from "./styles";
 import { around, element, property } from "./xml";
 
 /** What goes at the very start of some blocks. */
@@ -56,10 +56,10 @@ function withTablesApart(blocks: Block[]): Block[] {
   });
 }
 
-function isRightToLeft({ look, inlines }: Paragraph): boolean {
+function isRightToLeft({ look, inlines }: Paragraph, place: Place): boolean {
   if (look.direction) return look.direction === "rtl";
   const first = inlines.find((each) => each.kind === "text" && !each.format.code && /\p{L}/u.test(each.text));
-  return first?.kind === "text" && readsFromRight(first.text);
+  return first?.kind === "text" ? readsFromRight(first.text) : !!place.fromRight;
 }
 
 function paragraphXml(
@@ -71,7 +71,7 @@ function paragraphXml(
 ): string {
   const { look, list, inlines, revision, isTight } = paragraph;
   const { file, room } = place;
-  const fromRight = isRightToLeft(paragraph);
+  const fromRight = isRightToLeft(paragraph, place);
   const isUsualIndent = look.indent === (list ? indentOfLevel(list.level) : indentOfStyle(look.style));
   const isInList = look.style === "ListParagraph";
   const nextList = next?.kind === "paragraph" ? next.list : undefined;
@@ -96,7 +96,7 @@ function paragraphXml(
     (list
       ? around("w:numPr", property("ilvl", list.level) + property("numId", file.numbering.idOf(list)))
       : "") +
-    (fromRight ? "<w:bidi/>" : "") +
+    (fromRight ? `${barOnTheRight(look.style)}<w:bidi/>` : "") +
     (space["w:before"] || staysClose ? element("w:spacing", space) : "") +
     (isUsualIndent ? "" : element("w:ind", { "w:left": look.indent, "w:hanging": list && HANGING })) +
     (isInList && (!isTight || startsOtherList) ? property("contextualSpacing", 0) : "") +
@@ -124,7 +124,10 @@ function tableXml(table: Table, place: Place, opening?: Opening): string {
       property("gridSpan", columns > 1 ? columns : undefined) +
       property("vMerge", merge);
     const room = { ...place.room, width: Math.max(LEAST_ROOM, width - 2 * CELL_MARGIN) };
-    return around("w:tc", around("w:tcPr", properties) + blocksXml(blocks, { ...place, room }, own));
+    return around(
+      "w:tc",
+      around("w:tcPr", properties) + blocksXml(blocks, { ...place, room, fromRight }, own),
+    );
   };
   const rowXml = ({ cells, isHeader, revision }: Row, index: number) => {
     const properties =

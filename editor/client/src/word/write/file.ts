@@ -56,6 +56,8 @@ export interface Place {
   document: number;
   story: "text" | "notes";
   room: Room;
+  /** In a table that reads from the right, so does a cell that has no letters. */
+  fromRight?: boolean;
   /** Gives a note its number, and writes its text. */
   addNote(note: Note, revision?: Revision): number;
 }

@@ -58,6 +58,16 @@ const indent = (left: number) => element("w:ind", { "w:left": left });
 const fonts = (name: string, eastAsia?: string) =>
   element("w:rFonts", { "w:ascii": name, "w:hAnsi": name, "w:eastAsia": eastAsia, "w:cs": name });
 
+const QUOTE_BAR = border("left", GREY, 18, 8);
+const calloutBar = (colour: string) => border("left", colour, 24, 8);
+
+/** Borders keep their side whichever way a paragraph reads, so one that reads from the right needs its own. */
+export function barOnTheRight(style: string): string {
+  const [colour] = Object.entries(CALLOUTS).find(([kind]) => style === `Callout${kind}`)?.[1] ?? [];
+  const bar = colour ? calloutBar(colour) : style === "Quote" && QUOTE_BAR;
+  return bar ? around("w:pBdr", property("left", "nil") + bar.replace("w:left", "w:right")) : "";
+}
+
 interface Style {
   name: string;
   basedOn?: string;
@@ -94,7 +104,7 @@ const PARAGRAPH_STYLES: Record<string, Style> = {
   Quote: {
     name: "Quote",
     next: "BodyText",
-    paragraph: around("w:pBdr", border("left", GREY, 18, 8)) + indent(QUOTE_INDENT),
+    paragraph: around("w:pBdr", QUOTE_BAR) + indent(QUOTE_INDENT),
     run: property("color", "404040"),
   },
   ...Object.fromEntries(
@@ -105,10 +115,8 @@ const PARAGRAPH_STYLES: Record<string, Style> = {
         basedOn: "Quote",
         isCustom: true,
         paragraph:
-          around(
-            "w:pBdr",
-            border("top", fill, 4, 4) + border("left", bar, 24, 8) + border("bottom", fill, 4, 4),
-          ) + shading(fill),
+          around("w:pBdr", border("top", fill, 4, 4) + calloutBar(bar) + border("bottom", fill, 4, 4)) +
+          shading(fill),
       },
     ]),
   ),
