@@ -21,6 +21,7 @@ test.each([
   ["has a password", () => compound("EncryptedPackage")],
   ["Word 97–2003", () => compound("WordDocument")],
   ["Rich Text", () => strToU8("{\\rtf1 a}")],
+  ["a web page", () => strToU8("\ufeff\r\n<html>")],
   ["OpenDocument", () => zipOf("mimetype", "content.xml")],
   ["Excel", () => zipOf("xl/workbook.xml")],
   ["no Word document in it", () => zipOf("a.txt")],

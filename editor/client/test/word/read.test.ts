@@ -1,10 +1,12 @@
 import fc from "fast-check";
+import { unzipSync, zipSync } from "fflate";
 import katex from "katex";
 import { describe, expect, test } from "vitest";
 import { reader } from "../../src/text/dialect";
 import { readDocx } from "../../src/word/read";
 import { writeDocx } from "../../src/word/write";
 import { field, item, markdown, p, r, read, row, table, val } from "./read-support";
+import { plain } from "./write-support";
 
 const [BOLD, ITALIC, COURIER] = ["<w:b/>", "<w:i/>", '<w:rFonts w:ascii="Courier New"/>'];
 const style = (id, name, more = "") => `<w:style w:styleId="${id}">${val("name", name)}${more}</w:style>`;
@@ -284,4 +286,9 @@ test("a cropped picture is listed, since all of it shows", async () => {
   const options = { links: [["a", "image", "a.png"]], files: { "word/a.png": new Uint8Array(4) } };
   const { leftOut } = await read(cropped(25_000) + cropped(1), options);
   expect(leftOut).toEqual([expect.stringMatching("^The cropping of 1 picture:")]);
+});
+
+test("a file that has lost its list of parts says so", async () => {
+  const { "word/_rels/document.xml.rels": _lost, ...parts } = unzipSync(writeDocx([plain("# Words")]));
+  expect((await readDocx(zipSync(parts))).leftOut).toEqual([expect.stringContaining("damaged")]);
 });

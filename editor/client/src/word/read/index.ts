@@ -175,7 +175,8 @@ export async function openDocx(
   const needed = [...relationships.values()].filter(({ kind }) =>
     /^(?:styles|numbering|(?:foot|end)notes|comments)$/.test(kind),
   );
-  if (needed.some(({ target }) => !file.has(target))) findings.lose("parts");
+  const lacksItsList = !relationships.size && file.has("word/styles.xml");
+  if (lacksItsList || needed.some(({ target }) => !file.has(target))) findings.lose("parts");
   const discussions = readDiscussions(await part("comments"), await part("commentsExtended"), source);
   const pictures = await readPictures(file, findings.pictures);
   const properties = [

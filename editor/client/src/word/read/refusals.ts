@@ -51,6 +51,8 @@ export function refuseOtherFormats(bytes: Uint8Array): void {
   if (!start) throw new Refusal("It is empty.");
   if (start.startsWith("ÐÏ\x11à")) throw whyCompoundFile(bytes);
   if (start.startsWith("{\\rtf")) throw otherFormat("in Rich Text Format (.rtf)");
+  if (/^\s*(?:<|MIME-|Date:|From:)/.test(new TextDecoder().decode(bytes.subarray(0, 64))))
+    throw otherFormat("a web page or XML under a Word file's name");
   if (start.startsWith("%PDF")) throw new Refusal("It is a PDF, not a Word document.");
   throw new Refusal("It is no Word document, whatever its name says.");
 }
