@@ -65,7 +65,7 @@ def test_changes_and_comments_or_a_clean_copy(tab, agent, other_agent, tmp_path)
     marked = pandoc(file, "--track-changes=all", to="markdown")
     assert '[noon]{.insertion author="drafter"}' in marked
     assert '[cheap]{.deletion author="checker"}' in marked
-    assert re.findall(r'\[([^[]*)\]\{\.comment-start id="\d" author="(\w+)"', marked) == [
+    assert re.findall(r'\[([^[]*)\]\{\.comment-start id="\d+" author="(\w+)"', marked) == [
         ("Which dock?", "drafter"),
         ("The old one.", "checker"),
     ]

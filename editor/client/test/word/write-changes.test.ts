@@ -203,7 +203,9 @@ test("a thread keeps its replies and whether it is resolved", () => {
   const threads = [threadOn(text, "left"), threadOn(text, "noon", { messages, resolved: true })];
   const file = writeDocx([edited("We left at dawn.", text, threads)]);
   const read = pandoc(file, "--to=markdown", "--track-changes=all");
-  expect(read).toContain('[Why noon?]{.comment-start id="2" author="Reviewer" date="2026-03-01T10:00:00Z"}');
+  expect(read).toMatch(
+    /\[Why noon\?\]\{.comment-start id="\d+" author="Reviewer" date="2026-03-01T10:00:00Z"/,
+  );
   expect(read).toContain('author="Second reviewer"');
   expect(partsOf(file)["word/commentsExtended.xml"].match(/(?<=<w15:commentEx ).*?(?=\/>)/g)).toEqual([
     'w15:paraId="10000001" w15:done="0"',
@@ -221,4 +223,11 @@ test("code is coloured, and a new colour is no change", () => {
     ["Comment", "// "],
     ["Comment", "if (a &lt; 2) go('&amp;')"],
   ]);
+});
+
+test("no comment has a footnote's ID", () => {
+  const text = "One[^1] two[^2]\n\n[^1]: A\n[^2]: B";
+  const parts = partsOf(writeDocx([plain(text, [threadOn(text, "One"), threadOn(text, "two")])]));
+  const ids = (parts["word/footnotes.xml"] + parts["word/comments.xml"]).match(/w:id="[^"]*"/g);
+  expect(new Set(ids).size).toBe(6);
 });

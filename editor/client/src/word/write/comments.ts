@@ -6,8 +6,11 @@ import { around, element, property, xmlFile } from "./xml";
 
 const REFERENCE = { format: PLAIN, style: "CommentReference" };
 
+/** Above every other ID. If a comment has a footnote's, LibreOffice gives the footnotes each other's text. */
+const FIRST_ID = 100_000_000;
+
 /** A comment is known by its last paragraph. */
-const paragraphId = (id: number) => (0x1000_0000 + id).toString(16).toUpperCase();
+const paragraphId = (id: number) => (0x1000_0001 + id - FIRST_ID).toString(16).toUpperCase();
 
 export class Comments {
   private readonly ids: number[][];
@@ -15,8 +18,7 @@ export class Comments {
 
   constructor(private readonly threads: WordThread[]) {
     let count = 0;
-    // After a comment with the ID 0, LibreOffice gives each footnote the text of the one before.
-    this.ids = threads.map(({ messages }) => messages.map(() => ++count));
+    this.ids = threads.map(({ messages }) => messages.map(() => FIRST_ID + count++));
     this.count = count;
   }
 

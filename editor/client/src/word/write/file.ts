@@ -17,17 +17,15 @@ export class WordFile {
   readonly noteNumbers = new Map<Note, number>();
   /** The TeX of the formulas that could not be read. */
   readonly unreadFormulas = new Set<string>();
-  private lastId: number;
+  private lastId = 0;
 
   constructor(
     readonly links: Links,
     readonly comments: Comments,
     readonly pictures: Map<string, Picture> | undefined,
-  ) {
-    this.lastId = comments.count;
-  }
+  ) {}
 
-  /** Comments, bookmarks and revisions must not share one. */
+  /** Bookmarks and revisions must not share one. */
   nextId(): number {
     return ++this.lastId;
   }
