@@ -231,3 +231,13 @@ test("no comment has a footnote's ID", () => {
   const ids = (parts["word/footnotes.xml"] + parts["word/comments.xml"]).match(/w:id="[^"]*"/g);
   expect(new Set(ids).size).toBe(6);
 });
+
+test("a thread in a footnote goes on the note's number", () => {
+  const text = "One[^1] two[^2] three\n\n[^2]: Later\n[^1]: Sooner";
+  const parts = partsOf(writeDocx([plain(text, [threadOn(text, "Later")])]));
+  expect(parts["word/footnotes.xml"]).not.toContain("w:comment");
+  expect(commentedIn(parts["word/document.xml"])).toEqual([""]);
+  expect(parts["word/document.xml"]).toMatch(
+    /commentRangeStart.*footnoteReference w:id="2".*commentRangeEnd/,
+  );
+});

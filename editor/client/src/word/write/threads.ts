@@ -6,7 +6,7 @@ import { type Block, type Content, type Inline, type Paragraph, PLAIN, storiesIn
 interface Spot {
   inline: Inline;
   paragraph: Paragraph;
-  /** A passage can't start in the text and end in a note. */
+  /** 0 is the text, and each note has its number. */
   story: number;
   /** In the order of reading, which a note's words need not have in the Markdown. */
   order: number;
@@ -18,11 +18,13 @@ const endOf = (inline: Inline) => inline.at + (inline.kind === "text" ? inline.t
 export function placeThreads(blocks: Block[], threads: WordThread[], firstNumber: number): void {
   if (!threads.length) return;
   const stories = storiesIn(blocks);
-  const spots: Spot[] = stories
+  const all: Spot[] = stories
     .flatMap((paragraphs, story) =>
       paragraphs.flatMap((paragraph) => paragraph.inlines.map((inline) => ({ inline, paragraph, story }))),
     )
-    .map((spot, order) => ({ ...spot, order }))
+    .map((spot, order) => ({ ...spot, order }));
+  const citations = all.filter(({ inline }) => inline.kind === "note");
+  const spots = all
     .filter(({ inline }) => inline.revision?.kind !== "del")
     .sort((a, b) => a.inline.at - b.inline.at);
   const ends = new Map<Inline, Array<{ offset: number; content: Content }>>();
@@ -45,6 +47,13 @@ export function placeThreads(blocks: Block[], threads: WordThread[], firstNumber
     const first = spots[firstIndex];
     if (!first) {
       stories[0]?.[0]?.inlines.push(...[start, end].map((each) => ({ ...each, format: PLAIN, at: 0 })));
+      continue;
+    }
+    // LibreOffice can't open a file that has a comment within a footnote, so it goes on the note's number.
+    const citation = citations[first.story - 1];
+    if (citation) {
+      put(citation, citation.inline.at, start);
+      put(citation, endOf(citation.inline), end);
       continue;
     }
     const covered = spots.slice(
