@@ -124,6 +124,33 @@ def test_edits_go_back_to_their_own_document_and_only_once(tab, tmp_path):
     assert tab.save().decode() == mine.replace("nets", "floats")
 
 
+def test_what_the_writer_deleted_or_reverted_comes_back_only_if_asked_for(serve_folder, tmp_path):
+    def saved(text):
+        return f"\ufeff{text}\n![](map.svg)\n".replace("\n", "\r\n").encode()
+
+    folder = write_files(tmp_path / "voyage", {"map.svg": SVG})
+    file = folder / "report.md"
+    file.write_bytes(saved(REPORT))
+    served = serve_folder(folder)
+    tab, page = served.tab, served.tab.page
+    served.agent.call("add_comment", quote="Petrel", text="Is she still afloat?")
+    back = export(tab, tmp_path / "back.docx", "With changes and comments")
+    retyped(retyped(back, back, "dawn", "dusk"), back, "ropes", "lines")
+    (folder / "map.svg").unlink()
+    comments = open_panel(page, "Comments")
+    for name in ("Resolve", "Show 1 resolved", "Delete"):
+        comments.get_by_role("button", name=name).click()
+
+    bring_back(tab, back)
+    told(tab, "“back.docx” brought 2 changes.")
+    open_panel(page, "Changes").get_by_role("button", name="Revert", exact=True).first.click()
+    tab.until(lambda: file.read_bytes() == saved(REPORT.replace("ropes", "lines")))
+    bring_back(tab, back)
+    told(tab, "Some of its edits are no longer in the text.")
+    page.get_by_role("button", name="Bring them back again").click()
+    tab.until(lambda: file.read_bytes() == saved(REPORT.replace("ropes", "lines").replace("dawn", "dusk")))
+
+
 def test_a_file_from_another_computer_is_compared_only_after_asking(tab, new_tab, tmp_path):
     tab.open(REPORT)
     back = retyped(export(tab, tmp_path / "sent.docx"), tmp_path / "back.docx", "dawn", "dusk")

@@ -211,3 +211,20 @@ test("a range of their text is found in the writer's", () => {
   const found = locate({ from, to: from + 13 });
   expect(text.slice(found.from, found.to)).toBe("nothing to do");
 });
+
+test("a picture in a tag is not written anew for an edit of its description", () => {
+  const own = 'See <img alt="A map" src="map.png" width="200"> here.\n';
+  const sent = "See ![A map](map.png) here.\n";
+  expect(carry(own, sent, sent.replace("A map", "A chart"))).toMatchObject({
+    text: own,
+    missed: [{ from: 0 }],
+  });
+});
+
+test("new words are wrapped as the text around them is, in a paragraph that shows no width of its own", () => {
+  const wrapped = `${"Waves and more waves came in, ".repeat(2)}and then\nthe sea was calm again.\n\n`;
+  const own = `${wrapped.repeat(4)}We waited.\nThen we left.\n`;
+  const sent = own.replace(/(?<=.)\n(?=.)/g, " ");
+  const text = edited(own, sent, "waited", `waited${" and waited".repeat(12)}`);
+  expect(Math.max(...text.split("\n").map(({ length }) => length))).toBeLessThanOrEqual(80);
+});

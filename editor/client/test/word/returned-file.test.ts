@@ -136,6 +136,16 @@ describe("a tracked change that went out with the file", () => {
     });
   });
 
+  test.each([
+    ["accepted", TEXT, 0],
+    ["rejected", before, 0],
+    ["reworded", TEXT.replace("dawn", "dusk"), 1],
+  ])("stays reverted if the writer reverted it, and the colleague %s it", async (_, theirs, clashes) => {
+    const desk = new Desk(before);
+    expect(await desk.bringBack(theirs)).toMatchObject({ changes: 0, clashes });
+    expect(desk.text).toBe(before);
+  });
+
   test("is the colleague's edit if they rejected it", async () => {
     const desk = new Desk();
     await desk.bringBack(before);

@@ -35,14 +35,14 @@ export class Habits {
 
   /** Where lines are broken in one of the writer's leaves or, without one, near a position. */
   width(position: number, own?: Leaf): number | null {
+    const usual = prevailingWidth(this.sampleAt(position));
     if (own?.body.includes("\n")) {
       const margin = " ".repeat(marginOf(own.path).length ? 2 : 0);
       const parsed = new ParsedMarkdown(`${margin}${own.body}`);
       const width = widthOf(parsed, { from: margin.length, to: parsed.text.length });
-      return width && Math.max(width, prevailingWidth(this.sampleAt(position)) ?? 0);
+      if (width) return Math.max(width, usual ?? 0);
     }
-    const usual = prevailingWidth(this.sampleAt(position));
-    return usual && (own?.body.length ?? 0) <= usual ? usual : null;
+    return usual && (own?.body ?? "").split("\n").every(({ length }) => length <= usual) ? usual : null;
   }
 
   quotes(position: number): QuoteStyle {

@@ -138,6 +138,9 @@ export function reword(own: Atom[], sentAtoms: Atom[], theirAtoms: Atom[]): Rewo
       const twin = correspondence.twin(fromA + index);
       return twin ? { sent: atom, own: twin } : [];
     });
+    // A tag or an embed would lose its size and other attributes if it were written anew for its description.
+    const isTag = ({ own }: Removal[number]) => own.text === PICTURE && own.detail === undefined;
+    if (removal.some(isTag) && theirs.slice(fromB, toB).some(({ text }) => text === PICTURE)) return null;
     const model = removal.find((each) => !isSpace(each.own)) ?? between(correspondence, fromA);
     const added = theirs.slice(fromB, toB).map((atom): Worded => {
       const formats = reformatted(model.own.formats, model.sent.formats, atom.formats, spelled);
