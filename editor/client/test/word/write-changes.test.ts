@@ -214,17 +214,6 @@ test("a thread keeps its replies and whether it is resolved", () => {
   ]);
 });
 
-test("code is coloured, and a new colour is no change", () => {
-  const block = (code) => `\`\`\`js\n${code}\n\`\`\``;
-  const xml = bodyOf(edited(block("a = 1; if (a < 2) go('&')"), block("a = 1; // if (a < 2) go('&')")));
-  expect(revisionsIn(xml)).toEqual(["ins Reviewer: // "]);
-  expect([...xml.matchAll(/"(\w+)Tok".*?preserve">(.*?)</g)].map((each) => each.slice(1))).toEqual([
-    ["Constant", "1"],
-    ["Comment", "// "],
-    ["Comment", "if (a &lt; 2) go('&amp;')"],
-  ]);
-});
-
 test("no comment has a footnote's ID", () => {
   const text = "One[^1] two[^2]\n\n[^1]: A\n[^2]: B";
   const parts = partsOf(writeDocx([plain(text, [threadOn(text, "One"), threadOn(text, "two")])]));

@@ -1,6 +1,5 @@
 // Paragraphs, tables and footnotes, as XML. Properties are in the schema's order, which Word insists on.
 import { languageBookmark } from "../marks";
-import { coloured } from "./code-colours";
 import { columnWidths } from "./columns";
 import type { Place } from "./file";
 import { inlinesXml } from "./inlines";
@@ -105,8 +104,7 @@ function paragraphXml(
   const inner = look.indent
     ? { ...place, room: { ...room, width: Math.max(LEAST_ROOM, room.width - look.indent) } }
     : place;
-  const shown = paragraph.language ? coloured(inlines, paragraph.language) : inlines;
-  const [content, bookmark] = [inlinesXml(shown, inner, fromRight), file.links.bookmarkOf(paragraph)];
+  const [content, bookmark] = [inlinesXml(inlines, inner, fromRight), file.links.bookmarkOf(paragraph)];
   const language = paragraph.language && languageBookmark(paragraph.language, file.nextId());
   return `<w:p><w:pPr>${properties}</w:pPr>${opening?.xml ?? ""}${language ? file.bookmark(language) : ""}${bookmark ? file.bookmark(bookmark, content) : content}</w:p>`;
 }

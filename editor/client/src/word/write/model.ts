@@ -18,8 +18,6 @@ export interface Format {
   underline?: true;
   highlight?: true;
   code?: true;
-  /** The character style of a word of code. */
-  colour?: string;
   script?: "superscript" | "subscript";
   link?: Target & { title: string };
 }

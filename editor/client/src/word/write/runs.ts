@@ -26,7 +26,7 @@ function propertiesOf({ format, style }: RunLook, isRightToLeft: boolean): strin
   const isLinkedCode = format.code && style === "Hyperlink";
   return around(
     "w:rPr",
-    property("rStyle", format.code ? (format.colour ?? "VerbatimChar") : style) +
+    property("rStyle", format.code ? "VerbatimChar" : style) +
       (format.bold ? "<w:b/><w:bCs/>" : "") +
       (format.italic ? "<w:i/><w:iCs/>" : "") +
       (format.strike ? "<w:strike/>" : "") +

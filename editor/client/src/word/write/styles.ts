@@ -12,15 +12,6 @@ const CALLOUTS = {
   Caution: ["C0392B", "FCEFEE"],
   Tab: ["8C8C8C", "F6F6F6"],
 };
-/** The styles for kinds of words in code, with the classes that highlight.js gives them. */
-export const CODE_COLOURS = {
-  CommentTok: { colour: "68635A", classes: "comment quote meta" },
-  KeywordTok: { colour: "8A3A8F", classes: "keyword selector-tag name doctag" },
-  StringTok: { colour: "27703F", classes: "string regexp addition" },
-  FunctionTok: { colour: "25608F", classes: "title section attr attribute selector-class" },
-  ConstantTok: { colour: "865800", classes: "number literal type built_in symbol bullet" },
-  ErrorTok: { colour: "B02E26", classes: "deletion" },
-};
 const HEADING_SIZES = [36, 30, 26, 23, 22, 22];
 const HEADING_COLOUR = property("color", "1F3864");
 const GREY = "BFBFBF";
@@ -160,12 +151,6 @@ const CHARACTER_STYLES: Record<string, Style> = {
   DefaultParagraphFont: { name: "Default Paragraph Font", isDefault: true },
   Hyperlink: { name: "Hyperlink", run: property("color", "0563C1") + property("u", "single") },
   VerbatimChar: { name: "Verbatim Char", isCustom: true, run: `${fonts("Consolas")}<w:noProof/>` },
-  ...Object.fromEntries(
-    Object.entries(CODE_COLOURS).map(([name, { colour }]) => [
-      name,
-      { name, basedOn: "VerbatimChar", isCustom: true, run: property("color", colour) },
-    ]),
-  ),
   FootnoteReference: { name: "footnote reference", run: property("vertAlign", "superscript") },
   CommentReference: { name: "annotation reference", run: size(16) },
   PlaceholderText: { name: "Placeholder Text", run: property("color", "666666") },
