@@ -105,7 +105,7 @@ def test_signing_out_closes_every_tab_and_loses_no_key_stroke(writer):
     page.on("dialog", lambda dialog: dialog.dismiss())  # A warning on leaving would keep the page.
     second.open("", "diary.md")
     # A page of the editor that Back leads to, and a tab that hears nothing from the server.
-    second.page.route_web_socket("**/ws", lambda socket: socket.close())
+    second.page.route_web_socket("**/ws", lambda socket: None)
     second.page.goto(f"{writer.url}/?again")
     second.content.click()
     holder = writer.connection()
