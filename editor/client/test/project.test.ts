@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { storedText } from "../src/storage/documents";
+import { DocumentStore, storedText } from "../src/storage/documents";
 import { thinnedOut } from "../src/storage/snapshots";
 import { hashText } from "../src/text/hash";
 import { TestTab, tabWith } from "./support/tab";
@@ -85,10 +85,17 @@ test("automatic snapshots thin out with age, and others never do", () => {
   expect(kept.length).toBeLessThan(75);
 });
 
+test("reading a stored document in its own tab finds the last keys", async () => {
+  const tab = await tabWith("");
+  for (const key of "abc") tab.type(key);
+  expect(storedText(await tab.project.documents.load(tab.session.id))).toBe("abc");
+});
+
 test("keys in quick succession share a write, which comes within the second", async () => {
   const tab = await tabWith("");
   await tab.session.stored();
-  const stored = async () => storedText(await tab.project.documents.load(tab.session.id));
+  const asAnotherTabSees = new DocumentStore(tab.project.documents.database);
+  const stored = async () => storedText(await asAnotherTabSees.load(tab.session.id));
   vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
   try {
     for (const key of "abc") tab.type(key);

@@ -77,7 +77,7 @@ export class Project {
   ) {
     this.remembered = preferences.ofTab("document-id", null);
     this.rememberedFolder = preferences.ofTab("folder-id", null);
-    this.documents = new DocumentStore(database);
+    this.documents = new DocumentStore(database, (id) => this.opened.get(id)?.stored());
     this.snapshots = new SnapshotStore(database);
     this.home = new BrowserHome(this.documents, LOOSE);
     this.folders = new Folders(this);

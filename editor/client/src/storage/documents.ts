@@ -44,7 +44,11 @@ export class DocumentStore {
   private gathering?: { changes: Map<string, Partial<DocumentRecord>>; stored: Promise<void> };
   private readonly otherTabs: BroadcastChannel;
 
-  constructor(readonly database: Database) {
+  /** `storeLatest` stores what an open document has not written yet, such as the last few keys. */
+  constructor(
+    readonly database: Database,
+    private readonly storeLatest?: (id: string) => Promise<void> | undefined,
+  ) {
     this.otherTabs = new BroadcastChannel(`${database.name}-documents`);
     this.otherTabs.onmessage = ({ data }) => this.changed.notify(data.id, data.place);
   }
@@ -154,6 +158,8 @@ export class DocumentStore {
   }
 
   async load(id: string): Promise<StoredDocument | null> {
+    // A failure to store has a banner of its own.
+    await this.storeLatest?.(id)?.catch(() => {});
     try {
       const [record, checkpoint, entries, last] = await inSharedTransaction(
         this.database,

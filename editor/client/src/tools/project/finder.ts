@@ -140,7 +140,6 @@ export class DocumentFinder {
 
   async withThread(id: string): Promise<DocumentHandle | undefined> {
     const openThreads = ({ record }: DocumentHandle) => record?.counts?.comments ?? 0;
-    await this.project.stored().catch(() => {});
     for (const handle of (await this.known()).sort((a, b) => openThreads(b) - openThreads(a))) {
       const stored = await this.project.documents.load((handle.record as DocumentRecord).id);
       // Replaying the journal is needed only where the ID occurs at all.

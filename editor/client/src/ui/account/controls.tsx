@@ -38,6 +38,7 @@ export function useAction() {
 export function CopyButton({ text, label }: { text: string; label: string }) {
   const [outcome, setOutcome] = useState<"Copied" | "Not copied">();
   useEffect(() => {
+    if (!outcome) return;
     const timer = setTimeout(() => setOutcome(undefined), COPIED_MS);
     return () => clearTimeout(timer);
   }, [outcome]);

@@ -20,10 +20,9 @@ import { findSources, type Source } from "./bring-back-sources";
 import { linksBetween } from "./export";
 import { pictureFor } from "./export-pictures";
 import { contentsOf } from "./exported";
+import { sayIfSlow } from "./waiting";
 
 type Worker = Remote<ReturnWorker>;
-
-const SLOW_MS = 700;
 
 async function compareMarkdown(
   app: App,
@@ -135,19 +134,15 @@ export async function bringBack(
   file: File,
   isAgain = false,
 ): Promise<void> {
-  const { shell } = app;
-
   const { api, worker } = await startThread<ReturnWorker>(workerAddress);
-  const waiting = `Comparing “${file.name}”…`;
-  const timer = setTimeout(() => app.dialogs.current.peek() || shell.notify(waiting), SLOW_MS);
+  const stopSaying = sayIfSlow(app, `Comparing “${file.name}”…`);
   try {
     if (!/\.do[ct][xm]?$/i.test(file.name)) return await compareMarkdown(app, api, session, file);
     await bringBackWord(app, api, session, file, isAgain).catch((error: Error) => {
       throw new Error(`“${file.name}” could not be brought back. ${error.message}`);
     });
   } finally {
-    clearTimeout(timer);
-    shell.notices.value = shell.notices.peek().filter(({ text }) => text !== waiting);
+    stopSaying();
     worker.terminate();
   }
 }
