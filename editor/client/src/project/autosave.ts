@@ -41,7 +41,8 @@ export class Autosave {
       this.snapshots.consider(transaction, entry);
     }
     this.journal.append(entry);
-    if (isKeystroke(transaction)) this.typingTimer ??= setTimeout(() => this.store(), TYPING_MS);
+    const canWait = isKeystroke(transaction) && this.journal.length < CHECKPOINT_AT_ONCE;
+    if (canWait) this.typingTimer ??= setTimeout(() => this.store(), TYPING_MS);
     else this.store();
     this.settleLater();
   }
