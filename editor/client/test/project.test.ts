@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { BrowserHome } from "../src/storage/browser-home";
 import { DocumentStore, storedText } from "../src/storage/documents";
 import { thinnedOut } from "../src/storage/snapshots";
 import { hashText } from "../src/text/hash";
@@ -192,4 +193,19 @@ test("a paste that storage had no room for stops nothing once it is gone", async
   tab.type("!");
   await tab.reload();
   expect(tab.text).toBe("a!");
+});
+
+test("a browser folder is read for changes only while somebody watches it", async () => {
+  const { documents } = (await tabWith("")).project;
+  const [closed, open] = [new BrowserHome(documents, "book"), new BrowserHome(documents, "book")];
+  const [heardClosed, heardOpen] = [vi.fn(), vi.fn()];
+  closed.watch(heardClosed)();
+  open.watch(heardOpen);
+  const lookups = vi.spyOn(IDBIndex.prototype, "get");
+  onTestFinished(() => lookups.mockRestore());
+
+  await closed.write("map.png", new Uint8Array([1]), null);
+  await vi.waitFor(() => expect(heardOpen).toHaveBeenCalledOnce());
+  expect(heardClosed).not.toHaveBeenCalled();
+  expect(lookups.mock.calls.filter(([[project]]) => project === "book")).toHaveLength(1);
 });

@@ -1,9 +1,9 @@
-import { Listeners } from "../base/listeners";
 import { randomId } from "../base/random-id";
-import { DURABLE, type FileRecord, keysOf } from "./database";
+import { DURABLE, type FileRecord, keysOf, type Place } from "./database";
 import { type DocumentStore, storedBytes } from "./documents";
 import { checkReach, type Home, HomeConflict, type HomeEntry, type HomeFile } from "./home";
 import { isHidden, isWithinReach, NOTES_FOLDER } from "./paths";
+import { inSharedTransaction } from "./shared-transactions";
 
 const SMALL_FILE_BYTES = 16 * 1024;
 
@@ -24,17 +24,10 @@ const entryOf = ({ path, updatedAt, ignored }: HomeEntry): HomeEntry => ({
 
 /** A project in IndexedDB. A document's text is its journal, which only its session writes. Other files are bytes. */
 export class BrowserHome implements Home {
-  private readonly changed = new Listeners<[path: string, entry: HomeEntry | null]>();
-  private readonly otherTabs: BroadcastChannel;
-
   constructor(
     private readonly documents: DocumentStore,
     private readonly project: string,
-  ) {
-    this.otherTabs = new BroadcastChannel(`${documents.database.name}-files-${project}`);
-    this.otherTabs.onmessage = ({ data }) => this.tell(data);
-    documents.changed.add((_id, place) => place.project === project && this.tell(place.path));
-  }
+  ) {}
 
   async list({ notes } = { notes: false }): Promise<HomeEntry[]> {
     const { database } = this.documents;
@@ -121,7 +114,21 @@ export class BrowserHome implements Home {
   }
 
   watch(listener: (path: string, entry: HomeEntry | null) => void): () => void {
-    return this.changed.add(listener);
+    let isWatching = true;
+    const tell = ({ project, path }: Place) => {
+      if (project !== this.project) return;
+      this.entryAt(path).then(
+        (entry) => isWatching && listener(path, entry),
+        // A failure of storage has a banner of its own.
+        () => {},
+      );
+    };
+    const { changed, fileChanged } = this.documents;
+    const stops = [changed.add((_id, place) => tell(place)), fileChanged.add(tell)];
+    return () => {
+      isWatching = false;
+      for (const stop of stops) stop();
+    };
   }
 
   private documentAt(path: string): Promise<string | undefined> {
@@ -135,21 +142,21 @@ export class BrowserHome implements Home {
   }
 
   private announce(...paths: string[]): void {
-    for (const path of paths) {
-      this.otherTabs.postMessage(path);
-      this.tell(path);
-    }
+    for (const path of paths) this.documents.announceFile({ project: this.project, path });
   }
 
-  private tell(path: string): void {
-    const { documents, project } = this;
-    Promise.all([documents.at(project, path), documents.database.get("files", [project, path])]).then(
-      ([record, file]) => {
-        const found = record ?? file;
-        this.changed.notify(path, found ? entryOf(found) : null);
-      },
-      // A failure of storage has a banner of its own.
-      () => {},
+  private async entryAt(path: string): Promise<HomeEntry | null> {
+    const [record, file] = await inSharedTransaction(
+      this.documents.database,
+      ["documents", "files"],
+      "read",
+      (transaction) =>
+        Promise.all([
+          transaction.objectStore("documents").index("path").get([this.project, path]),
+          transaction.objectStore("files").get([this.project, path]),
+        ]),
     );
+    const found = record ?? file;
+    return found ? entryOf(found) : null;
   }
 }

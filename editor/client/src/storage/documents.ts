@@ -41,6 +41,8 @@ async function freePath(
 export class DocumentStore {
   /** Fires when any tab adds, changes or removes a document. For typing, it fires at the next pause. */
   readonly changed = new Listeners<[id: string, place: Place, latest?: DocumentRecord]>();
+  /** Fires when any tab moves a document, or writes, moves or removes another file that the browser keeps. */
+  readonly fileChanged = new Listeners<[Place]>();
   private gathering?: { changes: Map<string, Partial<DocumentRecord>>; stored: Promise<void> };
   private readonly otherTabs: BroadcastChannel;
 
@@ -50,7 +52,8 @@ export class DocumentStore {
     private readonly storeLatest?: (id: string) => Promise<void> | undefined,
   ) {
     this.otherTabs = new BroadcastChannel(`${database.name}-documents`);
-    this.otherTabs.onmessage = ({ data }) => this.changed.notify(data.id, data.place);
+    this.otherTabs.onmessage = ({ data: { id, place } }) =>
+      id ? this.changed.notify(id, place) : this.fileChanged.notify(place);
   }
 
   /** Of one project, last opened or changed first. */
@@ -179,6 +182,11 @@ export class DocumentStore {
       const record = await this.get(id);
       return record ? { record, entries: [], nextSequence: 0 } : null;
     }
+  }
+
+  announceFile(place: Place): void {
+    this.otherTabs.postMessage({ place });
+    this.fileChanged.notify(place);
   }
 
   private announce({ id, project, path }: DocumentRecord, latest?: DocumentRecord): void {
