@@ -1,7 +1,7 @@
 // What the tools need of a browser and Node lacks. tests/e2e runs the same code on the real things.
 import "fake-indexeddb/auto";
 import fc from "fast-check";
-import { beforeEach } from "vitest";
+import { afterAll, beforeEach } from "vitest";
 import { MemoryStorage } from "./memory-storage";
 
 fc.configureGlobal({ seed: Number(process.env.SEED ?? 20270102) });
@@ -10,6 +10,19 @@ fc.configureGlobal({ seed: Number(process.env.SEED ?? 20270102) });
 if (process.env.SKIP_PROPERTIES) {
   beforeEach(({ skip }) => fc.configureGlobal({ ...fc.readConfigureGlobal(), beforeEach: () => skip() }));
 }
+
+// Test files share a process. The retries of one file's abandoned tabs would run for ever, and on a later file's
+// fake clock there can be too many to finish.
+const { setTimeout: startTimer } = globalThis;
+const timers = [];
+globalThis.setTimeout = (...given) => {
+  timers.push(startTimer(...given));
+  return timers.at(-1);
+};
+afterAll(() => {
+  globalThis.setTimeout = startTimer;
+  for (const timer of timers) clearTimeout(timer);
+});
 
 Map.groupBy ??= (items, keyOf) => {
   const groups = new Map();
