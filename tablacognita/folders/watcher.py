@@ -47,9 +47,10 @@ class Watcher:
     def notice(self, paths: Collection[str]) -> None:
         """Looks at these files again. The server tells of its own changes at once, ahead of the system."""
         with self._lock:
-            new = [path for path in paths if path not in self.files and not is_note(path)]
-            ignored = self.folder.ignored_among(new) if new else set()
-            ignored |= {path for path in paths if path in self.files and self.files[path].is_ignored}
+            # A file that was made during a listing may only seem ignored, so those are checked again.
+            kept = {path for path in paths if path in self.files and not self.files[path].is_ignored}
+            unsure = [path for path in paths if path not in kept and not is_note(path)]
+            ignored = self.folder.ignored_among(unsure) if unsure else set()
             self._record({path: entry_at(self.folder.root / path, path in ignored) for path in paths})
 
     def first_files(self) -> dict[str, Entry] | None:

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 import pytest
 
-from tablacognita.folders import disk
+from tablacognita.folders import disk, listing
 from tablacognita.folders.errors import Conflict, FolderError, OutOfReach
 from tablacognita.folders.folder import Folder, version_of
 from tablacognita.folders.lone_file import LoneFile
@@ -288,6 +288,30 @@ def test_odd_names_and_a_system_out_of_watches_do_not_end_the_watching(
             write_files(root, {path: ""})
             eventually(lambda path=path: path in heard)
         assert heard == {"b.md", "c/d.md"}
+    finally:
+        watcher.stop()
+
+
+def test_a_file_made_while_the_folder_is_listed_is_ignored_only_if_git_says_so(root, folder, monkeypatch):
+    ask_git = listing._kept_by_git
+
+    def ask_git_and_then_make_files(*arguments):
+        kept = ask_git(*arguments)
+        if len(arguments) == 1:
+            monkeypatch.setattr(listing, "_kept_by_git", ask_git)
+            write_files(root, {"b.md": "", "private.md": ""})
+        return kept
+
+    write_files(root, {".gitignore": "private.md"})
+    watcher = Watcher(folder, lambda news: None)
+    try:
+        eventually(lambda: watcher.is_current)
+        monkeypatch.setattr(listing, "_kept_by_git", ask_git_and_then_make_files)
+        write_files(root, {".gitignore": "private.md\n"})
+        eventually(lambda: "private.md" in watcher.files)
+        watcher.notice(["b.md", "private.md"])
+        ignored = {path: entry.is_ignored for path, entry in watcher.files.items()}
+        assert ignored == {"a.md": False, "b.md": False, "private.md": True}
     finally:
         watcher.stop()
 
