@@ -297,9 +297,8 @@ def test_a_file_made_while_the_folder_is_listed_is_ignored_only_if_git_says_so(r
 
     def ask_git_and_then_make_files(*arguments):
         kept = ask_git(*arguments)
-        if len(arguments) == 1:
-            monkeypatch.setattr(listing, "_kept_by_git", ask_git)
-            write_files(root, {"b.md": "", "private.md": ""})
+        monkeypatch.setattr(listing, "_kept_by_git", ask_git)
+        write_files(root, {"b.md": "", "private.md": ""})
         return kept
 
     write_files(root, {".gitignore": "private.md"})
